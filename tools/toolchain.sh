@@ -1,0 +1,56 @@
+#!/usr/bin/env bash
+# Prints the folder of the pinned toolchain, after installing it if it is missing.
+set -euo pipefail
+
+fail() {
+  echo "pairingd: $1" >&2
+  exit 1
+}
+
+platform=$(uname -sm)
+[[ $platform == "Linux x86_64" ]] ||
+  fail "the toolchain covers Linux x86_64 only, and this is $platform."
+libc=$(getconf GNU_LIBC_VERSION 2>/dev/null) || libc="another C library"
+if [[ ! $libc =~ ^glibc\ 2\.([0-9]+) ]] || ((BASH_REMATCH[1] < 28)); then
+  fail "the toolchain needs glibc 2.28 or later, and this machine has $libc."
+fi
+
+tools=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+lock=$tools/toolchain.lock
+cache=${PAIRINGD_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/pairingd}
+mkdir -p "$cache"
+cache=$(cd "$cache" && pwd)
+# Bazel does not track system headers: the new path is what makes a new lock rebuild everything.
+prefix=$cache/toolchain-$(sha256sum <"$lock" | cut -c1-12)
+
+install_with_python() {
+  local installer=$cache/installer pip=(python3 -m pip)
+  rm -rf "$installer"
+  if python3 -m venv "$installer" >/dev/null 2>&1; then
+    pip=("$installer/bin/python" -m pip)
+  fi
+  "${pip[@]}" --version >/dev/null 2>&1 ||
+    fail "installing the toolchain needs micromamba, or python3 with venv or pip."
+  "${pip[@]}" install --quiet --disable-pip-version-check --target "$installer/site" \
+    py-rattler==0.28.0
+  PYTHONPATH=$installer/site python3 "$tools/provision.py" "$lock" "$prefix"
+}
+
+if [[ ! -e $prefix/.complete ]]; then
+  (
+    flock 9
+    [[ -e $prefix/.complete ]] && exit
+    echo "pairingd: installing the toolchain (about 3 GB) in $prefix"
+    rm -rf "$prefix"
+    if command -v micromamba >/dev/null; then
+      micromamba create --yes --quiet --prefix "$prefix" --override-channels \
+        --channel conda-forge --file "$lock"
+    else
+      install_with_python
+    fi
+    echo "build --disk_cache='$cache/disk' --experimental_disk_cache_gc_max_size=10G" \
+      >"$prefix/bazelrc"
+    touch "$prefix/.complete"
+  ) 9>"$cache/lock" >&2
+fi
+echo "$prefix"
