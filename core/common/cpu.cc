@@ -1,0 +1,17 @@
+#include "core/common/cpu.h"
+
+namespace pairingd::core {
+
+bool CpuHasAvx512() {
+  return __builtin_cpu_supports("avx512f") &&
+         __builtin_cpu_supports("avx512bw") &&
+         __builtin_cpu_supports("avx512dq") &&
+         __builtin_cpu_supports("avx512vl") &&
+         __builtin_cpu_supports("avx512ifma") &&
+         __builtin_cpu_supports("avx512vbmi") &&
+         __builtin_cpu_supports("avx512vbmi2") &&
+         __builtin_cpu_supports("gfni") && __builtin_cpu_supports("pclmul") &&
+         __builtin_cpu_supports("vpclmulqdq") && __builtin_cpu_supports("bmi2");
+}
+
+}  // namespace pairingd::core

@@ -1,0 +1,14 @@
+// What the processor can run.
+
+#ifndef PAIRINGD_CORE_COMMON_CPU_H_
+#define PAIRINGD_CORE_COMMON_CPU_H_
+
+namespace pairingd::core {
+
+// Whether every extension that PAIRINGD_BEGIN_AVX512 turns on is present, as it
+// is from Intel's Ice Lake and AMD's Zen 4.
+bool CpuHasAvx512();
+
+}  // namespace pairingd::core
+
+#endif  // PAIRINGD_CORE_COMMON_CPU_H_

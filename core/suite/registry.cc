@@ -1,0 +1,52 @@
+#include "core/suite/registry.h"
+
+#include <algorithm>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "core/common/cpu.h"
+#include "core/suite/suite.h"
+
+namespace pairingd::core {
+
+std::string_view KernelName(Kernel kernel) {
+  return kernel == Kernel::kAvx512 ? "avx512" : "portable";
+}
+
+std::vector<Kernel> SupportedKernels() {
+  if (CpuHasAvx512()) return {Kernel::kPortable, Kernel::kAvx512};
+  return {Kernel::kPortable};
+}
+
+absl::StatusOr<Kernel> ChooseKernel(std::string_view name) {
+  const std::vector<Kernel> supported = SupportedKernels();
+  if (name == "auto") return supported.back();
+  for (const Kernel kernel : {Kernel::kPortable, Kernel::kAvx512}) {
+    if (name != KernelName(kernel)) continue;
+    if (std::ranges::count(supported, kernel) != 0) return kernel;
+    return absl::FailedPreconditionError(
+        absl::StrCat("this processor cannot run the ", name, " kernel"));
+  }
+  return absl::InvalidArgumentError(absl::StrCat(
+      "unknown kernel \"", name, "\"; choose auto, portable or avx512"));
+}
+
+std::unique_ptr<Suite> SuiteInfo::Create(Kernel kernel) const {
+  return kernel == Kernel::kAvx512 ? create_avx512() : create_portable();
+}
+
+std::span<const SuiteInfo> AllSuites() { return {}; }
+
+const SuiteInfo* FindSuite(std::string_view name) {
+  for (const SuiteInfo& suite : AllSuites()) {
+    if (suite.name == name) return &suite;
+  }
+  return nullptr;
+}
+
+}  // namespace pairingd::core

@@ -1,0 +1,51 @@
+// The suites by name, and the choice of a kernel at run time.
+
+#ifndef PAIRINGD_CORE_SUITE_REGISTRY_H_
+#define PAIRINGD_CORE_SUITE_REGISTRY_H_
+
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/suite/suite.h"
+
+namespace pairingd::core {
+
+enum class Security { kBroken, kLegacy, kRecommended };
+
+// A set of instructions to compute with. Every suite has every kernel, and all
+// give the same bytes.
+enum class Kernel { kPortable, kAvx512 };
+
+std::string_view KernelName(Kernel kernel);
+
+// The kernels that this processor runs, slowest first.
+std::vector<Kernel> SupportedKernels();
+
+// The kernel of that name, or the fastest supported one for "auto". Returns
+// InvalidArgument for an unknown name, and FailedPrecondition for a kernel that
+// this processor cannot run.
+absl::StatusOr<Kernel> ChooseKernel(std::string_view name);
+
+struct SuiteInfo {
+  // `kernel` is one of SupportedKernels().
+  std::unique_ptr<Suite> Create(Kernel kernel) const;
+
+  std::string_view name;
+  std::string_view description;
+  Security security;
+  std::unique_ptr<Suite> (*create_portable)();
+  std::unique_ptr<Suite> (*create_avx512)();
+};
+
+// Every suite, strongest first.
+std::span<const SuiteInfo> AllSuites();
+
+// Null if there is none of that name.
+const SuiteInfo* FindSuite(std::string_view name);
+
+}  // namespace pairingd::core
+
+#endif  // PAIRINGD_CORE_SUITE_REGISTRY_H_
