@@ -1,0 +1,105 @@
+// The kernel of binary_polynomial.h on VPCLMULQDQ: four lanes of 128-bit limbs.
+// Include it after PAIRINGD_BEGIN_AVX512.
+
+#ifndef PAIRINGD_CORE_FIELD_AVX512_BINARY_KERNEL_H_
+#define PAIRINGD_CORE_FIELD_AVX512_BINARY_KERNEL_H_
+
+#include "core/common/avx512.h"
+
+namespace pairingd::core {
+
+class Avx512BinaryKernel {
+ public:
+  static constexpr int kLanes = 4;
+  static constexpr int kLimbBits = 128;
+  using Limb = __m512i;
+
+  // Karatsuba's three products of 64-bit words. Sums of them are put together
+  // once, by Carry.
+  struct Product {
+    Product operator^(const Product& b) const {
+      return {low ^ b.low, high ^ b.high, sums ^ b.sums};
+    }
+    Limb low, high, sums;
+  };
+
+  [[gnu::always_inline]] static Product Multiply(Limb a, Limb b) {
+    const Limb sums = _mm512_unpacklo_epi64(a, b) ^ _mm512_unpackhi_epi64(a, b);
+    return {_mm512_clmulepi64_epi128(a, b, 0x00),
+            _mm512_clmulepi64_epi128(a, b, 0x11),
+            _mm512_clmulepi64_epi128(sums, sums, 0x01)};
+  }
+
+  [[gnu::always_inline]] static Limb Carry(const Product& product,
+                                           const Product& below) {
+    return product.low ^ below.high ^
+           Funnel<64>(product.low ^ product.high ^ product.sums,
+                      below.low ^ below.high ^ below.sums);
+  }
+
+  static Limb SquareLow(Limb a) { return _mm512_clmulepi64_epi128(a, a, 0x00); }
+  static Limb SquareHigh(Limb a) {
+    return _mm512_clmulepi64_epi128(a, a, 0x11);
+  }
+
+  template <int kFirst>
+  static Limb EveryOther(Limb high, Limb low) {
+    return _mm512_packus_epi16(Squeeze<kFirst>(low), Squeeze<kFirst>(high));
+  }
+
+  template <int kFirst>
+  static Limb Funnel(Limb high, Limb low) {
+    const Limb middle = _mm512_alignr_epi8(high, low, 8);
+    if constexpr (kFirst < 64) {
+      return _mm512_shrdi_epi64(low, middle, kFirst);
+    } else {
+      return _mm512_shrdi_epi64(middle, high, kFirst - 64);
+    }
+  }
+
+  template <int kCount>
+  static Limb Ones() {
+    constexpr Uint128 kOnes = (Uint128{1} << kCount) - 1;
+    return _mm512_broadcast_i64x2(_mm_set_epi64x(
+        static_cast<int64_t>(kOnes >> 64), static_cast<int64_t>(kOnes)));
+  }
+
+  static Mask IsZero(Limb a) {
+    const uint32_t zero_words = _mm512_testn_epi64_mask(a, a);
+    return Mask(_pext_u32(zero_words & zero_words >> 1, 0x55));
+  }
+  static Limb Select(Mask mask, Limb a, Limb b) {
+    return _mm512_mask_blend_epi64(3 * _pdep_u32(mask.bits(), 0x55), b, a);
+  }
+
+  [[gnu::always_inline]] static Limb Load(
+      LanePointers<const uint64_t, kLanes> in, int count) {
+    const __mmask8 words = (1 << count) - 1;
+    Limb a = _mm512_castsi128_si512(_mm_maskz_loadu_epi64(words, in[0]));
+    a = _mm512_inserti64x2(a, _mm_maskz_loadu_epi64(words, in[1]), 1);
+    a = _mm512_inserti64x2(a, _mm_maskz_loadu_epi64(words, in[2]), 2);
+    return _mm512_inserti64x2(a, _mm_maskz_loadu_epi64(words, in[3]), 3);
+  }
+  [[gnu::always_inline]] static void Store(Limb a, int count,
+                                           LanePointers<uint64_t, kLanes> out) {
+    const __mmask8 words = (1 << count) - 1;
+    _mm_mask_storeu_epi64(out[0], words, _mm512_castsi512_si128(a));
+    _mm_mask_storeu_epi64(out[1], words, _mm512_extracti64x2_epi64(a, 1));
+    _mm_mask_storeu_epi64(out[2], words, _mm512_extracti64x2_epi64(a, 2));
+    _mm_mask_storeu_epi64(out[3], words, _mm512_extracti64x2_epi64(a, 3));
+  }
+
+ private:
+  // Moves bit 2i + kFirst of each 16-bit group to bit i: a bit matrix does so
+  // in each byte, and a multiply-add joins the two nibbles.
+  template <int kFirst>
+  static Limb Squeeze(Limb a) {
+    const Limb matrix = _mm512_set1_epi64(0x0104104000000000 << kFirst);
+    return _mm512_maddubs_epi16(_mm512_gf2p8affine_epi64_epi8(a, matrix, 0),
+                                _mm512_set1_epi16(0x1001));
+  }
+};
+
+}  // namespace pairingd::core
+
+#endif  // PAIRINGD_CORE_FIELD_AVX512_BINARY_KERNEL_H_
