@@ -116,8 +116,8 @@ class Avx512Plane {
 
   // Each 32-bit lane multiplies `b` by its own word of `a`, and a pass of the
   // loop gives one word of all sixteen results. Horner's rule sums them.
-  static TritProduct<Avx512Plane> Multiply(const Trits<Avx512Plane>& a,
-                                           const Trits<Avx512Plane>& b) {
+  [[gnu::always_inline]] static TritProduct<Avx512Plane> Multiply(
+      const Trits<Avx512Plane>& a, const Trits<Avx512Plane>& b) {
     const Digits digits = Recode(a);
     const Shifts shifts = {ToWords(b), ToWords(b.template Up<1>()),
                            ToWords(b.template Up<2>())};
@@ -129,7 +129,8 @@ class Avx512Plane {
       const Polynomial above = table;
       table = word >= 0 ? Multiples(shifts, word) : Polynomial{};
       high = Window<480>(low, high);
-      low = low.template Up<32>() + Column<kDigits - 1>(digits, table, above);
+      low =
+          low.template Up<32>() + Column<0, kDigits - 1>(digits, table, above);
     }
     return {low, Window<kM>(low, high)};
   }
@@ -218,24 +219,25 @@ class Avx512Plane {
     return term(0) + term(1) + term(2);
   }
 
-  // What digits 0 to `kDigit` of each lane add to one word of its result.
+  // What digits `kFirst` to `kLast` of each lane add to one word of its result.
   // `table` holds that word of the multiples, and `below` the word before.
-  template <int kDigit>
+  template <int kFirst, int kLast>
   [[gnu::always_inline]] static Polynomial Column(const Digits& digits,
                                                   const Polynomial& below,
                                                   const Polynomial& table) {
-    const auto look_up = [&](Avx512Plane low, Avx512Plane high) {
-      return _mm512_permutexvar_epi32(
-          digits[kDigit].magnitude,
-          _mm512_shldi_epi32(high.bits_, low.bits_, 3 * kDigit));
-    };
-    const Polynomial term = {
-        Avx512Plane(look_up(below.nonzero, table.nonzero)),
-        Avx512Plane(look_up(below.sign, table.sign) ^ digits[kDigit].sign)};
-    if constexpr (kDigit == 0) {
-      return term;
+    if constexpr (kFirst < kLast) {
+      constexpr int kMiddle = (kFirst + kLast) / 2;
+      return Column<kFirst, kMiddle>(digits, below, table) +
+             Column<kMiddle + 1, kLast>(digits, below, table);
     } else {
-      return Column<kDigit - 1>(digits, below, table) + term;
+      const Digit& digit = digits[kFirst];
+      const auto look_up = [&](Avx512Plane low, Avx512Plane high) {
+        return _mm512_permutexvar_epi32(
+            digit.magnitude,
+            _mm512_shldi_epi32(high.bits_, low.bits_, 3 * kFirst));
+      };
+      return {Avx512Plane(look_up(below.nonzero, table.nonzero)),
+              Avx512Plane(look_up(below.sign, table.sign) ^ digit.sign)};
     }
   }
 

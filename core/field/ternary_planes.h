@@ -27,16 +27,23 @@ namespace pairingd::core {
 // sum take three three-input operations.
 template <typename Plane>
 struct Trits {
-  [[gnu::always_inline]] Trits operator+(const Trits& b) const {
-    const Plane flip =
-        Plane::Bitwise([](auto n, auto s, auto b_s) { return n ^ s ^ b_s; },
-                       nonzero, sign, b.sign);
+  // This plus kSign * b.
+  template <int kSign>
+  [[gnu::always_inline]] Trits Add(const Trits& b) const {
+    const Plane flip = Plane::Bitwise(
+        [](auto n, auto s, auto b_s) {
+          return n ^ s ^ (kSign > 0 ? b_s : ~b_s);
+        },
+        nonzero, sign, b.sign);
     return {
         Plane::Bitwise(
             [](auto n, auto b_n, auto f) { return (n ^ b_n) | (b_n & f); },
             nonzero, b.nonzero, flip),
         Plane::Bitwise([](auto s, auto b_n, auto f) { return s ^ (b_n & f); },
                        sign, b.nonzero, flip)};
+  }
+  [[gnu::always_inline]] Trits operator+(const Trits& b) const {
+    return Add<1>(b);
   }
   [[gnu::always_inline]] Trits operator-() const {
     return {nonzero, Plane::Bitwise([](auto s, auto, auto) { return ~s; }, sign,
@@ -82,7 +89,7 @@ class TernaryPlanes {
     return TernaryPlanes(trits_ + b.trits_);
   }
   TernaryPlanes operator-(const TernaryPlanes& b) const {
-    return TernaryPlanes(trits_ + -b.trits_);
+    return TernaryPlanes(trits_.template Add<-1>(b.trits_));
   }
   TernaryPlanes operator-() const { return TernaryPlanes(-trits_); }
 
@@ -148,11 +155,11 @@ class TernaryPlanes {
     } else {
       constexpr TernaryTerm kThis = Modulus::kTail[kTerm];
       constexpr int kDown = kStretch * (kM - kThis.exponent);
-      const Polynomial term = kSign * kThis.coefficient > 0 ? a : -a;
+      constexpr int kFactor = kSign * kThis.coefficient;
       if constexpr (kStretch == 0) {
-        sum = sum + term.template Up<kThis.exponent>();
+        sum = sum.template Add<kFactor>(a.template Up<kThis.exponent>());
       } else if constexpr (kDown < kM) {
-        sum = sum + term.template Down<kDown>();
+        sum = sum.template Add<kFactor>(a.template Down<kDown>());
       }
       return AddTail<kSign, kStretch, kTerm + 1>(sum, a);
     }
