@@ -71,9 +71,9 @@ pid_t Spawn(std::vector<std::string>& argv, const std::array<int, 3>& streams) {
 }
 
 // Leaves the child unreaped, so that no other process can take its id.
-int AwaitExit(pid_t child) {
+int Await(pid_t child, int events) {
   siginfo_t info{};
-  while (waitid(P_PID, child, &info, WEXITED | WNOWAIT) != 0) {
+  while (waitid(P_PID, child, &info, events | WNOWAIT) != 0) {
     ABSL_PCHECK(errno == EINTR);
   }
   return info.si_code == CLD_EXITED ? info.si_status : 128 + info.si_status;
@@ -100,7 +100,7 @@ absl::StatusOr<std::unique_ptr<Subprocess>> Subprocess::Start(
                                       started = std::move(started)]() mutable {
         const pid_t child = Spawn(argv, streams);
         started.set_value(child);
-        return AwaitExit(child);
+        return Await(child, WEXITED);
       });
   process->pid_ = pid.get();
   return process;
@@ -119,6 +119,11 @@ Subprocess::~Subprocess() {
 }
 
 void Subprocess::Signal(int signal) const { kill(pid_, signal); }
+
+void Subprocess::Pause() const {
+  Signal(SIGSTOP);
+  Await(pid_, WSTOPPED | WEXITED);
+}
 
 std::optional<int> Subprocess::Wait(absl::Duration timeout) const {
   if (timeout != absl::InfiniteDuration() &&

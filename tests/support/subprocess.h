@@ -35,6 +35,9 @@ class Subprocess {
   // Does nothing once the child has ended.
   void Signal(int signal) const;
 
+  // Sends SIGSTOP, and returns once the child has stopped. SIGCONT resumes it.
+  void Pause() const;
+
   // The exit status as a shell gives it (128 + N after signal N), or nothing if
   // the child still runs after `timeout`.
   std::optional<int> Wait(absl::Duration timeout) const;
