@@ -1,0 +1,59 @@
+#include "client/cli/hex.h"
+
+#include <string>
+#include <string_view>
+
+#include "gtest/gtest.h"
+
+namespace pairingd::cli {
+namespace {
+
+using std::string_view_literals::operator""sv;
+
+std::string Parsed(std::string_view text, HexKind kind = HexKind::kBytes) {
+  const auto bytes = ParseHex(text, kind);
+  return bytes.ok() ? *bytes : std::string(bytes.status().message());
+}
+
+TEST(HexTest, ReadsWhatPeoplePaste) {
+  for (const std::string_view text :
+       {"00ab"sv, "00AB"sv, "0x00aB"sv, " 0X00ab\n"sv, "00 ab"sv,
+        "00a\r\n\tb\r\n"sv,
+        "\xef\xbb\xbf"
+        "00ab"sv,
+        "00\xc2\xa0"
+        "ab"sv,
+        "\xff\xfe"
+        "0\0"
+        "0\0a\0b\0\n\0"sv,
+        "\xfe\xff\0"
+        "0\0"
+        "0\0a\0b"sv}) {
+    EXPECT_EQ(Parsed(text), "\x00\xab"sv) << text;
+  }
+}
+
+TEST(HexTest, PadsOnlyIntegers) {
+  EXPECT_EQ(Parsed("0x102", HexKind::kInteger), "\x01\x02");
+  EXPECT_EQ(Parsed("0x102"), "an odd number of hex digits (3)");
+}
+
+TEST(HexTest, SaysWhatIsWrongWithoutQuoting) {
+  EXPECT_EQ(Parsed(""), "no hex digits");
+  EXPECT_EQ(Parsed(" 0x\n", HexKind::kInteger), "no hex digits");
+  EXPECT_EQ(Parsed("0x12g4"), "character 5 is not a hex digit");
+  EXPECT_EQ(Parsed("-1", HexKind::kInteger), "character 1 is not a hex digit");
+  // Two numbers are not one.
+  EXPECT_EQ(Parsed("0x12\n0x34"), "character 7 is not a hex digit");
+  // U+0131 has the low byte of the digit 1.
+  EXPECT_EQ(Parsed("\xff\xfe"
+                   "0\0\x31\x01"sv),
+            "character 2 is not a hex digit");
+  EXPECT_EQ(Parsed("\xff\xfe"
+                   "0\0"
+                   "1"sv),
+            "character 2 is not a hex digit");
+}
+
+}  // namespace
+}  // namespace pairingd::cli
