@@ -58,6 +58,13 @@ inline void MultiplyWords(const uint64_t* a, int a_count, const uint64_t* b,
   }
 }
 
+// -1 / odd modulo 2^64, by Newton's iteration.
+constexpr uint64_t NegatedInverse(uint64_t odd) {
+  uint64_t inverse = odd;
+  for (int bits = 3; bits < 64; bits *= 2) inverse *= 2 - odd * inverse;
+  return 0 - inverse;
+}
+
 // Reads `size` big-endian bytes into `count` words, which have room for them.
 inline void WordsFromBytes(const uint8_t* bytes, size_t size, int count,
                            uint64_t* words) {

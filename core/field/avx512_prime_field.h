@@ -1,0 +1,251 @@
+// F_p for eight requests at once, on AVX-512 IFMA. Include between
+// PAIRINGD_BEGIN_AVX512 and PAIRINGD_END_AVX512.
+//
+// An element is a Montgomery residue in signed 52-bit limbs, with R at least
+// 2^32 p. That room makes a sum plain vector additions. A product first adds a
+// multiple of p to each operand, to make it positive, and carries once. A
+// reduced element lies between -p/4 and 5p/4; growth.h checks that no formula
+// strays too far from there.
+
+#ifndef PAIRINGD_CORE_FIELD_AVX512_PRIME_FIELD_H_
+#define PAIRINGD_CORE_FIELD_AVX512_PRIME_FIELD_H_
+
+#include <immintrin.h>
+
+#include <algorithm>
+#include <cstdint>
+
+#include "core/common/big_uint.h"
+#include "core/common/mask.h"
+#include "core/common/secret.h"
+#include "core/common/words.h"
+#include "core/field/avx512_limbs.h"
+#include "core/field/field.h"
+#include "core/field/modular_inverse.h"
+
+namespace pairingd::core {
+
+template <const BigUint& kPrime, bool kTracked = false>
+class Avx512PrimeField {
+  using Self = Avx512PrimeField;
+  static constexpr int kBits = kPrime.BitLength();
+  static constexpr int kLimbs = (kBits + 32 + 51) / 52;
+  using Limbs = Avx512Limbs<kLimbs, kTracked>;
+
+ public:
+  static constexpr const BigUint& kModulus = kPrime;
+  static constexpr int kLanes = 8;
+  static constexpr int kCharacteristic = kLargeCharacteristic;
+  static constexpr int kBytes = kPrime.ByteLength();
+  static constexpr int kWords = kPrime.WordLength();
+  using Wide = Avx512Limbs<2 * kLimbs, kTracked>;
+
+  static Self Zero() { return {Limbs::Broadcast({})}; }
+  static Self One() { return {Limbs::Broadcast(kOne)}; }
+
+  Self operator+(const Self& b) const { return {limbs + b.limbs}; }
+  Self operator-(const Self& b) const { return {limbs - b.limbs}; }
+  Self operator-() const { return {-limbs}; }
+  Self operator*(const Self& b) const { return Reduce(MulWide(*this, b)); }
+  Self Square() const { return Reduce(SquareWide(*this)); }
+
+  static Self Select(Mask mask, const Self& a, const Self& b) {
+    return {Limbs::Select(mask.bits(), a.limbs, b.limbs)};
+  }
+
+  [[gnu::noinline]] static Wide MulWide(const Self& a, const Self& b) {
+    const Limbs x = a.Biased().CarryForProduct();
+    const Limbs y = b.Biased().CarryForProduct();
+    Wide t = Wide::Broadcast({});
+#pragma unroll
+    for (int i = 0; i < kLimbs; ++i) {
+#pragma unroll
+      for (int j = 0; j < kLimbs; ++j) {
+        MultiplyAdd(x.limb[i], y.limb[j], t.limb + i + j);
+      }
+    }
+    return t;
+  }
+
+  [[gnu::noinline]] static Wide SquareWide(const Self& a) {
+    const Limbs x = a.Biased().CarryForProduct();
+    Wide t = Wide::Broadcast({});
+#pragma unroll
+    for (int i = 0; i < kLimbs; ++i) {
+#pragma unroll
+      for (int j = 0; j < kLimbs; ++j) {
+        if (j > i) MultiplyAdd(x.limb[i], x.limb[j], t.limb + i + j);
+      }
+    }
+#pragma unroll
+    for (__m512i& limb : t.limb) limb = _mm512_add_epi64(limb, limb);
+#pragma unroll
+    for (int i = 0; i < kLimbs; ++i) {
+      MultiplyAdd(x.limb[i], x.limb[i], t.limb + 2 * i);
+    }
+    return t;
+  }
+
+  // Montgomery's reduction, wide / R.
+  [[gnu::noinline]] static Self Reduce(const Wide& wide) {
+    // A column holds 2^11 terms, and a product or this reduction brings it up
+    // to 2 kLimbs. A product is below (2^11 p)^2, and wide / R below p / 4.
+    wide.growth.CheckEachSide(2047 / (2 * kLimbs) - 1);
+    wide.growth.CheckTotal(int64_t{1} << (52 * kLimbs - kBits - 24));
+    Wide t = wide;
+#pragma unroll
+    for (int i = 0; i < kLimbs; ++i) {
+      const __m512i m = _mm512_madd52lo_epu64(__m512i{}, t.limb[i],
+                                              _mm512_set1_epi64(kMontgomery));
+      AddMultipleOfPrime(m, t.limb + i);
+      t.limb[i + 1] =
+          _mm512_add_epi64(t.limb[i + 1], _mm512_srai_epi64(t.limb[i], 52));
+    }
+    return {Limbs::Generate([&](int i) { return t.limb[kLimbs + i]; }).Carry()};
+  }
+
+  // Subtracts a multiple of p that the leading bits show, which leaves less
+  // than 5p/4 and nothing negative.
+  [[gnu::noinline]] Self Tighten() const {
+    constexpr int kShift = kBits - 24;
+    constexpr uint64_t kReciprocal =
+        ((BigUint(1) << (kShift + 52)) / kPrime).word(0);
+    const Limbs x = Biased();
+    // At most x / 2^kShift: the limbs that are left out add up to less than 1.
+    __m512i leading = _mm512_set1_epi64(-1);
+#pragma unroll
+    for (int i = 0; i < kLimbs; ++i) {
+      const int shift = 52 * i - kShift;
+      if (shift <= -64) continue;
+      leading = _mm512_add_epi64(
+          leading, shift >= 0 ? _mm512_slli_epi64(x.limb[i], shift)
+                              : _mm512_srai_epi64(x.limb[i], -shift));
+    }
+    __m512i multiple[kLimbs + 1] = {};
+    AddMultipleOfPrime(_mm512_madd52hi_epu64(__m512i{}, leading,
+                                             _mm512_set1_epi64(kReciprocal)),
+                       multiple);
+    return {(x - Limbs::Generate([&](int i) { return multiple[i]; })).Carry()};
+  }
+
+  [[gnu::noinline]] Mask IsZero() const {
+    __m512i any = {};
+    for (const __m512i limb : Canonical().limb) any |= limb;
+    return Mask(_mm512_testn_epi64_mask(any, any));
+  }
+
+  // Montgomery's trick across the lanes, around one scalar inversion.
+  [[gnu::noinline]] Self Inverse() const {
+    const Mask zero = IsZero();
+    Self product = Select(zero, One(), *this);
+    Self others = One();
+    for (int distance = 1; distance < kLanes; distance *= 2) {
+      const Self partner = product.SwapLanes(distance);
+      others = others * partner;
+      product = product * partner;
+    }
+    uint64_t words[kWords];
+    product.Store(WordsOut<Self>::Broadcast(words));
+    InvertModulo(kPrime, words);
+    const Self inverse =
+        Load(WordsIn<Self>::Broadcast(words)) * Self{Limbs::Broadcast(kRCubed)};
+    Wipe(words, sizeof(words));
+    return Select(zero, Zero(), inverse * others);
+  }
+
+  [[gnu::noinline]] static Mask FromBytes(
+      const LanePointers<const uint8_t, kLanes>& in, Self* out) {
+    uint64_t words[kLanes * kWords];
+    uint64_t difference[kWords];
+    Mask canonical;
+    for (int lane = 0; lane < kLanes; ++lane) {
+      uint64_t* own = words + lane * kWords;
+      WordsFromBytes(in[lane], kBytes, kWords, own);
+      canonical |= Mask::InLane(
+          lane, SubtractWords(own, kPrime.data(), kWords, difference));
+    }
+    *out =
+        Select(canonical, Load(WordsIn<Self>::Strided(words, kWords)), Zero()) *
+        Self{Limbs::Broadcast(kRSquared)};
+    return canonical;
+  }
+
+  [[gnu::noinline]] void ToBytes(
+      const LanePointers<uint8_t, kLanes>& out) const {
+    const Limbs x = Biased().Carry();
+    const Self plain = Reduce(Wide::Generate(
+        [&](int i) { return i < kLimbs ? x.limb[i] : __m512i{}; }));
+    uint64_t words[kLanes * kWords];
+    plain.Store(WordsOut<Self>::Strided(words, kWords));
+    for (int lane = 0; lane < kLanes; ++lane) {
+      WordsToBytes(words + lane * kWords, kBytes, out[lane]);
+    }
+  }
+
+  [[gnu::noinline]] static Self Load(
+      const LanePointers<const uint64_t, kLanes>& in) {
+    return {Limbs::template Load<kWords>(in)};
+  }
+  [[gnu::noinline]] void Store(
+      const LanePointers<uint64_t, kLanes>& out) const {
+    Canonical().template Store<kWords>(out);
+  }
+
+  // Public only so that results are built in place, as aggregates.
+  Limbs limbs;
+
+ private:
+  static constexpr typename Limbs::Digits Digits(const BigUint& value) {
+    return value.ToLimbs<kLimbs, 52>();
+  }
+
+  static constexpr BigUint kR = (BigUint(1) << (52 * kLimbs)) % kPrime;
+  static constexpr BigUint kR2 = kR * kR % kPrime;
+  static constexpr auto kP = Digits(kPrime);
+  static constexpr auto kOne = Digits(kR);
+  static constexpr auto kRSquared = Digits(kR2);
+  static constexpr auto kRCubed = Digits(kR2 * kR % kPrime);
+  static constexpr auto kBias = Digits(kPrime * 1024);
+  static constexpr uint64_t kMontgomery = NegatedInverse(kPrime.word(0));
+
+  // sum[0] and sum[1] gain the two halves of a b.
+  [[gnu::always_inline]] static void MultiplyAdd(__m512i a, __m512i b,
+                                                 __m512i* sum) {
+    sum[0] = _mm512_madd52lo_epu64(sum[0], a, b);
+    sum[1] = _mm512_madd52hi_epu64(sum[1], a, b);
+  }
+
+  [[gnu::always_inline]] static void AddMultipleOfPrime(__m512i factor,
+                                                        __m512i* sum) {
+#pragma unroll
+    for (int j = 0; j < kLimbs; ++j) {
+      if (kP[j] != 0) MultiplyAdd(factor, _mm512_set1_epi64(kP[j]), sum + j);
+    }
+  }
+
+  // The same residue, between p and 2^11 p.
+  [[gnu::always_inline]] Limbs Biased() const {
+    limbs.growth.CheckTotal(800);
+    return limbs + Limbs::Broadcast(kBias);
+  }
+
+  // The least residue, carried.
+  Limbs Canonical() const {
+    const Limbs x = Tighten().limbs;
+    const Limbs less = (x - Limbs::Broadcast(kP)).Carry();
+    return Limbs::Select(_mm512_movepi64_mask(less.limb[kLimbs - 1]), x, less);
+  }
+
+  // Lane i takes the value of lane i ^ distance.
+  Self SwapLanes(int distance) const {
+    const __m512i index =
+        _mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7) ^ _mm512_set1_epi64(distance);
+    return {Limbs::Generate(
+        [&](int i) { return _mm512_permutexvar_epi64(index, limbs.limb[i]); },
+        limbs.growth)};
+  }
+};
+
+}  // namespace pairingd::core
+
+#endif  // PAIRINGD_CORE_FIELD_AVX512_PRIME_FIELD_H_

@@ -1,0 +1,138 @@
+// What all extension fields share: they are vectors over their base field.
+
+#ifndef PAIRINGD_CORE_FIELD_EXTENSION_H_
+#define PAIRINGD_CORE_FIELD_EXTENSION_H_
+
+#include <array>
+#include <type_traits>
+
+#include "core/common/mask.h"
+#include "core/field/field.h"
+
+namespace pairingd::core {
+
+// `Self` as `kSize` coefficients, lowest power first, with their sums.
+template <typename Self, typename Coefficient, int kSize>
+struct CoefficientVector {
+  // The vector whose coefficient i is `f(i)`.
+  template <typename Function>
+  [[gnu::always_inline]] static Self Generate(Function f) {
+    static_assert(kSize == 2 || kSize == 3);
+    if constexpr (kSize == 2) {
+      return Self{f(0), f(1)};
+    } else {
+      return Self{f(0), f(1), f(2)};
+    }
+  }
+
+  const Coefficient& operator[](int i) const { return c[i]; }
+  Coefficient& operator[](int i) { return c[i]; }
+
+  Self operator+(const Self& b) const {
+    return Generate([&](int i) { return c[i] + b[i]; });
+  }
+  Self operator-(const Self& b) const {
+    return Generate([&](int i) { return c[i] - b[i]; });
+  }
+  Self operator-() const {
+    return Generate([&](int i) { return -c[i]; });
+  }
+
+  Coefficient c[kSize];
+};
+
+// An extension's product before reduction.
+template <typename Base, int kSize>
+struct WideVector
+    : CoefficientVector<WideVector<Base, kSize>, typename Base::Wide, kSize> {};
+
+// The parts of `Field` that act on each coefficient alone. `Self` extends
+// `BaseField` by `kDegree`, and adds the products and the inverse.
+template <typename Self, typename BaseField, int kDegree>
+struct Extension : CoefficientVector<Self, BaseField, kDegree> {
+  using Base = BaseField;
+  using Wide = std::conditional_t<std::is_same_v<typename Base::Wide, Base>,
+                                  Self, WideVector<Base, kDegree>>;
+  using CoefficientVector<Self, Base, kDegree>::Generate;
+  using CoefficientVector<Self, Base, kDegree>::c;
+
+  static constexpr int kLanes = Base::kLanes;
+  static constexpr int kCharacteristic = Base::kCharacteristic;
+  static constexpr int kBytes = kDegree * Base::kBytes;
+  static constexpr int kWords = kDegree * Base::kWords;
+
+  static Self FromBase(const Base& a) {
+    return Generate([&](int i) { return i == 0 ? a : Base::Zero(); });
+  }
+  static Self Zero() { return FromBase(Base::Zero()); }
+  static Self One() { return FromBase(Base::One()); }
+
+  static Self Reduce(const Wide& a) {
+    return Generate([&](int i) { return Base::Reduce(a[i]); });
+  }
+  Self Tighten() const {
+    return Generate([&](int i) { return c[i].Tighten(); });
+  }
+
+  [[gnu::noinline]] Self operator*(const Self& b) const {
+    return Reduced([&] { return Self::MulWide(self(), b); });
+  }
+  [[gnu::noinline]] Self Square() const {
+    return Reduced([&] { return Self::SquareWide(self()); });
+  }
+
+  // The product with an element of any field lower in the tower.
+  template <typename Subfield>
+  Self Scale(const Subfield& factor) const {
+    return Generate([&](int i) {
+      if constexpr (std::is_same_v<Subfield, Base>) {
+        return c[i] * factor;
+      } else {
+        return c[i].Scale(factor);
+      }
+    });
+  }
+
+  Mask IsZero() const {
+    Mask zero = Mask::All();
+    for (const Base& coefficient : c) zero &= coefficient.IsZero();
+    return zero;
+  }
+  static Self Select(Mask mask, const Self& a, const Self& b) {
+    return Generate([&](int i) { return Base::Select(mask, a[i], b[i]); });
+  }
+
+  static Mask FromBytes(const BytesIn<Base>& in, Self* out) {
+    Mask canonical = Mask::All();
+    for (int i = 0; i < kDegree; ++i) {
+      canonical &= Base::FromBytes(in + i * Base::kBytes, &out->c[i]);
+    }
+    return canonical;
+  }
+  void ToBytes(const BytesOut<Base>& out) const {
+    for (int i = 0; i < kDegree; ++i) c[i].ToBytes(out + i * Base::kBytes);
+  }
+  static Self Load(const WordsIn<Base>& in) {
+    return Generate([&](int i) { return Base::Load(in + i * Base::kWords); });
+  }
+  void Store(const WordsOut<Base>& out) const {
+    for (int i = 0; i < kDegree; ++i) c[i].Store(out + i * Base::kWords);
+  }
+
+ private:
+  const Self& self() const { return static_cast<const Self&>(*this); }
+
+  // Reduce(product()), without a copy where there is nothing to reduce.
+  template <typename Product>
+  static Self Reduced(Product product) {
+    if constexpr (std::is_same_v<Wide, Self>) {
+      return product();
+    } else {
+      return Reduce(product());
+    }
+  }
+};
+
+}  // namespace pairingd::core
+
+#endif  // PAIRINGD_CORE_FIELD_EXTENSION_H_

@@ -1,0 +1,58 @@
+// What every kernel of a prime field shares. Such a kernel has its prime as
+// `static constexpr const BigUint& kModulus`.
+
+#ifndef PAIRINGD_CORE_FIELD_PRIME_FIELD_H_
+#define PAIRINGD_CORE_FIELD_PRIME_FIELD_H_
+
+#include <cstdint>
+#include <string>
+
+#include "core/common/big_uint.h"
+#include "core/common/mask.h"
+#include "core/field/field.h"
+#include "core/field/powers.h"
+#include "core/field/quadratic.h"
+
+namespace pairingd::core {
+
+// The public integer `value`, which may be negative, in every lane. Slow: keep
+// the result in a static.
+template <Field F>
+F FromInteger(const BigUint& value) {
+  const std::string bytes = value.SignedMod(F::kModulus).ToBytes(F::kBytes);
+  F result;
+  F::FromBytes(
+      BytesIn<F>::Broadcast(reinterpret_cast<const uint8_t*>(bytes.data())),
+      &result);
+  return result;
+}
+
+// A square root of `a` if it has one, for p = 3 (mod 4). The caller squares the
+// result to find out.
+template <Field F>
+F SquareRoot(const F& a) {
+  static_assert(F::kModulus.Bits(0, 2) == 3);
+  static constexpr BigUint kExponent = (F::kModulus + 1) >> 2;
+  return PublicPower(a, kExponent);
+}
+
+// The same in F_p(i), with two powers in F_p. If (u + v i)^2 = a, then u^2 and
+// -v^2 are (a0 + s) / 2 for the two roots s of a's norm.
+template <Field F>
+Quadratic<ImaginaryUnit<F>> SquareRoot(const Quadratic<ImaginaryUnit<F>>& a) {
+  static constexpr BigUint kExponent = F::kModulus >> 2;
+  static const F kHalf = FromInteger<F>((F::kModulus + 1) >> 1);
+  F t = (a[0] + SquareRoot(a.Norm())) * kHalf;
+  t = F::Select(t.IsZero(), a[0], t);
+  // root^2 is t or -t, and `reciprocal` is 1 / root or -1 / root to match.
+  const F reciprocal = PublicPower(t, kExponent);
+  const F root = reciprocal * t;
+  const F other = a[1] * reciprocal * kHalf;
+  const Mask is_square = Equal(root.Square(), t);
+  return {F::Select(is_square, root, -other),
+          F::Select(is_square, other, root)};
+}
+
+}  // namespace pairingd::core
+
+#endif  // PAIRINGD_CORE_FIELD_PRIME_FIELD_H_

@@ -1,0 +1,79 @@
+// The tower of BLS12 and BN curves:
+//
+//   Fp2 = Fp[u] / (u^2 + 1), Fp6 = Fp2[v] / (v^3 - xi), Fp12 = Fp6[w] / (w^2 -
+//   v)
+
+#ifndef PAIRINGD_CORE_FIELD_SEXTIC_TOWER_H_
+#define PAIRINGD_CORE_FIELD_SEXTIC_TOWER_H_
+
+#include <array>
+
+#include "core/field/cubic.h"
+#include "core/field/field.h"
+#include "core/field/powers.h"
+#include "core/field/quadratic.h"
+
+namespace pairingd::core {
+
+// xi = kXi + u.
+template <Field PrimeField, int kXiReal>
+struct SexticTower {
+  static constexpr int kXi = kXiReal;
+  using Fp = PrimeField;
+  using Fp2 = Quadratic<ImaginaryUnit<Fp>>;
+
+  // `a` is an Fp2 or its Wide.
+  template <typename T>
+  [[gnu::always_inline]] static T TimesXi(const T& a) {
+    return {Times<kXi>(a[0]) - a[1], Times<kXi>(a[1]) + a[0]};
+  }
+
+  struct Fp6Modulus {
+    using Base = Fp2;
+    static constexpr int kLinear = 0;
+    template <typename T>
+    static T TimesConstant(const T& a) {
+      return TimesXi(a);
+    }
+  };
+  using Fp6 = Cubic<Fp6Modulus>;
+
+  struct Fp12Modulus {
+    using Base = Fp6;
+    template <typename T>
+    static T TimesConstant(const T& a) {
+      return Fp6::TimesGenerator(a);
+    }
+  };
+  using Fp12 = Quadratic<Fp12Modulus>;
+
+  // w^(i (p - 1)), the factor that the p-th power gives w^i, for |i| <= 5.
+  static const Fp2& Gamma(int i) {
+    static const std::array<Fp2, 11> kPowers = [] {
+      const Fp2 gamma =
+          PublicPower(TimesXi(Fp2::One()), (Fp::kModulus - 1) / 6);
+      std::array<Fp2, 11> powers;
+      powers[0] = PublicPower(gamma.Inverse(), 5);
+      for (int j = 1; j < 11; ++j) powers[j] = powers[j - 1] * gamma;
+      return powers;
+    }();
+    return kPowers[i + 5];
+  }
+
+  // (a w^shift)^p / w^shift, for a shift of -1, 0 or 1.
+  [[gnu::noinline]] static Fp6 Frobenius(const Fp6& a, int shift) {
+    return Fp6::Generate([&](int i) {
+      const int power = 2 * i + shift;
+      return power == 0 ? a[i].Conjugate() : a[i].Conjugate() * Gamma(power);
+    });
+  }
+
+  // a^p.
+  static Fp12 Frobenius(const Fp12& a) {
+    return {Frobenius(a[0], 0), Frobenius(a[1], 1)};
+  }
+};
+
+}  // namespace pairingd::core
+
+#endif  // PAIRINGD_CORE_FIELD_SEXTIC_TOWER_H_
