@@ -1,0 +1,84 @@
+// The group law of y^2 = x^3 + b where the curve's order is odd, by the
+// formulas of Renes, Costello and Batina, "Complete addition formulas for prime
+// order elliptic curves" (2016). They have no special cases.
+
+#ifndef PAIRINGD_CORE_CURVE_COMPLETE_LAW_H_
+#define PAIRINGD_CORE_CURVE_COMPLETE_LAW_H_
+
+#include "core/curve/weierstrass.h"
+#include "core/field/field.h"
+
+namespace pairingd::core {
+
+// `Equation` also has `Times3B`, which multiplies by 3 a6.
+template <typename Equation>
+struct CompleteLaw : Weierstrass<Equation> {
+  using Curve = Weierstrass<Equation>;
+  using F = typename Curve::Coordinate;
+  using typename Curve::Affine;
+  using typename Curve::Projective;
+
+  [[gnu::noinline]] static Projective Add(const Projective& p,
+                                          const Projective& q) {
+    const F xx = p.x * q.x;
+    const F yy = p.y * q.y;
+    const F zz = p.z * q.z;
+    return Combine(xx, yy, zz, (p.x + p.y) * (q.x + q.y) - xx - yy,
+                   (p.y + p.z) * (q.y + q.z) - yy - zz,
+                   (p.x + p.z) * (q.x + q.z) - xx - zz);
+  }
+
+  [[gnu::noinline]] static Projective Add(const Projective& p,
+                                          const Affine& q) {
+    const F xx = p.x * q.x;
+    const F yy = p.y * q.y;
+    return Curve::Select(
+        q.identity, p,
+        Combine(xx, yy, p.z, (p.x + p.y) * (q.x + q.y) - xx - yy,
+                q.y * p.z + p.y, q.x * p.z + p.x));
+  }
+
+  // What a doubling shares with the tangent, for Miller loops.
+  struct Doubling {
+    [[gnu::noinline]] explicit Doubling(const Projective& p)
+        : yy(p.y.Square()),
+          zz3b(Equation::Times3B(p.z.Square())),
+          yz2((p.y + p.y) * p.z) {}
+
+    [[gnu::noinline]] Projective Finish(const Projective& p) const {
+      const F zz9b = Times<3>(zz3b);
+      const F zz6b = zz3b + zz3b;
+      return {
+          ((p.x + p.x) * p.y) * (yy - zz9b),
+          F::Reduce(F::SquareWide(yy + zz9b) - Times<3>(F::SquareWide(zz6b))),
+          Times<4>(yy) * yz2};
+    }
+
+    F yy;    // y^2
+    F zz3b;  // 3 b z^2
+    F yz2;   // 2 y z
+  };
+
+  static Projective Double(const Projective& p) {
+    return Doubling(p).Finish(p);
+  }
+
+ private:
+  // The sum, from the products x1 x2, y1 y2, z1 z2 and x1 y2 + x2 y1, and so
+  // on.
+  static Projective Combine(const F& xx, const F& yy, const F& zz, const F& xy,
+                            const F& yz, const F& xz) {
+    const F zz3b = Equation::Times3B(zz);
+    const F xz3b = Equation::Times3B(xz);
+    const F xx3 = Times<3>(xx);
+    const F plus = yy + zz3b;
+    const F minus = yy - zz3b;
+    return {F::Reduce(F::MulWide(xy, minus) - F::MulWide(yz, xz3b)),
+            F::Reduce(F::MulWide(plus, minus) + F::MulWide(xx3, xz3b)),
+            F::Reduce(F::MulWide(yz, plus) + F::MulWide(xx3, xy))};
+  }
+};
+
+}  // namespace pairingd::core
+
+#endif  // PAIRINGD_CORE_CURVE_COMPLETE_LAW_H_

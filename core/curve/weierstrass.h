@@ -1,0 +1,117 @@
+// Curves y^2 + a3 y = x^3 + a4 x + a6, which cover every suite: a3 is 1 in
+// characteristic 2, and 0 elsewhere. This is all of a GroupLaw but the sums,
+// which chord_tangent.h and complete_law.h add.
+
+#ifndef PAIRINGD_CORE_CURVE_WEIERSTRASS_H_
+#define PAIRINGD_CORE_CURVE_WEIERSTRASS_H_
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "core/common/mask.h"
+#include "core/common/secret.h"
+#include "core/field/field.h"
+#include "core/field/powers.h"
+
+namespace pairingd::core {
+
+// The coordinates of the identity mean nothing.
+template <Field F>
+struct AffinePoint {
+  F x, y;
+  Mask identity;
+};
+
+// (x / z, y / z). The identity is (0 : y : 0) for any y but zero.
+template <Field F>
+struct ProjectivePoint {
+  F x, y, z;
+};
+
+// `Equation` has, for its field `Coordinate`:
+//
+//   static Coordinate TimesA4(const Coordinate&);
+//   static Coordinate A6();
+//   // A y with y^2 + a3 y = c if there is one, and anything otherwise.
+//   static Coordinate SolveForY(const Coordinate& c);
+template <typename Equation>
+struct Weierstrass {
+  using Coordinate = typename Equation::Coordinate;
+  using Affine = AffinePoint<Coordinate>;
+  using Projective = ProjectivePoint<Coordinate>;
+
+  static constexpr bool kHasA3 = Coordinate::kCharacteristic == 2;
+  static constexpr int kWords = 2 * Coordinate::kWords;
+
+  // A point with this x if there is one; IsOnCurve tells.
+  static Affine Lift(const Coordinate& x) {
+    return {x, Equation::SolveForY(RightSide(x)), Mask::None()};
+  }
+
+  static Mask IsOnCurve(const Affine& p) {
+    return p.identity |
+           Equal(kHasA3 ? p.y.Square() + p.y : p.y.Square(), RightSide(p.x));
+  }
+
+  static Projective Identity() { return {F::Zero(), F::One(), F::Zero()}; }
+
+  static Projective ToProjective(const Affine& p) {
+    return Select(p.identity, Identity(), {p.x, p.y, F::One()});
+  }
+
+  // False for the non-point (0 : 0 : 0).
+  static Mask IsIdentity(const Projective& p) {
+    return p.z.IsZero() & ~p.y.IsZero();
+  }
+
+  static Projective Negate(const Projective& p) {
+    return {p.x, kHasA3 ? p.y + p.z : -p.y, p.z};
+  }
+  static Affine Negate(const Affine& p, Mask mask) {
+    return {p.x, F::Select(mask, kHasA3 ? p.y + F::One() : -p.y, p.y),
+            p.identity};
+  }
+
+  static Projective Select(Mask mask, const Projective& p,
+                           const Projective& q) {
+    return {F::Select(mask, p.x, q.x), F::Select(mask, p.y, q.y),
+            F::Select(mask, p.z, q.z)};
+  }
+  static Affine Select(Mask mask, const Affine& p, const Affine& q) {
+    return {F::Select(mask, p.x, q.x), F::Select(mask, p.y, q.y),
+            (mask & p.identity) | (~mask & q.identity)};
+  }
+
+  static void NormalizeAll(std::span<const Projective> points,
+                           std::span<Affine> out) {
+    SecretVector<F> inverses;
+    inverses.reserve(points.size());
+    for (const Projective& p : points) inverses.push_back(p.z);
+    std::vector<Mask> identity(points.size());
+    InvertAll<F>(inverses, identity);
+    for (size_t i = 0; i < points.size(); ++i) {
+      out[i] = {points[i].x * inverses[i], points[i].y * inverses[i],
+                identity[i]};
+    }
+  }
+
+  static Affine Load(const WordsIn<Coordinate>& in, Mask identity) {
+    return {F::Load(in), F::Load(in + F::kWords), identity};
+  }
+  static void Store(const Affine& p, const WordsOut<Coordinate>& out) {
+    p.x.Store(out);
+    p.y.Store(out + F::kWords);
+  }
+
+ private:
+  using F = Coordinate;
+
+  static F RightSide(const F& x) {
+    return x.Square() * x + Equation::TimesA4(x) + Equation::A6();
+  }
+};
+
+}  // namespace pairingd::core
+
+#endif  // PAIRINGD_CORE_CURVE_WEIERSTRASS_H_

@@ -1,0 +1,39 @@
+// The pairing values of a BLS12 or BN suite, in the quotient group Fp12* / Fp6*
+// (Granger, Page and Stam, section 4.3).
+
+#ifndef PAIRINGD_CORE_TORUS_SEXTIC_TORUS_H_
+#define PAIRINGD_CORE_TORUS_SEXTIC_TORUS_H_
+
+#include "core/field/field.h"
+#include "core/torus/quotient_group.h"
+#include "core/torus/value_codec.h"
+
+namespace pairingd::core {
+
+// `Tower` is a SexticTower.
+template <typename Tower>
+struct SexticTorus : QuotientGroup<typename Tower::Fp12> {
+  using Fp2 = typename Tower::Fp2;
+  using Fp12 = typename Tower::Fp12;
+  using typename QuotientGroup<Fp12>::Affine;
+
+  static constexpr int kParts = 4;
+  static constexpr int kWindowBase = 16;
+  static constexpr int kTableBase = 32;
+
+  // The p-th power, a root of psi^4 - psi^2 + 1.
+  static Fp12 Endomorphism(const Fp12& h) { return Tower::Frobenius(h); }
+  // (a + w)^p is a^p + w^p, and w^(p-1) is a free factor.
+  static Affine Endomorphism(const Affine& g) {
+    return {Tower::Frobenius(g.a, -1), g.identity};
+  }
+
+  // 3 a0 a1 = 1 + 3 xi a2^2 says that the norm to Fp4 is 1 too.
+  static Fraction<Fp2> TorusEquation(const Fp2& a1, const Fp2& a2) {
+    return {Fp2::One() + Times<3>(Tower::TimesXi(a2.Square())), Times<3>(a1)};
+  }
+};
+
+}  // namespace pairingd::core
+
+#endif  // PAIRINGD_CORE_TORUS_SEXTIC_TORUS_H_
