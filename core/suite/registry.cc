@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "core/common/cpu.h"
+#include "core/suite/bls12_381_factories.h"
 #include "core/suite/suite.h"
 
 namespace pairingd::core {
@@ -40,7 +41,13 @@ std::unique_ptr<Suite> SuiteInfo::Create(Kernel kernel) const {
   return kernel == Kernel::kAvx512 ? create_avx512() : create_portable();
 }
 
-std::span<const SuiteInfo> AllSuites() { return {}; }
+std::span<const SuiteInfo> AllSuites() {
+  static constexpr SuiteInfo kSuites[] = {
+      {"bls12-381", "BLS12-381 with the optimal ate pairing; about 126 bits",
+       Security::kRecommended, CreatePortableBls12381, CreateAvx512Bls12381},
+  };
+  return kSuites;
+}
 
 const SuiteInfo* FindSuite(std::string_view name) {
   for (const SuiteInfo& suite : AllSuites()) {

@@ -35,7 +35,7 @@ template <typename Tag>
 struct Opaque {
   size_t bytes() const { return words.size() * sizeof(uint64_t); }
 
-  SecretVector<uint64_t> words;
+  SecretVector<uint64_t> words = {};
   // The element, or the one that this was computed from, is the identity.
   bool is_identity = false;
 };
@@ -56,31 +56,31 @@ struct DecodeJob {
   std::string_view bytes;  // Untrusted.
   Encoding encoding;       // One of the group's encodings().
   Verdict verdict = Verdict::kOk;
-  Element out;  // Set if the verdict is kOk.
+  Element out = {};  // Set if the verdict is kOk.
 };
 
 struct EncodeJob {
   const Element* element;
   Encoding encoding;  // One of the group's encodings().
-  std::string out;
+  std::string out = {};
 };
 
 struct HashJob {
   std::string_view message;
   std::string_view dst;  // Not empty.
-  Element out;
+  Element out = {};
 };
 
 struct TabulateJob {
   const Element* base;
-  Table out;
+  Table out = {};
 };
 
 struct MultiplyJob {
   const Element* base;
   const Scalar* scalar;
   const Table* table = nullptr;  // Of `base`, if there is one.
-  Element out;
+  Element out = {};
 };
 
 struct SumJob {
@@ -89,12 +89,12 @@ struct SumJob {
     bool negate = false;
   };
   std::vector<Term> terms;  // Any number.
-  Element out;
+  Element out = {};
 };
 
 struct LinesJob {
   const Element* point;  // In Suite::lines_group().
-  Lines out;
+  Lines out = {};
 };
 
 struct MillerJob {
@@ -106,12 +106,12 @@ struct MillerJob {
     bool invert = false;
   };
   std::vector<Pair> pairs;  // Any number.
-  MillerValue out;
+  MillerValue out = {};
 };
 
 struct FinalPowerJob {
   std::vector<const MillerValue*> factors;  // Any number.
-  Element out;                              // In Suite::gt().
+  Element out = {};                         // In Suite::gt().
 };
 
 // One of the three groups, written additively: in the target group a multiple

@@ -1,0 +1,188 @@
+// The Miller loop of the optimal ate pairing on BLS12 and BN curves
+// (Vercauteren, "Optimal pairings", 2010), with the projective lines of
+// Costello, Lange and Naehrig (2010).
+
+#ifndef PAIRINGD_CORE_PAIRING_OPTIMAL_ATE_H_
+#define PAIRINGD_CORE_PAIRING_OPTIMAL_ATE_H_
+
+#include <array>
+#include <cstddef>
+#include <span>
+
+#include "core/common/mask.h"
+#include "core/common/naf.h"
+#include "core/common/secret.h"
+#include "core/curve/sextic_curves.h"
+#include "core/field/field.h"
+
+namespace pairingd::core {
+
+// `Params` also has the loop's signed length `kLoop`, and `kFrobeniusLines`,
+// true on BN curves, whose loop ends with the lines through psi Q and -psi^2 Q.
+// No operand is the identity. Results hold up to the final power.
+template <typename Tower, typename Params>
+class OptimalAte {
+  using Fp = typename Tower::Fp;
+  using Fp2 = typename Tower::Fp2;
+  using Fp6 = typename Tower::Fp6;
+  using Fp12 = typename Tower::Fp12;
+  using Twist = SexticTwist<Tower, Params>;
+  using P = AffinePoint<Fp>;
+  using Q = AffinePoint<Fp2>;
+
+  enum class Step { kDouble, kAdd, kSubtract, kAddPsi, kSubtractPsi2 };
+
+  struct Schedule {
+    std::array<Step, 128> steps;
+    int size = 0;
+  };
+  static constexpr Schedule kSchedule = [] {
+    const Naf digits(Params::kLoop.Abs());
+    Schedule schedule = {};
+    const auto push = [&](Step step) {
+      schedule.steps[schedule.size++] = step;
+    };
+    for (int i = digits.size() - 2; i >= 0; --i) {
+      push(Step::kDouble);
+      if (digits[i] != 0) push(digits[i] > 0 ? Step::kAdd : Step::kSubtract);
+    }
+    if (Params::kFrobeniusLines) {
+      push(Step::kAddPsi);
+      push(Step::kSubtractPsi2);
+    }
+    return schedule;
+  }();
+  static constexpr int kLineWords = 3 * Fp2::kWords;
+
+ public:
+  static constexpr int kLinesWords = kSchedule.size * kLineWords;
+
+  // The product over i of the Miller values of p[i] and q[i].
+  static Fp12 MillerLoop(std::span<const P> p, std::span<const Q> q) {
+    SecretVector<Walk> walks(q.begin(), q.end());
+    return Drive(p,
+                 [&](size_t pair, int step) { return walks[pair].Take(step); });
+  }
+
+  static void PrepareLines(const Q& q, const WordsOut<Fp>& lines) {
+    Walk walk(q);
+    for (int step = 0; step < kSchedule.size; ++step) {
+      const Line line = walk.Take(step);
+      const WordsOut<Fp> out = lines + step * kLineWords;
+      line.constant.Store(out);
+      line.x.Store(out + Fp2::kWords);
+      line.y.Store(out + 2 * Fp2::kWords);
+    }
+  }
+
+  // The same product, from the prepared lines of each q[i].
+  static Fp12 MillerLoop(std::span<const P> p,
+                         std::span<const WordsIn<Fp>> lines) {
+    return Drive(p, [&](size_t pair, int step) -> Line {
+      const WordsIn<Fp> in = lines[pair] + step * kLineWords;
+      return {Fp2::Load(in), Fp2::Load(in + Fp2::kWords),
+              Fp2::Load(in + 2 * Fp2::kWords)};
+    });
+  }
+
+ private:
+  // The coefficients of a line on the twist.
+  struct Line {
+    Fp2 constant, x, y;
+  };
+
+  // The multiples of one Q that the loop passes through.
+  class Walk {
+   public:
+    explicit Walk(const Q& q) : q_(q), t_{q.x, q.y, Fp2::One()} {}
+
+    // Moves on, and returns the line that it moved along.
+    Line Take(int step) {
+      switch (kSchedule.steps[step]) {
+        case Step::kDouble:
+          return Tangent();
+        case Step::kAdd:
+          return Chord(q_);
+        case Step::kSubtract:
+          return Chord(Twist::Negate(q_, Mask::All()));
+        case Step::kAddPsi:
+          return Chord(Twist::Endomorphism(q_));
+        case Step::kSubtractPsi2:
+          return Chord(Twist::Negate(
+              Twist::Endomorphism(Twist::Endomorphism(q_)), Mask::All()));
+      }
+    }
+
+   private:
+    [[gnu::noinline]] Line Tangent() {
+      const typename Twist::Doubling doubling(t_);
+      Line line = {doubling.yy - doubling.zz3b, Times<-3>(t_.x.Square()),
+                   doubling.yz2};
+      t_ = doubling.Finish(t_);
+      return line;
+    }
+
+    // `q` is neither t nor -t, as the loop is shorter than the order.
+    [[gnu::noinline]] Line Chord(const Q& q) {
+      const Fp2 rise = t_.y - q.y * t_.z;
+      const Fp2 run = t_.x - q.x * t_.z;
+      const Fp2 run2 = run.Square();
+      const Fp2 run3 = run2 * run;
+      const Fp2 own = run2 * t_.x;
+      const Fp2 third = run3 + rise.Square() * t_.z - own - own;
+      t_ = {run * third,
+            Fp2::Reduce(Fp2::MulWide(rise, own - third) -
+                        Fp2::MulWide(run3, t_.y)),
+            run3 * t_.z};
+      return {Fp2::Reduce(Fp2::MulWide(rise, q.x) - Fp2::MulWide(run, q.y)),
+              -rise, run};
+    }
+
+    Q q_;
+    ProjectivePoint<Fp2> t_;
+  };
+
+  // One chain of squarings serves every pair.
+  template <typename LineOf>
+  static Fp12 Drive(std::span<const P> p, LineOf line_of) {
+    Fp12 f = Fp12::One();
+    for (int step = 0; step < kSchedule.size; ++step) {
+      if (step > 0 && kSchedule.steps[step] == Step::kDouble) f = f.Square();
+      for (size_t pair = 0; pair < p.size(); ++pair) {
+        f = TimesLine(f, line_of(pair, step), p[pair]);
+      }
+    }
+    return Params::kLoop.IsNegative() ? f.Conjugate() : f;
+  }
+
+  // f times the line's value at p, in thirteen products in Fp2. That value is
+  //
+  //   (constant + x v) + (y v) w   on a multiplicative twist, and otherwise
+  //   y + (x + constant v) w.
+  [[gnu::noinline]] static Fp12 TimesLine(const Fp12& f, const Line& line,
+                                          const P& p) {
+    const Fp2 x = line.x.Scale(p.x);
+    const Fp2 y = line.y.Scale(p.y);
+    const auto times_y = [&](const Fp6& a) {
+      return Fp6::Wide::Generate([&](int i) { return Fp2::MulWide(a[i], y); });
+    };
+    const auto karatsuba = [](const auto& low, const auto& high,
+                              const auto& sums) -> Fp12 {
+      return {Fp6::Reduce(low + Fp6::TimesGenerator(high)),
+              Fp6::Reduce(sums - low - high)};
+    };
+    if constexpr (Params::kMultiplicativeTwist) {
+      return karatsuba(Fp6::MulWideByLinear(f[0], line.constant, x),
+                       times_y(Fp6::TimesGenerator(f[1])),
+                       Fp6::MulWideByLinear(f[0] + f[1], line.constant, x + y));
+    } else {
+      return karatsuba(times_y(f[0]),
+                       Fp6::MulWideByLinear(f[1], x, line.constant),
+                       Fp6::MulWideByLinear(f[0] + f[1], x + y, line.constant));
+    }
+  }
+};
+
+}  // namespace pairingd::core
+
+#endif  // PAIRINGD_CORE_PAIRING_OPTIMAL_ATE_H_

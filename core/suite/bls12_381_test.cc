@@ -1,0 +1,32 @@
+#include "core/curve/blst_hash.h"
+#include "core/field/blst_field.h"
+#include "core/suite/avx512_kernel.h"
+#include "core/suite/bls12_381_factories.h"
+#include "core/suite/testing/conformance.h"
+
+PAIRINGD_BEGIN_AVX512
+#include "core/field/avx512_prime_field.h"
+#include "core/suite/bls12_381.h"
+#include "core/suite/kernel_suite.h"
+PAIRINGD_END_AVX512
+
+namespace pairingd::core {
+
+namespace {
+
+using TrackedField = Avx512PrimeField<kBls12381Prime, /*kTracked=*/true>;
+
+std::unique_ptr<Suite> CreateTracked() {
+  return std::make_unique<KernelSuite<Bls12381<TrackedField>>>();
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Bls12381, ConformanceTest,
+    testing::Values(Subject{"bls12-381", "portable", CreatePortableBls12381},
+                    Subject{"bls12-381", "avx512", CreateAvx512Bls12381},
+                    Subject{"bls12-381", "avx512_growth", CreateTracked}),
+    SubjectName);
+
+}  // namespace
+
+}  // namespace pairingd::core

@@ -1,0 +1,132 @@
+#include "core/suite/job_order.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "core/common/encoding.h"
+#include "core/suite/suite.h"
+#include "core/torus/foreign_forms.h"
+
+namespace pairingd::core {
+
+namespace {
+
+// A list for each value of `key_of(job)`.
+template <typename Job, typename Function>
+std::vector<std::vector<Job*>> Partition(Jobs<Job> jobs, Function key_of) {
+  std::vector<std::vector<Job*>> lists;
+  for (Job* job : jobs) {
+    auto list = std::ranges::find(lists, key_of(*job), [&](const auto& list) {
+      return key_of(*list.front());
+    });
+    if (list == lists.end()) {
+      list = lists.emplace(list);
+      list->reserve(jobs.size());
+    }
+    list->push_back(job);
+  }
+  return lists;
+}
+
+template <typename Job>
+Encoding FormOf(const Job& job) {
+  return UnderlyingForm(job.encoding);
+}
+
+// Appends the strands of the pairs that have lines, or of those that have none,
+// and the job of each.
+void CutOneKind(Jobs<MillerJob> jobs, bool with_lines, int lanes,
+                std::vector<Strand>& strands, std::vector<MillerJob*>& owners) {
+  std::vector<std::vector<const MillerJob::Pair*>> left(jobs.size());
+  for (size_t i = 0; i < jobs.size(); ++i) {
+    for (const MillerJob::Pair& pair : jobs[i]->pairs) {
+      const bool trivial = pair.g1->is_identity || pair.g2->is_identity;
+      if (!trivial && (pair.lines != nullptr) == with_lines) {
+        left[i].push_back(&pair);
+      }
+    }
+  }
+  for (int depth = Strand::kMaxDepth; depth > 0; --depth) {
+    size_t count = 0;
+    for (const auto& pairs : left) count += pairs.size() / depth;
+    if (depth > 1) count -= count % lanes;
+    for (size_t i = 0; count > 0; --count) {
+      while (left[i].size() < depth) ++i;
+      Strand& strand = strands.emplace_back(Strand{.depth = depth});
+      std::copy(left[i].end() - depth, left[i].end(), strand.pairs);
+      left[i].resize(left[i].size() - depth);
+      owners.push_back(jobs[i]);
+    }
+  }
+  while (strands.size() % lanes != 0) {
+    strands.push_back(strands.back());
+    owners.push_back(nullptr);
+  }
+}
+
+}  // namespace
+
+std::vector<std::vector<MultiplyJob*>> SortByTable(Jobs<MultiplyJob> jobs) {
+  return Partition(jobs, HasTable);
+}
+
+std::vector<std::vector<DecodeJob*>> SortByForm(Jobs<DecodeJob> jobs) {
+  return Partition(jobs, FormOf<DecodeJob>);
+}
+
+std::vector<std::vector<EncodeJob*>> SortByForm(Jobs<EncodeJob> jobs) {
+  return Partition(jobs, FormOf<EncodeJob>);
+}
+
+std::vector<SumJob*> SortByLength(Jobs<SumJob> jobs) {
+  std::vector<SumJob*> sorted(jobs.begin(), jobs.end());
+  std::ranges::sort(sorted, std::greater(),
+                    [](const SumJob* job) { return job->terms.size(); });
+  return sorted;
+}
+
+std::vector<Strand> CutIntoStrands(Jobs<MillerJob> jobs, int lanes,
+                                   size_t value_words) {
+  std::vector<Strand> strands;
+  std::vector<MillerJob*> owners;  // Null for a repeat.
+  CutOneKind(jobs, /*with_lines=*/false, lanes, strands, owners);
+  CutOneKind(jobs, /*with_lines=*/true, lanes, strands, owners);
+
+  for (MillerJob* job : jobs) job->out = {.is_identity = true};
+  std::vector<size_t> offsets(strands.size());
+  for (size_t i = 0; i < strands.size(); ++i) {
+    if (owners[i] == nullptr) continue;
+    MillerValue& value = owners[i]->out;
+    offsets[i] = value.words.size();
+    value.words.resize(offsets[i] + value_words);
+    value.is_identity = false;
+  }
+  for (size_t i = 0; i < strands.size(); ++i) {
+    strands[i].out = owners[i] == nullptr
+                         ? strands[i - 1].out
+                         : owners[i]->out.words.data() + offsets[i];
+  }
+  return strands;
+}
+
+std::vector<FinalPowerTask> ListValues(Jobs<FinalPowerJob> jobs,
+                                       size_t value_words) {
+  std::vector<FinalPowerTask> tasks(jobs.size());
+  for (size_t i = 0; i < jobs.size(); ++i) {
+    tasks[i].job = jobs[i];
+    for (const MillerValue* factor : jobs[i]->factors) {
+      for (size_t at = 0; at < factor->words.size(); at += value_words) {
+        tasks[i].values.push_back(factor->words.data() + at);
+      }
+    }
+  }
+  std::ranges::sort(tasks, std::greater(), [](const FinalPowerTask& task) {
+    return task.values.size();
+  });
+  return tasks;
+}
+
+}  // namespace pairingd::core

@@ -1,0 +1,65 @@
+// Which jobs share a batch. Lanes run in step, so jobs of one shape go
+// together. Shapes are public, and every kernel shares this code.
+
+#ifndef PAIRINGD_CORE_SUITE_JOB_ORDER_H_
+#define PAIRINGD_CORE_SUITE_JOB_ORDER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/suite/suite.h"
+
+namespace pairingd::core {
+
+// The identity's table holds nothing.
+inline bool HasTable(const MultiplyJob& job) {
+  return job.table != nullptr && !job.table->is_identity;
+}
+
+// A list of the jobs that have a table, and one of the others.
+std::vector<std::vector<MultiplyJob*>> SortByTable(Jobs<MultiplyJob> jobs);
+
+// A list for each underlying form of a value.
+std::vector<std::vector<DecodeJob*>> SortByForm(Jobs<DecodeJob> jobs);
+std::vector<std::vector<EncodeJob*>> SortByForm(Jobs<EncodeJob> jobs);
+
+// The longest first.
+std::vector<SumJob*> SortByLength(Jobs<SumJob> jobs);
+
+// Pairs of one job that share a chain of squarings in one lane. Either all have
+// lines or none has, and none has the identity.
+struct Strand {
+  static constexpr int kMaxDepth = 8;
+
+  const MillerJob::Pair* pairs[kMaxDepth];
+  int depth;
+  // Where its Miller value goes.
+  uint64_t* out;
+};
+
+// Cuts jobs into strands, as deep as they can be while `lanes` stay full: many
+// products get a lane each, and a lone one is spread out. Each run of `lanes`
+// strands has one shape; the last of a shape repeats to fill its run.
+//
+// A job's MillerValue is the list of its strands' values, `value_words` each,
+// and this allocates it.
+std::vector<Strand> CutIntoStrands(Jobs<MillerJob> jobs, int lanes,
+                                   size_t value_words);
+
+// The strands' values that a final power multiplies together.
+struct FinalPowerTask {
+  FinalPowerJob* job;
+  std::vector<const uint64_t*> values;
+  // To be moved to `job`.
+  Element out;
+};
+
+// The longest first.
+std::vector<FinalPowerTask> ListValues(Jobs<FinalPowerJob> jobs,
+                                       size_t value_words);
+
+}  // namespace pairingd::core
+
+#endif  // PAIRINGD_CORE_SUITE_JOB_ORDER_H_

@@ -1,0 +1,264 @@
+// The Group interface over one kernel's types: it moves jobs into lanes and
+// results out, and holds no mathematics.
+
+#ifndef PAIRINGD_CORE_SUITE_KERNEL_GROUP_H_
+#define PAIRINGD_CORE_SUITE_KERNEL_GROUP_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/log/absl_check.h"
+#include "core/common/big_uint.h"
+#include "core/common/encoding.h"
+#include "core/common/mask.h"
+#include "core/common/secret.h"
+#include "core/curve/hash_input.h"
+#include "core/curve/point_codec.h"
+#include "core/curve/point_format.h"
+#include "core/group/group_law.h"
+#include "core/group/multiples.h"
+#include "core/suite/batch.h"
+#include "core/suite/job_order.h"
+#include "core/suite/suite.h"
+#include "core/torus/foreign_forms.h"
+#include "core/torus/value_codec.h"
+
+namespace pairingd::core {
+
+// The steps that points and values share. Where a library has a better multiple
+// without a table, `G::Multiply(affine, scalar)` supplies it.
+template <PrimeOrderGroup G, typename Interface>
+class KernelGroup : public Interface {
+  using F = typename G::Coordinate;
+
+ public:
+  explicit KernelGroup(const Order& order) : multiples_(order) {}
+
+  size_t table_bytes() const override {
+    return TableWords() * sizeof(uint64_t);
+  }
+  int table_payoff() const override { return multiples_.TablePayoff(); }
+
+  void Tabulate(Jobs<TabulateJob> jobs) const override {
+    std::vector<uint64_t*> rows;
+    ForEachBatch<F>(jobs, [&](const Batch<F, TabulateJob>& batch) {
+      const auto base = batch.template Load<G>(
+          [](const TabulateJob& job) -> auto& { return *job.base; });
+      const WordsOut<F> tables = batch.Allocate(TableWords(), base.identity);
+      multiples_.StartTable(base, tables);
+      for (int lane = 0; lane < batch.size(); ++lane) {
+        for (int row = 0; row < multiples_.table_rows(); ++row) {
+          rows.push_back(tables[lane] + row * Multiples<G>::kRowWords);
+        }
+      }
+    });
+    ForEachBatch<F, uint64_t>(rows, [](const Batch<F, uint64_t>& batch) {
+      Multiples<G>::FinishRow(
+          batch.Pointers([](uint64_t& first) { return &first; }));
+    });
+  }
+
+  void Multiply(Jobs<MultiplyJob> jobs) const override {
+    for (const std::vector<MultiplyJob*>& alike : SortByTable(jobs)) {
+      ForEachBatch<F, MultiplyJob>(alike, [&](const auto& batch) {
+        batch.template Store<G>(MultiplyBatch(batch));
+      });
+    }
+  }
+
+  void Sum(Jobs<SumJob> jobs) const override {
+    const Element identity = {SecretVector<uint64_t>(G::kWords), true};
+    ForEachBatch<F, SumJob>(SortByLength(jobs), [&](const auto& batch) {
+      typename G::Projective sum = G::Identity();
+      for (size_t i = 0; i < batch[0].terms.size(); ++i) {
+        const auto term = [&](const SumJob& job) {
+          return i < job.terms.size() ? job.terms[i] : SumJob::Term{&identity};
+        };
+        const typename G::Affine next = G::Negate(
+            batch.template Load<G>(
+                [&](const SumJob& job) -> auto& { return *term(job).element; }),
+            batch.Where([&](const SumJob& job) { return term(job).negate; }));
+        sum = i == 0 ? G::ToProjective(next) : G::Add(sum, next);
+      }
+      batch.template Store<G>(Normalize<G>(sum));
+    });
+  }
+
+ private:
+  size_t TableWords() const {
+    return multiples_.table_rows() * Multiples<G>::kRowWords;
+  }
+
+  typename G::Affine MultiplyBatch(const Batch<F, MultiplyJob>& batch) const {
+    const auto scalars =
+        batch.Pointers([](const MultiplyJob& job) { return job.scalar; });
+    if (HasTable(batch[0])) {
+      const WordsIn<F> tables = batch.Pointers(
+          [](const MultiplyJob& job) { return job.table->words.data(); });
+      return Normalize<G>(multiples_.Multiply(tables, scalars));
+    }
+    const auto base = batch.template Load<G>(
+        [](const MultiplyJob& job) -> auto& { return *job.base; });
+    if constexpr (requires { G::Multiply(base, *scalars[0]); }) {
+      return G::Multiply(base, *scalars[0]);
+    } else {
+      return Normalize<G>(multiples_.Multiply(base, scalars));
+    }
+  }
+
+  Multiples<G> multiples_;
+};
+
+// `G` suits PointCodec, and also has:
+//
+//   static std::unique_ptr<PointFormat> Format();
+//   static constexpr std::string_view kGenerator;  // Hex, default encoding.
+//   // Input i goes to lane i; there may be fewer inputs than lanes.
+//   static Affine Hash(const PointFormat&, std::span<const HashInput>);
+template <PrimeOrderGroup G>
+class KernelPointGroup final : public KernelGroup<G, PointGroup> {
+  using F = typename G::Coordinate;
+  using Codec = PointCodec<G>;
+
+ public:
+  explicit KernelPointGroup(const Order& order)
+      : KernelGroup<G, PointGroup>(order), format_(G::Format()) {
+    const std::string bytes =
+        BigUint::FromHex(G::kGenerator).ToBytes(G::kGenerator.size() / 2);
+    DecodeJob job = {bytes, encodings().front().encoding};
+    Decode({{&job}});
+    ABSL_CHECK(job.verdict == Verdict::kOk) << "bad generator";
+    generator_ = job.out;
+  }
+
+  std::span<const EncodingSize> encodings() const override {
+    return format_->encodings();
+  }
+  const Element& generator() const override { return generator_; }
+
+  void Decode(Jobs<DecodeJob> jobs) const override {
+    ForEachBatch<F>(jobs, [&](const Batch<F, DecodeJob>& batch) {
+      typename Codec::Points points;
+      bool any_well_formed = false;
+      for (int lane = 0; lane < batch.size(); ++lane) {
+        DecodeJob& job = batch[lane];
+        job.verdict = format_->Unpack(job.encoding, job.bytes, &points[lane]);
+        any_well_formed |= job.verdict == Verdict::kOk;
+      }
+      if (!any_well_formed) return;
+      const typename Codec::Decoded decoded = Codec::Decode(*format_, points);
+      batch.template Store<G>(decoded.point);
+      for (int lane = 0; lane < batch.size(); ++lane) {
+        Verdict& verdict = batch[lane].verdict;
+        if (verdict == Verdict::kOk) verdict = decoded.VerdictOf(lane);
+      }
+    });
+  }
+
+  void Encode(Jobs<EncodeJob> jobs) const override {
+    ForEachBatch<F>(jobs, [&](const Batch<F, EncodeJob>& batch) {
+      const typename Codec::Points points =
+          Codec::Encode(batch.template Load<G>(
+              [](const EncodeJob& job) -> auto& { return *job.element; }));
+      for (int lane = 0; lane < batch.size(); ++lane) {
+        batch[lane].out = format_->Pack(batch[lane].encoding, points[lane]);
+      }
+    });
+  }
+
+  void Hash(Jobs<HashJob> jobs) const override {
+    ForEachBatch<F>(jobs, [&](const Batch<F, HashJob>& batch) {
+      HashInput inputs[F::kLanes];
+      for (int lane = 0; lane < batch.size(); ++lane) {
+        inputs[lane] = {batch[lane].message, batch[lane].dst};
+      }
+      batch.template Store<G>(
+          G::Hash(*format_, std::span(inputs).first(batch.size())));
+    });
+  }
+
+ private:
+  std::unique_ptr<PointFormat> format_;
+  Element generator_;
+};
+
+// `G` suits ValueCodec, and lists its encodings, default first, in the array
+// `G::kEncodings`.
+template <PrimeOrderGroup G>
+class KernelValueGroup final : public KernelGroup<G, Group> {
+  using F = typename G::Coordinate;
+  using Codec = ValueCodec<G>;
+
+ public:
+  explicit KernelValueGroup(const Order& order) : KernelGroup<G, Group>(order) {
+    for (const Encoding encoding : G::kEncodings) {
+      encodings_.push_back({encoding, Codec::SizeOf(UnderlyingForm(encoding))});
+    }
+  }
+
+  std::span<const EncodingSize> encodings() const override {
+    return encodings_;
+  }
+
+  void Decode(Jobs<DecodeJob> jobs) const override {
+    for (const std::vector<DecodeJob*>& alike : SortByForm(jobs)) {
+      ForEachBatch<F, DecodeJob>(alike, DecodeBatch);
+    }
+  }
+
+  void Encode(Jobs<EncodeJob> jobs) const override {
+    for (const std::vector<EncodeJob*>& alike : SortByForm(jobs)) {
+      ForEachBatch<F, EncodeJob>(alike, EncodeBatch);
+    }
+  }
+
+ private:
+  static void DecodeBatch(const Batch<F, DecodeJob>& batch) {
+    const Encoding form = UnderlyingForm(batch[0].encoding);
+    const size_t size = Codec::SizeOf(form);
+    SecretVector<uint8_t> bytes(F::kLanes * size);
+    for (int lane = 0; lane < batch.size(); ++lane) {
+      const DecodeJob& job = batch[lane];
+      if (job.bytes.size() != size) continue;
+      ToUnderlyingForm(
+          job.encoding,
+          {reinterpret_cast<const uint8_t*>(job.bytes.data()), size},
+          {&bytes[lane * size], size});
+    }
+    const typename Codec::Decoded decoded =
+        Codec::Decode(form, BytesIn<F>::Strided(bytes.data(), size));
+    batch.template Store<G>(decoded.value);
+    for (int lane = 0; lane < batch.size(); ++lane) {
+      batch[lane].verdict = batch[lane].bytes.size() == size
+                                ? decoded.VerdictOf(lane)
+                                : Verdict::kWrongLength;
+    }
+  }
+
+  static void EncodeBatch(const Batch<F, EncodeJob>& batch) {
+    const Encoding form = UnderlyingForm(batch[0].encoding);
+    const size_t size = Codec::SizeOf(form);
+    SecretVector<uint8_t> bytes(F::kLanes * size);
+    Codec::Encode(form,
+                  batch.template Load<G>([](const EncodeJob& job) -> auto& {
+                    return *job.element;
+                  }),
+                  BytesOut<F>::Strided(bytes.data(), size));
+    for (int lane = 0; lane < batch.size(); ++lane) {
+      EncodeJob& job = batch[lane];
+      job.out.resize(size);
+      FromUnderlyingForm(job.encoding, {&bytes[lane * size], size},
+                         {reinterpret_cast<uint8_t*>(job.out.data()), size});
+    }
+  }
+
+  std::vector<EncodingSize> encodings_;
+};
+
+}  // namespace pairingd::core
+
+#endif  // PAIRINGD_CORE_SUITE_KERNEL_GROUP_H_

@@ -1,0 +1,180 @@
+// The Suite interface over one kernel's types. bls12_381.h is an example of
+// what it takes.
+
+#ifndef PAIRINGD_CORE_SUITE_KERNEL_SUITE_H_
+#define PAIRINGD_CORE_SUITE_KERNEL_SUITE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "core/common/mask.h"
+#include "core/common/secret.h"
+#include "core/field/field.h"
+#include "core/group/group_law.h"
+#include "core/group/scalar.h"
+#include "core/suite/batch.h"
+#include "core/suite/job_order.h"
+#include "core/suite/kernel_group.h"
+#include "core/suite/suite.h"
+
+namespace pairingd::core {
+
+// `Pairing` names the groups `G1`, `G2` (the same type on a symmetric suite)
+// and `Gt`, and has, with Value = Gt::Projective:
+//
+//   static constexpr BigUint kOrder;
+//   // A product of up to Strand::kMaxDepth pairs, none with the identity.
+//   static Value MillerLoop(span<const G1::Affine>, span<const G2::Affine>);
+//   // The class of the pairing value, in the quotient group.
+//   static Value FinalPower(const Value&);
+//
+// Where lines save time, it also has:
+//
+//   using LinesGroup = G1 or G2;
+//   static constexpr int kLinesWords;
+//   static void PrepareLines(const LinesGroup::Affine&, const WordsOut&);
+//   // The first operands are the points of the other group.
+//   static Value MillerLoop(span<const Affine>, span<const WordsIn>);
+template <typename Pairing>
+class KernelSuite final : public Suite {
+  using G1 = typename Pairing::G1;
+  using G2 = typename Pairing::G2;
+  using Gt = typename Pairing::Gt;
+  using Value = typename Gt::Projective;
+  using F = typename Gt::Coordinate;
+
+  static constexpr bool kSymmetric = std::is_same_v<G1, G2>;
+  static constexpr bool kHasLines = requires { typename Pairing::LinesGroup; };
+  static constexpr bool kLinesOfG2 =
+      requires { requires std::is_same_v<typename Pairing::LinesGroup, G2>; };
+
+ public:
+  KernelSuite()
+      : order_(Pairing::kOrder), g1_(order_), g2_(order_), gt_(order_) {}
+
+  int lanes() const override { return F::kLanes; }
+  const Order& order() const override { return order_; }
+  const PointGroup& g1() const override { return g1_; }
+  const PointGroup& g2() const override {
+    if constexpr (kSymmetric) {
+      return g1_;
+    } else {
+      return g2_;
+    }
+  }
+  const Group& gt() const override { return gt_; }
+
+  const PointGroup* lines_group() const override {
+    if (!kHasLines) return nullptr;
+    return kLinesOfG2 ? &g2() : &g1();
+  }
+  size_t lines_bytes() const override {
+    if constexpr (kHasLines) return Pairing::kLinesWords * sizeof(uint64_t);
+    return 0;
+  }
+
+  void PrepareLines(Jobs<LinesJob> jobs) const override {
+    if constexpr (kHasLines) {
+      ForEachBatch<F>(jobs, [](const Batch<F, LinesJob>& batch) {
+        const auto point = batch.template Load<typename Pairing::LinesGroup>(
+            [](const LinesJob& job) -> auto& { return *job.point; });
+        Pairing::PrepareLines(
+            point, batch.Allocate(Pairing::kLinesWords, point.identity));
+      });
+    }
+  }
+
+  void MillerLoop(Jobs<MillerJob> jobs) const override {
+    std::vector<Strand> strands =
+        CutIntoStrands(jobs, F::kLanes, Value::kWords);
+    ForEachBatch<F, Strand>(AddressesOf(strands), [](const auto& batch) {
+      MillerBatch(batch).Store(
+          batch.Pointers([](const Strand& strand) { return strand.out; }));
+    });
+  }
+
+  void FinalPower(Jobs<FinalPowerJob> jobs) const override {
+    std::vector<FinalPowerTask> tasks = ListValues(jobs, Value::kWords);
+    uint64_t one[Value::kWords];
+    Value::One().Store(WordsOut<F>::Broadcast(one));
+    ForEachBatch<F, FinalPowerTask>(AddressesOf(tasks), [&](const auto& batch) {
+      const auto factor = [&](size_t i) {
+        return Value::Load(batch.Pointers([&](const FinalPowerTask& task) {
+          return i < task.values.size() ? task.values[i] : one;
+        }));
+      };
+      Value product = factor(0);
+      for (size_t i = 1; i < batch[0].values.size(); ++i) {
+        product = product * factor(i);
+      }
+      batch.template Store<Gt>(Normalize<Gt>(Pairing::FinalPower(product)));
+    });
+    for (FinalPowerTask& task : tasks) task.job->out = std::move(task.out);
+  }
+
+ private:
+  struct NoGroup {
+    explicit NoGroup(const Order& /*order*/) {}
+  };
+
+  template <typename T>
+  static std::vector<T*> AddressesOf(std::vector<T>& items) {
+    std::vector<T*> addresses;
+    addresses.reserve(items.size());
+    for (T& item : items) addresses.push_back(&item);
+    return addresses;
+  }
+
+  // One `member` of every pair. The inverse of a pairing is that of a negated
+  // point, so a side that `takes_signs` is negated where the pair says invert.
+  template <typename G>
+  static SecretVector<typename G::Affine> LoadSide(
+      const Batch<F, Strand>& batch, const Element* MillerJob::Pair::* member,
+      bool takes_signs) {
+    SecretVector<typename G::Affine> points;
+    points.reserve(batch[0].depth);
+    for (int i = 0; i < batch[0].depth; ++i) {
+      points.push_back(
+          G::Negate(batch.template Load<G>([&](const Strand& s) -> auto& {
+            return *(s.pairs[i]->*member);
+          }),
+                    batch.Where([&](const Strand& s) {
+                      return takes_signs && s.pairs[i]->invert;
+                    })));
+    }
+    return points;
+  }
+
+  static Value MillerBatch(const Batch<F, Strand>& batch) {
+    if constexpr (kHasLines) {
+      if (batch[0].pairs[0]->lines != nullptr) {
+        std::vector<WordsIn<F>> lines(batch[0].depth);
+        for (size_t i = 0; i < lines.size(); ++i) {
+          lines[i] = batch.Pointers(
+              [&](const Strand& s) { return s.pairs[i]->lines->words.data(); });
+        }
+        return Pairing::MillerLoop(
+            LoadSide<std::conditional_t<kLinesOfG2, G1, G2>>(
+                batch, kLinesOfG2 ? &MillerJob::Pair::g1 : &MillerJob::Pair::g2,
+                true),
+            lines);
+      }
+    }
+    return Pairing::MillerLoop(
+        LoadSide<G1>(batch, &MillerJob::Pair::g1, true),
+        LoadSide<G2>(batch, &MillerJob::Pair::g2, false));
+  }
+
+  Order order_;
+  KernelPointGroup<G1> g1_;
+  std::conditional_t<kSymmetric, NoGroup, KernelPointGroup<G2>> g2_;
+  KernelValueGroup<Gt> gt_;
+};
+
+}  // namespace pairingd::core
+
+#endif  // PAIRINGD_CORE_SUITE_KERNEL_SUITE_H_

@@ -1,0 +1,296 @@
+#include "core/suite/testing/conformance.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <set>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "core/common/big_uint.h"
+#include "core/common/cpu.h"
+#include "core/common/encoding.h"
+#include "core/group/scalar.h"
+#include "core/suite/suite.h"
+#include "core/suite/testing/steps.h"
+#include "gtest/gtest.h"
+#include "tests/support/vectors.h"
+
+namespace pairingd::core {
+
+namespace {
+
+using Elements = std::vector<Element>;
+using Strings = std::vector<std::string>;
+
+template <typename Case>
+Strings Column(const std::vector<Case>& cases, std::string Case::* member) {
+  Strings column;
+  for (const Case& c : cases) column.push_back(c.*member);
+  return column;
+}
+
+// Checks `values` against the cases' strings, and those strings' decoding.
+template <typename Case>
+void ExpectValues(const Group& gt, const Elements& values,
+                  const std::vector<Case>& cases) {
+  for (const auto& [encoding, member] :
+       {std::pair(Encoding::kFull, &test::ValueVector::full),
+        std::pair(Encoding::kT2, &test::ValueVector::t2),
+        std::pair(Encoding::kT6, &test::ValueVector::t6)}) {
+    Strings expected;
+    for (const Case& c : cases) expected.push_back(c.value.*member);
+    if (expected.front().empty()) continue;
+    ASSERT_TRUE(EncodeAll(gt, values, encoding) == expected)
+        << "encoding " << static_cast<int>(encoding);
+    EXPECT_EQ(EncodeAll(gt, DecodeAll(gt, expected, encoding)),
+              EncodeAll(gt, values));
+  }
+}
+
+Element Sum(const Group& group, std::vector<SumJob::Term> terms) {
+  return Results(group, &Group::Sum, {SumJob{std::move(terms)}}).front();
+}
+
+}  // namespace
+
+std::string SubjectName(const testing::TestParamInfo<Subject>& info) {
+  return absl::StrReplaceAll(
+      absl::StrCat(info.param.suite, "_", info.param.kernel), {{"-", "_"}});
+}
+
+void ConformanceTest::SetUp() {
+  if (GetParam().kernel.starts_with("avx512") && !CpuHasAvx512()) {
+    GTEST_SKIP() << "this processor has no AVX-512 IFMA";
+  }
+  suite_ = GetParam().create();
+  vectors_ = test::LoadVectors(GetParam().suite);
+}
+
+std::vector<Scalar> ConformanceTest::RandomScalars(int count) {
+  std::vector<Scalar> scalars(count);
+  for (Scalar& scalar : scalars) {
+    std::string bytes(2 * suite_->order().bytes(), 0);
+    for (char& byte : bytes) byte = static_cast<char>(random_());
+    scalar = ScalarOf(*suite_, bytes);
+  }
+  return scalars;
+}
+
+Elements ConformanceTest::RandomPoints(const PointGroup& group, int count) {
+  return MultiplyAll(group, Elements(count, group.generator()),
+                     RandomScalars(count));
+}
+
+std::vector<std::pair<const Group*, Elements>> ConformanceTest::Samples() {
+  Elements p = RandomPoints(suite_->g1(), Several());
+  Elements q = RandomPoints(suite_->g2(), Several());
+  p[1] = Sum(suite_->g1(), {});
+  q[1] = Sum(suite_->g2(), {});
+  std::vector<std::pair<const Group*, Elements>> samples = {
+      {&suite_->gt(), PairAll(*suite_, p, q)}, {&suite_->g1(), p}};
+  if (!suite_->symmetric()) samples.emplace_back(&suite_->g2(), q);
+  return samples;
+}
+
+TEST_P(ConformanceTest, HasTheKnownOrderAndGenerators) {
+  const Order& order = suite_->order();
+  EXPECT_EQ(order.value().ToBytes(order.bytes()), vectors_.order);
+  EXPECT_EQ(EncodeAll(suite_->g1(), {suite_->g1().generator()})[0],
+            vectors_.g1);
+  EXPECT_EQ(EncodeAll(suite_->g2(), {suite_->g2().generator()})[0],
+            vectors_.g2);
+}
+
+TEST_P(ConformanceTest, GivesTheKnownPairings) {
+  const auto& cases = vectors_.pair;
+  ExpectValues(
+      suite_->gt(),
+      PairAll(*suite_,
+              DecodeAll(suite_->g1(), Column(cases, &test::PairVector::g1)),
+              DecodeAll(suite_->g2(), Column(cases, &test::PairVector::g2))),
+      cases);
+}
+
+TEST_P(ConformanceTest, GivesTheKnownBlindings) {
+  const auto& cases = vectors_.blind;
+  const Group& gt = suite_->gt();
+  const Elements bases = PairAll(
+      *suite_, DecodeAll(suite_->g1(), Column(cases, &test::BlindVector::g1)),
+      DecodeAll(suite_->g2(), Column(cases, &test::BlindVector::g2)));
+  std::vector<Scalar> exponents;
+  exponents.reserve(cases.size());
+  for (const auto& c : cases)
+    exponents.push_back(ScalarOf(*suite_, c.exponent));
+  ExpectValues(gt, MultiplyAll(gt, bases, exponents), cases);
+  ExpectValues(gt, MultiplyAll(gt, bases, exponents, TabulateAll(gt, bases)),
+               cases);
+}
+
+TEST_P(ConformanceTest, GivesTheKnownMultiples) {
+  for (const test::MultiplyVector& c : vectors_.multiply) {
+    const Group& group = c.group == "g1" ? suite_->g1() : suite_->g2();
+    const Elements multiple = MultiplyAll(group, DecodeAll(group, {c.point}),
+                                          {ScalarOf(*suite_, c.scalar)});
+    EXPECT_EQ(EncodeAll(group, multiple)[0], c.result);
+    if (c.result_uncompressed.empty()) continue;
+    EXPECT_EQ(EncodeAll(group, multiple, Encoding::kUncompressed)[0],
+              c.result_uncompressed);
+  }
+}
+
+TEST_P(ConformanceTest, RefusesInvalidStringsWithoutHarmToTheirNeighbours) {
+  const Elements value =
+      PairAll(*suite_, {suite_->g1().generator()}, {suite_->g2().generator()});
+  const std::tuple<std::string, const Group*, Element> kinds[] = {
+      {"g1", &suite_->g1(), suite_->g1().generator()},
+      {"g2", &suite_->g2(), suite_->g2().generator()},
+      {"value", &suite_->gt(), value[0]}};
+  for (const auto& [kind, group, good] : kinds) {
+    for (const auto [encoding, size] : group->encodings()) {
+      // A string that is invalid as FULL or T2 may be valid rearranged.
+      if (encoding > Encoding::kT6) continue;
+      const std::string bytes = EncodeAll(*group, {good}, encoding)[0];
+      std::vector<DecodeJob> jobs = {{bytes, encoding}};
+      Strings reasons = {""};
+      for (const test::InvalidVector& c : vectors_.invalid) {
+        if (c.kind != kind) continue;
+        jobs.push_back({c.bytes, encoding});
+        reasons.push_back(c.why);
+        if (jobs.size() % 7 != 0) continue;
+        jobs.push_back({bytes, encoding});
+        reasons.emplace_back();
+      }
+      RunStep(*group, &Group::Decode, jobs);
+      for (size_t i = 0; i < jobs.size(); ++i) {
+        ASSERT_EQ(jobs[i].verdict == Verdict::kOk, reasons[i].empty())
+            << kind << ": " << reasons[i];
+        if (!reasons[i].empty()) continue;
+        EXPECT_EQ(EncodeAll(*group, {jobs[i].out}, encoding)[0], bytes);
+      }
+    }
+  }
+}
+
+TEST_P(ConformanceTest, EveryEncodingRoundTrips) {
+  for (const auto& [group, elements] : Samples()) {
+    for (const auto [encoding, size] : group->encodings()) {
+      const Strings strings = EncodeAll(*group, elements, encoding);
+      EXPECT_EQ(strings[0].size(), size);
+      const Elements decoded = DecodeAll(*group, strings, encoding);
+      EXPECT_EQ(EncodeAll(*group, decoded), EncodeAll(*group, elements));
+      for (size_t i = 0; i < decoded.size(); ++i) {
+        EXPECT_EQ(decoded[i].is_identity, i == 1);
+      }
+    }
+  }
+}
+
+TEST_P(ConformanceTest, SumsHaveNoSpecialCases) {
+  for (const auto& [group, e] : Samples()) {
+    const SumJob::Term a = {&e[0]}, zero = {&e[1]}, b = {&e[2]};
+    const SumJob::Term minus_a = {&e[0], true};
+    const Elements sums = Results(*group, &Group::Sum,
+                                  std::vector<SumJob>{{{a, minus_a}},
+                                                      {{a, a, a}},
+                                                      {{zero, a, zero}},
+                                                      {{a, minus_a, b}},
+                                                      {{a, b, minus_a}},
+                                                      {{zero, zero}},
+                                                      {}});
+    const Element triple =
+        MultiplyAll(*group, {e[0]}, {ScalarOf(*suite_, "\3")})[0];
+    EXPECT_EQ(EncodeAll(*group, sums),
+              EncodeAll(*group, {e[1], triple, e[0], e[2], e[2], e[1], e[1]}));
+    EXPECT_TRUE(sums[0].is_identity);
+    EXPECT_FALSE(sums[1].is_identity);
+
+    // Long enough to overflow any sum that is left unreduced.
+    const Element many = Sum(*group, std::vector(1024, a));
+    EXPECT_EQ(EncodeAll(*group, {many}),
+              EncodeAll(*group, MultiplyAll(*group, {e[0]},
+                                            {ScalarOf(*suite_, {"\4\0", 2})})));
+  }
+}
+
+TEST_P(ConformanceTest, TablesChangeNoMultiple) {
+  const BigUint& r = suite_->order().value();
+  for (const auto& [group, bases] : Samples()) {
+    const std::vector<Table> tables = TabulateAll(*group, bases);
+    EXPECT_EQ(tables[0].bytes(), group->table_bytes());
+    std::vector<Scalar> scalars = RandomScalars(bases.size());
+    scalars[2] = ScalarOf(*suite_, (r - 1).ToBytes(r.ByteLength()));
+    const Elements multiples = MultiplyAll(*group, bases, scalars, tables);
+    EXPECT_EQ(EncodeAll(*group, multiples),
+              EncodeAll(*group, MultiplyAll(*group, bases, scalars)));
+    EXPECT_TRUE(multiples[1].is_identity);
+    EXPECT_TRUE(Sum(*group, {{&multiples[2]}, {&bases[2]}}).is_identity);
+  }
+}
+
+TEST_P(ConformanceTest, PairingIsBilinear) {
+  const Group& gt = suite_->gt();
+  const Elements p = RandomPoints(suite_->g1(), Several());
+  const Elements q = RandomPoints(suite_->g2(), Several());
+  const std::vector<Scalar> k = RandomScalars(Several());
+  const Strings blinded =
+      EncodeAll(gt, MultiplyAll(gt, PairAll(*suite_, p, q), k));
+  EXPECT_EQ(EncodeAll(gt, PairAll(*suite_, MultiplyAll(suite_->g1(), p, k), q)),
+            blinded);
+  EXPECT_EQ(EncodeAll(gt, PairAll(*suite_, p, MultiplyAll(suite_->g2(), q, k))),
+            blinded);
+}
+
+TEST_P(ConformanceTest, ProductsOfEveryShapeEqualTheirFactors) {
+  constexpr int kPoints = 4;
+  Elements p = RandomPoints(suite_->g1(), kPoints);
+  Elements q = RandomPoints(suite_->g2(), kPoints);
+  p[1] = Sum(suite_->g1(), {});
+  const Elements values = PairAll(*suite_, p, q);
+  std::vector<Lines> lines;
+  if (const PointGroup* group = suite_->lines_group()) {
+    std::vector<LinesJob> jobs;
+    for (const Element& e : group == &suite_->g2() ? q : p)
+      jobs.push_back({&e});
+    lines = Results(*suite_, &Suite::PrepareLines, jobs);
+    EXPECT_EQ(lines[0].bytes(), suite_->lines_bytes());
+  }
+
+  // Enough long products to fill the lanes with deep strands of both kinds.
+  std::vector<MillerJob> products(suite_->lanes() + 3);
+  std::vector<SumJob> factors(products.size());
+  for (size_t i = 0; i < products.size(); ++i) {
+    for (size_t j = 0; j < (i < 3 ? i : 8); ++j) {
+      const int at = random_() % kPoints;
+      const bool invert = random_() % 2 == 0;
+      const bool prepared = !lines.empty() && j % 2 == 1;
+      products[i].pairs.push_back(
+          {&p[at], &q[at], prepared ? &lines[at] : nullptr, invert});
+      factors[i].terms.push_back({&values[at], invert});
+    }
+  }
+  EXPECT_EQ(
+      EncodeAll(suite_->gt(), PairAll(*suite_, products)),
+      EncodeAll(suite_->gt(), Results(suite_->gt(), &Group::Sum, factors)));
+}
+
+TEST_P(ConformanceTest, HashesAreDistinctMembersInAnyBatch) {
+  for (const PointGroup* group : {&suite_->g1(), &suite_->g2()}) {
+    Strings messages(Several());
+    std::vector<HashJob> jobs(Several(), {.dst = "tag"});
+    for (int i = 0; i < Several(); ++i)
+      jobs[i].message = messages[i].append(i, 'm');
+    jobs.push_back({.message = "m", .dst = "another tag"});
+    const Strings points =
+        EncodeAll(*group, Results(*group, &PointGroup::Hash, jobs));
+    EXPECT_EQ(std::set(points.begin(), points.end()).size(), points.size());
+    EXPECT_EQ(EncodeAll(*group, DecodeAll(*group, points)), points);
+    EXPECT_EQ(EncodeAll(*group, Results(*group, &PointGroup::Hash, {jobs[2]})),
+              Strings{points[2]});
+  }
+}
+
+}  // namespace pairingd::core

@@ -1,0 +1,53 @@
+// Tests that every suite must pass on every kernel: its known answers, and the
+// laws of groups and pairings. A family's test instantiates them:
+//
+//   INSTANTIATE_TEST_SUITE_P(Bn254, ConformanceTest,
+//                            testing::Values(Subject{...}), SubjectName);
+
+#ifndef PAIRINGD_CORE_SUITE_TESTING_CONFORMANCE_H_
+#define PAIRINGD_CORE_SUITE_TESTING_CONFORMANCE_H_
+
+#include <memory>
+#include <random>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/group/scalar.h"
+#include "core/suite/suite.h"
+#include "gtest/gtest.h"
+#include "tests/support/vectors.h"
+
+namespace pairingd::core {
+
+struct Subject {
+  // Names the file in tests/vectors/.
+  std::string_view suite;
+  // One that starts with "avx512" is skipped on a processor without it.
+  std::string_view kernel;
+  std::unique_ptr<Suite> (*create)();
+};
+
+std::string SubjectName(const testing::TestParamInfo<Subject>& info);
+
+class ConformanceTest : public testing::TestWithParam<Subject> {
+ protected:
+  void SetUp() override;
+
+  // More than fill the lanes, so that one batch is full and one is not.
+  int Several() const { return suite_->lanes() + 2; }
+  std::vector<Scalar> RandomScalars(int count);
+  std::vector<Element> RandomPoints(const PointGroup& group, int count);
+  // The suite's distinct groups, each with several random elements, of which
+  // the second is the identity.
+  std::vector<std::pair<const Group*, std::vector<Element>>> Samples();
+
+  std::unique_ptr<Suite> suite_;
+  test::SuiteVectors vectors_;
+  std::mt19937_64 random_{1};  // NOLINT(bugprone-random-generator-seed)
+};
+
+}  // namespace pairingd::core
+
+#endif  // PAIRINGD_CORE_SUITE_TESTING_CONFORMANCE_H_
