@@ -70,14 +70,4 @@ void TritsToBytes(const uint64_t* planes, int m, uint8_t* bytes) {
   }
 }
 
-Mask LowestTritIsTwo(const uint64_t* planes, int m) {
-  const int words = PlaneWords(m);
-  uint64_t two = 0;
-  for (int i = words - 1; i >= 0; --i) {
-    const uint64_t lowest = planes[i] & (0 - planes[i]);
-    two = SelectWord(ZeroMask(lowest), two, planes[words + i] & lowest);
-  }
-  return Mask::InLane(0, ~ZeroMask(two));
-}
-
 }  // namespace pairingd::core

@@ -18,9 +18,6 @@ Mask TritsFromBytes(const uint8_t* bytes, int m, uint64_t* planes);
 
 void TritsToBytes(const uint64_t* planes, int m, uint8_t* bytes);
 
-// Whether the lowest trit that is not zero is 2.
-Mask LowestTritIsTwo(const uint64_t* planes, int m);
-
 }  // namespace pairingd::core
 
 #endif  // PAIRINGD_CORE_FIELD_TERNARY_CODEC_H_

@@ -79,10 +79,6 @@ class TernaryField : public EagerReduction<TernaryField<Kernel>> {
     return is_square;
   }
 
-  // Whether the lowest trit that is not zero is 2. Negation flips it, except at
-  // zero.
-  Mask Sign() const { return LowestTritIsTwo(ToPlanes().data(), kDegree); }
-
   Mask IsZero() const {
     uint64_t any = 0;
     for (const uint64_t word : ToPlanes()) any |= word;

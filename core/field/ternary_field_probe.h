@@ -20,7 +20,7 @@ struct TernaryResults {
   // (a - b)^3 * -(a + b) + 1, whose operands come from arithmetic.
   Bytes chained;
   std::vector<uint64_t> negative_words;
-  bool is_canonical, is_zero, equals_b, is_square, sign;
+  bool is_canonical, is_zero, equals_b, is_square;
 };
 
 struct TernaryProbe {

@@ -29,7 +29,6 @@ void RunTernaryProbe(const uint8_t* a_bytes, const uint8_t* b_bytes,
   results->is_zero = a.IsZero().Declassify();
   results->equals_b = Equal(a, b).Declassify();
   results->is_square = a.Sqrt(&root).Declassify();
-  results->sign = a.Sign().Declassify();
   results->negative_words.resize(F::kWords);
   (-a).Store({results->negative_words.data()});
   write(a, results->a);

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <cstdint>
 #include <random>
 #include <string>
@@ -102,14 +101,11 @@ class TernaryFieldTest : public testing::TestWithParam<Case> {
     const auto cube = [this](const Polynomial& x) {
       return Multiply(Multiply(x, x), x);
     };
-    const auto lowest =
-        std::ranges::find_if(a, [](int trit) { return trit != 0; });
 
     ASSERT_TRUE(got.is_canonical);
     ASSERT_EQ(got.a, Encode(a));
     ASSERT_EQ(got.is_zero, a == zero);
     ASSERT_EQ(got.equals_b, a == b);
-    ASSERT_EQ(got.sign, lowest != a.end() && *lowest == 2);
     ASSERT_EQ(got.sum, Encode(Add(a, b, 1)));
     ASSERT_EQ(got.difference, Encode(difference));
     ASSERT_EQ(got.negative, Encode(negative));
