@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/common/cpu.h"
 #include "core/suite/bls12_381_factories.h"
+#include "core/suite/ss3_factories.h"
 #include "core/suite/suite.h"
 
 namespace pairingd::core {
@@ -45,6 +46,24 @@ std::span<const SuiteInfo> AllSuites() {
   static constexpr SuiteInfo kSuites[] = {
       {"bls12-381", "BLS12-381 with the optimal ate pairing; about 126 bits",
        Security::kRecommended, CreatePortableBls12381, CreateAvx512Bls12381},
+      {"ss3-509", "Supersingular curve over F_3^509 with the Tate pairing",
+       Security::kBroken, CreatePortableSs3<509>, CreateAvx512Ss3<509>},
+      {"ss3-353", "Supersingular curve over F_3^353 with the Tate pairing",
+       Security::kBroken, CreatePortableSs3<353>, CreateAvx512Ss3<353>},
+      {"ss3-313", "Supersingular curve over F_3^313 with the Tate pairing",
+       Security::kBroken, CreatePortableSs3<313>, CreateAvx512Ss3<313>},
+      {"ss3-239", "Supersingular curve over F_3^239 with the Tate pairing",
+       Security::kBroken, CreatePortableSs3<239>, CreateAvx512Ss3<239>},
+      {"ss3-193", "Supersingular curve over F_3^193 with the Tate pairing",
+       Security::kBroken, CreatePortableSs3<193>, CreateAvx512Ss3<193>},
+      {"ss3-167", "Supersingular curve over F_3^167 with the Tate pairing",
+       Security::kBroken, CreatePortableSs3<167>, CreateAvx512Ss3<167>},
+      {"ss3-163", "Supersingular curve over F_3^163 with the Tate pairing",
+       Security::kBroken, CreatePortableSs3<163>, CreateAvx512Ss3<163>},
+      {"ss3-97", "Supersingular curve over F_3^97 with the Tate pairing",
+       Security::kBroken, CreatePortableSs3<97>, CreateAvx512Ss3<97>},
+      {"ss3-79", "Supersingular curve over F_3^79 with the Tate pairing",
+       Security::kBroken, CreatePortableSs3<79>, CreateAvx512Ss3<79>},
   };
   return kSuites;
 }

@@ -1,0 +1,30 @@
+#include "core/field/ternary_codec.h"
+#include "core/suite/avx512_kernel.h"
+#include "core/suite/ss3_factories.h"
+#include "core/suite/ss3_params.h"
+
+PAIRINGD_BEGIN_AVX512
+#include "core/field/avx512_ternary_field.h"
+#include "core/suite/kernel_suite.h"
+#include "core/suite/ss3.h"
+PAIRINGD_END_AVX512
+
+namespace pairingd::core {
+
+template <int kM>
+std::unique_ptr<Suite> CreateAvx512Ss3() {
+  return std::make_unique<
+      KernelSuite<Ss3<Ss3Params<kM>, Avx512TernaryField>>>();
+}
+
+template std::unique_ptr<Suite> CreateAvx512Ss3<79>();
+template std::unique_ptr<Suite> CreateAvx512Ss3<97>();
+template std::unique_ptr<Suite> CreateAvx512Ss3<163>();
+template std::unique_ptr<Suite> CreateAvx512Ss3<167>();
+template std::unique_ptr<Suite> CreateAvx512Ss3<193>();
+template std::unique_ptr<Suite> CreateAvx512Ss3<239>();
+template std::unique_ptr<Suite> CreateAvx512Ss3<313>();
+template std::unique_ptr<Suite> CreateAvx512Ss3<353>();
+template std::unique_ptr<Suite> CreateAvx512Ss3<509>();
+
+}  // namespace pairingd::core
