@@ -1,0 +1,119 @@
+#include "server/planner/planner.h"
+
+#include <cstddef>
+#include <functional>
+#include <string_view>
+#include <utility>
+
+#include "google/protobuf/io/coded_stream.h"
+#include "proto/pairingd/v1/pairing.pb.h"
+#include "server/errors/error.h"
+#include "server/planner/evaluator.h"
+#include "server/planner/fault.h"
+#include "server/planner/plan.h"
+#include "server/planner/validate.h"
+#include "server/scheduler/queue.h"
+#include "server/scheduler/task.h"
+
+namespace pairingd::server {
+namespace {
+
+// How many of one request's operations are in progress at a time: enough to
+// fill a worker's batches, few enough to stay in the processor's cache.
+constexpr size_t kOperationsPerWorker = 128;
+
+// The sizes on the wire of fields numbered below 16.
+constexpr size_t kBoolFieldBytes = 2;
+size_t FieldBytes(size_t length) {
+  return 1 + google::protobuf::io::CodedOutputStream::VarintSize64(length) +
+         length;
+}
+
+size_t ResponseBytes(const Plan& plan) {
+  const size_t element = FieldBytes(plan.output.bytes);
+  const size_t cache_hit = plan.terms.front().base.cached ? kBoolFieldBytes : 0;
+  switch (plan.call) {
+    case v1::Operation::kPair:
+      return element + cache_hit;
+    case v1::Operation::kBlind:
+      return plan.exponents.size() * element + cache_hit;
+    case v1::Operation::kCheck:
+      return kBoolFieldBytes;
+    default:
+      return element;
+  }
+}
+
+size_t ErrorBytes(const Error& error) {
+  v1::Error message;
+  ToProto(error, message);
+  return message.ByteSizeLong();
+}
+
+}  // namespace
+
+void ToProto(const Error& error, v1::Error& out) {
+  out.set_code(static_cast<int>(ReasonCode(error.reason)));
+  out.set_message(error.Message());
+  out.set_reason(ReasonName(error.reason));
+  out.set_field(error.field);
+}
+
+Computation::Computation(Planner& planner, const Operations& operations)
+    : planner_(planner), operations_(operations.size()) {
+  for (int i = 0; i < operations.size(); ++i) {
+    Operation& operation = operations_[i];
+    operation.error = Validate(operations[i], planner.catalog, operation.plan);
+  }
+}
+
+size_t Computation::ResultBytes() const {
+  size_t bytes = 0;
+  for (const auto& [plan, error] : operations_) {
+    bytes += FieldBytes(
+        FieldBytes(error ? ErrorBytes(*error) : ResponseBytes(plan)));
+  }
+  return bytes;
+}
+
+size_t Computation::SingleResponseBytes() const {
+  const auto& [plan, error] = operations_.front();
+  return error ? 0 : ResponseBytes(plan);
+}
+
+void Computation::Start(Flow& flow, std::string_view caller, Results& results,
+                        std::function<void()> done) {
+  results.Reserve(operations_.size());
+  for (size_t i = 0; i < operations_.size(); ++i) results.Add();
+  planner_.operations_in_progress += operations_.size();
+  planner_.scheduler.Start(flow, Run(flow, caller, results), std::move(done));
+}
+
+Task Computation::Run(Flow& flow, std::string_view caller, Results& results) {
+  const RequestContext context = {
+      .scheduler = planner_.scheduler,
+      .cache = planner_.cache,
+      .flow = flow,
+      .caller = caller,
+      .alone = planner_.operations_in_progress == 1};
+  const auto run_one = [&](size_t i) -> Task {
+    auto& [plan, error] = operations_[i];
+    if (!error) {
+      Fault fault;
+      const Evaluator evaluator(context, plan);
+      if (!flow.cancelled()) co_await evaluator.Run(results[i], fault);
+      if (fault) error = Explain(plan, fault);
+    }
+    // A cancelled request gets no answer, and whoever wipes its results must
+    // still find what they hold.
+    if (error && !flow.cancelled()) {
+      ToProto(*error, *results[i].mutable_error());
+    }
+  };
+  co_await ForEach(operations_.size(),
+                   kOperationsPerWorker * planner_.scheduler.workers(),
+                   run_one);
+  planner_.operations_in_progress -= operations_.size();
+}
+
+}  // namespace pairingd::server

@@ -1,0 +1,77 @@
+// Turns a request's operations into results.
+//
+//   Computation computation(planner, request.operations());
+//   if (computation.ResultBytes() > limit) ...refuse...
+//   computation.Start(flow, caller, *response.mutable_results(), done);
+
+#ifndef PAIRINGD_SERVER_PLANNER_PLANNER_H_
+#define PAIRINGD_SERVER_PLANNER_PLANNER_H_
+
+#include <atomic>
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "google/protobuf/repeated_ptr_field.h"
+#include "proto/pairingd/v1/pairing.pb.h"
+#include "server/cache/cache.h"
+#include "server/errors/error.h"
+#include "server/planner/catalog.h"
+#include "server/planner/plan.h"
+#include "server/scheduler/queue.h"
+#include "server/scheduler/scheduler.h"
+#include "server/scheduler/task.h"
+
+namespace pairingd::server {
+
+// What all requests share.
+struct Planner {
+  const Catalog& catalog;
+  Scheduler& scheduler;
+  Cache& cache;
+  std::atomic<size_t> operations_in_progress = 0;
+};
+
+void ToProto(const Error& error, v1::Error& out);
+
+// The operations of one request.
+class Computation {
+ public:
+  using Operations = google::protobuf::RepeatedPtrField<v1::Operation>;
+  using Results = google::protobuf::RepeatedPtrField<v1::Result>;
+
+  struct Operation {
+    Plan plan;
+    // Set by the constructor or, for a bad operand, while it runs.
+    std::optional<Error> error;
+  };
+
+  // Validates and plans each operation, with no group arithmetic. `operations`
+  // must outlive the computation.
+  Computation(Planner& planner, const Operations& operations);
+
+  const std::vector<Operation>& operations() const { return operations_; }
+
+  // The most that the results will take on the wire as a repeated field, if no
+  // further operation fails.
+  size_t ResultBytes() const;
+  // The same, for the one operation's response as a message of its own.
+  size_t SingleResponseBytes() const;
+
+  // Adds a result for each operation to `results`, and then calls `done` on a
+  // worker. The arguments must last until then.
+  void Start(Flow& flow, std::string_view caller, Results& results,
+             std::function<void()> done);
+
+ private:
+  Task Run(Flow& flow, std::string_view caller, Results& results);
+
+  Planner& planner_;
+  std::vector<Operation> operations_;
+};
+
+}  // namespace pairingd::server
+
+#endif  // PAIRINGD_SERVER_PLANNER_PLANNER_H_

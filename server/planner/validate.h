@@ -1,0 +1,27 @@
+// Every check of a request that needs no group arithmetic.
+
+#ifndef PAIRINGD_SERVER_PLANNER_VALIDATE_H_
+#define PAIRINGD_SERVER_PLANNER_VALIDATE_H_
+
+#include <optional>
+
+#include "google/protobuf/unknown_field_set.h"
+#include "proto/pairingd/v1/pairing.pb.h"
+#include "server/errors/error.h"
+#include "server/planner/catalog.h"
+#include "server/planner/plan.h"
+
+namespace pairingd::server {
+
+// Fills in `plan`, which borrows from `operation`, or returns the first error.
+// `plan.suite` is set whenever the suite is served.
+std::optional<Error> Validate(const v1::Operation& operation,
+                              const Catalog& catalog, Plan& plan);
+
+// An error that names no field, unless `fields` is empty.
+std::optional<Error> RefuseUnknown(
+    const google::protobuf::UnknownFieldSet& fields);
+
+}  // namespace pairingd::server
+
+#endif  // PAIRINGD_SERVER_PLANNER_VALIDATE_H_

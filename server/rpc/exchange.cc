@@ -1,0 +1,192 @@
+#include "server/rpc/exchange.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "core/common/secret.h"
+#include "google/protobuf/message.h"
+#include "grpcpp/support/byte_buffer.h"
+#include "grpcpp/support/slice.h"
+#include "server/errors/error.h"
+#include "server/metrics/metrics.h"
+#include "server/planner/catalog.h"
+#include "server/planner/planner.h"
+#include "server/rpc/census.h"
+#include "server/rpc/messages.h"
+#include "server/scheduler/queue.h"
+
+namespace pairingd::server {
+namespace {
+
+// The memory that a request is taken to need besides its own bytes: for the
+// call; for each item's plan, elements and result; and for each parsed field.
+constexpr size_t kBytesPerRequest = 8192;
+constexpr size_t kBytesPerItem = 1024;
+constexpr size_t kBytesPerField = 48;
+
+// No item has this many fields, unless it repeats or invents some.
+constexpr size_t kMaxFieldsPerItem = 32;
+
+// Takes over `data`, which came from new[].
+grpc::Slice WipedSlice(uint8_t* data, size_t size) {
+  return grpc::Slice(data, size, [](void* memory, size_t length) {
+    core::Wipe(memory, length);
+    delete[] static_cast<uint8_t*>(memory);
+  });
+}
+
+// The buffer's bytes in one piece, copied only if they are in several.
+std::optional<grpc::Slice> Flatten(const grpc::ByteBuffer& buffer) {
+  std::vector<grpc::Slice> pieces;
+  if (!buffer.Dump(&pieces).ok()) return std::nullopt;
+  if (pieces.size() == 1) return std::move(pieces.front());
+  size_t size = 0;
+  for (const grpc::Slice& piece : pieces) size += piece.size();
+  auto* const data = new uint8_t[size];
+  uint8_t* end = data;
+  for (const grpc::Slice& piece : pieces) {
+    end = std::copy(piece.begin(), piece.end(), end);
+  }
+  return WipedSlice(data, size);
+}
+
+std::string_view View(const grpc::Slice& slice) {
+  return {reinterpret_cast<const char*>(slice.begin()), slice.size()};
+}
+
+}  // namespace
+
+grpc::ByteBuffer Serialize(const google::protobuf::Message& message) {
+  const size_t size = message.ByteSizeLong();
+  auto* const data = new uint8_t[size];
+  message.SerializeWithCachedSizesToArray(data);
+  const grpc::Slice slice = WipedSlice(data, size);
+  return grpc::ByteBuffer(&slice, 1);
+}
+
+Exchange::Exchange(const Backend& backend, Method method,
+                   std::string_view caller, const grpc::ByteBuffer& request)
+    : backend_(backend), method_(method), caller_(caller) {
+  if (std::optional<Error> error = Measure(request)) Finish(std::move(error));
+}
+
+std::optional<Error> Exchange::Measure(const grpc::ByteBuffer& request) {
+  if (auto error = CheckSize("request has", request.Length())) return error;
+  std::optional<grpc::Slice> flat = Flatten(request);
+  if (!flat) return MalformedMessage();
+  request_ = *std::move(flat);
+  const std::optional<Census> census =
+      CensusTakerFor(method_).Count(View(request_));
+  if (!census) return MalformedMessage();
+
+  const size_t max_items = backend_.limits.max_items;
+  if (census->items > max_items) {
+    return Error{.reason = Reason::kTooManyItems,
+                 .detail = absl::StrCat(
+                     "the request has ", census->items,
+                     " operations, factors, terms and exponents; the limit is ",
+                     max_items)};
+  }
+  const size_t max_fields = kMaxFieldsPerItem * (max_items + 1);
+  if (census->fields > max_fields) {
+    return Error{.reason = Reason::kTooManyItems,
+                 .detail = absl::StrCat("the request has ", census->fields,
+                                        " fields; the limit is ", max_fields)};
+  }
+  items_ = census->items;
+  ticket_ = {.bytes = kBytesPerRequest + 2 * request_.size() +
+                      kBytesPerItem * items_ + kBytesPerField * census->fields,
+             .from_stream = method_ == Method::kStream};
+  return std::nullopt;
+}
+
+bool Exchange::Start(std::function<void()> done) {
+  admitted_ = true;
+  if (std::optional<Error> error = Prepare()) {
+    Finish(std::move(error));
+    return false;
+  }
+  computation_->Start(flow_, caller_, messages_->results(),
+                      [this, done = std::move(done)] {
+                        Finish(Answer());
+                        done();
+                      });
+  return true;
+}
+
+void Exchange::Refuse(Error error) { Finish(std::move(error)); }
+
+std::optional<Error> Exchange::Prepare() {
+  messages_ = std::make_unique<Messages>(method_);
+  if (auto error = messages_->Parse(View(request_))) return error;
+  request_ = grpc::Slice();
+  computation_ =
+      std::make_unique<Computation>(backend_.planner, messages_->operations());
+  if (!messages_->single()) {
+    return CheckSize("response would have", computation_->ResultBytes());
+  }
+  if (const auto& error = computation_->operations().front().error)
+    return error;
+  return CheckSize("response would have", computation_->SingleResponseBytes());
+}
+
+std::optional<Error> Exchange::Answer() {
+  if (flow_.cancelled()) return Cancelled();
+  if (method_ == Method::kListSuites) {
+    response_ = Serialize(backend_.suite_list);
+    return std::nullopt;
+  }
+  for (const Computation::Operation& operation : computation_->operations()) {
+    if (!operation.error) continue;
+    if (messages_->single()) return operation.error;
+    backend_.metrics.RecordError(operation.error->reason);
+  }
+  response_ = Serialize(messages_->Response());
+  // An error can be longer than the result whose place it took.
+  return CheckSize("response would have", response_.Length());
+}
+
+void Exchange::Finish(std::optional<Error> error) {
+  error_ = std::move(error);
+  if (error_) {
+    backend_.metrics.RecordError(error_->reason);
+    response_.Clear();
+  }
+  backend_.metrics.RecordRequest(method_, SuiteLabel(),
+                                 Clock::now() - arrival_);
+  computation_ = nullptr;
+  messages_ = nullptr;
+  request_ = grpc::Slice();
+  if (admitted_) backend_.admission.Release(ticket_);
+}
+
+std::optional<Error> Exchange::CheckSize(std::string_view what,
+                                         size_t bytes) const {
+  const size_t limit = backend_.limits.max_message_bytes;
+  if (bytes <= limit) return std::nullopt;
+  return Error{.reason = Reason::kMessageTooLarge,
+               .detail = absl::StrCat("the ", what, " ", bytes,
+                                      " bytes; the limit is ", limit)};
+}
+
+std::string_view Exchange::SuiteLabel() const {
+  if (computation_ == nullptr) return Metrics::kNoSuite;
+  const ServedSuite* suite = nullptr;
+  for (const Computation::Operation& operation : computation_->operations()) {
+    const ServedSuite* const named = operation.plan.suite;
+    if (named == nullptr) continue;
+    if (suite != nullptr && named != suite) return Metrics::kMixedSuites;
+    suite = named;
+  }
+  return suite == nullptr ? Metrics::kNoSuite : suite->info->name;
+}
+
+}  // namespace pairingd::server

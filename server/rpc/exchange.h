@@ -1,0 +1,100 @@
+// One request, from its bytes to the bytes of its answer.
+//
+//   Exchange exchange(backend, method, caller, request);
+//   if (!exchange.error()) ...get exchange.ticket() admitted...
+//   exchange.Start(done);  // Then error(), or else response().
+
+#ifndef PAIRINGD_SERVER_RPC_EXCHANGE_H_
+#define PAIRINGD_SERVER_RPC_EXCHANGE_H_
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "google/protobuf/message.h"
+#include "grpcpp/support/byte_buffer.h"
+#include "grpcpp/support/slice.h"
+#include "proto/pairingd/v1/pairing.pb.h"
+#include "server/errors/error.h"
+#include "server/metrics/metrics.h"
+#include "server/planner/planner.h"
+#include "server/rpc/admission.h"
+#include "server/rpc/messages.h"
+#include "server/scheduler/queue.h"
+
+namespace pairingd::server {
+
+struct Limits {
+  // For a request, and for its response.
+  size_t max_message_bytes = 4 << 20;
+  size_t max_items = 8192;
+};
+
+// What all calls share.
+struct Backend {
+  Limits limits;
+  Planner& planner;
+  Admission& admission;
+  Metrics& metrics;
+  // The answer to ListSuites, which never changes.
+  v1::ListSuitesResponse suite_list;
+};
+
+// A buffer that is wiped once gRPC has sent it.
+grpc::ByteBuffer Serialize(const google::protobuf::Message& message);
+
+class Exchange {
+ public:
+  // Applies the limits to the raw request, and sets error() if it breaks them.
+  // `caller` must outlive the exchange.
+  Exchange(const Backend& backend, Method method, std::string_view caller,
+           const grpc::ByteBuffer& request);
+
+  size_t items() const { return items_; }
+  const Admission::Ticket& ticket() const { return ticket_; }
+
+  // For a request with no error, whose ticket has been admitted. Returns false
+  // if it ended at once, and otherwise calls `done` on a worker when it ends.
+  // Either way the ticket has been released by then.
+  bool Start(std::function<void()> done);
+
+  // For a request with no error, that will not start.
+  void Refuse(Error error);
+
+  // Drops the work that is left. Any thread may call this, at any time.
+  void Cancel() { flow_.Cancel(); }
+
+  // Why the request as a whole failed.
+  const std::optional<Error>& error() const { return error_; }
+  grpc::ByteBuffer& response() { return response_; }
+
+ private:
+  std::optional<Error> Measure(const grpc::ByteBuffer& request);
+  std::optional<Error> Prepare();
+  std::optional<Error> Answer();
+  void Finish(std::optional<Error> error);
+  std::optional<Error> CheckSize(std::string_view what, size_t bytes) const;
+  std::string_view SuiteLabel() const;
+
+  const Backend& backend_;
+  const Method method_;
+  const std::string_view caller_;
+  const Clock::time_point arrival_ = Clock::now();
+
+  grpc::Slice request_;
+  size_t items_ = 0;
+  Admission::Ticket ticket_;
+  bool admitted_ = false;
+  Flow flow_;
+  std::unique_ptr<Messages> messages_;
+  std::unique_ptr<Computation> computation_;
+
+  std::optional<Error> error_;
+  grpc::ByteBuffer response_;
+};
+
+}  // namespace pairingd::server
+
+#endif  // PAIRINGD_SERVER_RPC_EXCHANGE_H_

@@ -1,0 +1,162 @@
+#include "server/rpc/stream.h"
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <utility>
+
+#include "grpcpp/support/status.h"
+#include "proto/pairingd/v1/pairing.pb.h"
+#include "server/errors/error.h"
+#include "server/metrics/metrics.h"
+#include "server/planner/planner.h"
+#include "server/rpc/exchange.h"
+#include "server/rpc/status.h"
+
+namespace pairingd::server {
+namespace {
+
+// A stream reads ahead until it holds both this many requests and this many
+// items. So large requests overlap, and small ones fill lanes together.
+constexpr size_t kRequestsAhead = 2;
+constexpr size_t kItemsAhead = 256;
+
+// An empty request counts too.
+size_t ItemsOf(const Exchange& exchange) { return exchange.items() + 1; }
+
+}  // namespace
+
+Stream::Stream(const Backend& backend, std::string caller)
+    : backend_(backend), caller_(std::move(caller)) {}
+
+void Stream::Open(std::function<void()> closed) {
+  const std::lock_guard lock(mutex_);
+  closed_ = std::move(closed);
+  Advance();
+}
+
+void Stream::Drain() {
+  const std::lock_guard lock(mutex_);
+  draining_ = true;
+  Advance();
+}
+
+void Stream::OnReadDone(bool ok) {
+  std::unique_ptr<Request> owned;
+  if (ok) {
+    owned = std::make_unique<Request>(backend_, caller_, incoming_);
+    incoming_.Clear();
+  }
+  std::unique_lock lock(mutex_);
+  reading_ = false;
+  if (!ok || finished_ || abandoned_) {
+    end_of_input_ = true;
+    return Advance();
+  }
+  Request& request = *requests_.emplace_back(std::move(owned));
+  items_ += ItemsOf(request.exchange);
+  if (request.exchange.error()) {
+    request.answered = true;
+    return Advance();
+  }
+  waiting_ = &request;
+  // Whoever makes room has an answer of its own to send, so is not kept.
+  const auto run_later = [self = shared_from_this(), &request] {
+    self->backend_.planner.scheduler.Post(
+        [self, &request] { self->Run(request); });
+  };
+  if (backend_.admission.AdmitOrWait(request.exchange.ticket(), run_later)) {
+    lock.unlock();
+    Run(request);
+  }
+}
+
+// Without the mutex, which a worker may need while a long request is parsed.
+void Stream::Run(Request& request) {
+  const bool started = request.exchange.Start(
+      [self = shared_from_this(), &request] { self->MarkAnswered(request); });
+  const std::lock_guard lock(mutex_);
+  if (!started) request.answered = true;
+  waiting_ = nullptr;
+  Advance();
+}
+
+void Stream::MarkAnswered(Request& request) {
+  const std::lock_guard lock(mutex_);
+  request.answered = true;
+  Advance();
+}
+
+void Stream::OnWriteDone(bool ok) {
+  const std::lock_guard lock(mutex_);
+  writing_ = false;
+  PopRequest();
+  if (!ok) Abandon();
+  Advance();
+}
+
+void Stream::OnCancel() {
+  const std::lock_guard lock(mutex_);
+  Abandon();
+  Advance();
+}
+
+// The callback may destroy this stream.
+void Stream::OnDone() { std::exchange(closed_, nullptr)(); }
+
+void Stream::Abandon() {
+  abandoned_ = true;
+  for (const auto& request : requests_) request->exchange.Cancel();
+  if (waiting_ != nullptr &&
+      backend_.admission.Withdraw(waiting_->exchange.ticket())) {
+    waiting_->exchange.Refuse(Cancelled());
+    waiting_->answered = true;
+    waiting_ = nullptr;
+  }
+}
+
+void Stream::PopRequest() {
+  items_ -= ItemsOf(requests_.front()->exchange);
+  requests_.pop_front();
+}
+
+bool Stream::FrontIsAnswered() const {
+  // Run may still be using a request that a worker has answered.
+  return !requests_.empty() && requests_.front()->answered &&
+         requests_.front().get() != waiting_;
+}
+
+void Stream::Advance() {
+  if (finished_) return;
+  while (!writing_ && FrontIsAnswered()) {
+    if (abandoned_) {
+      PopRequest();
+      continue;
+    }
+    Exchange& exchange = requests_.front()->exchange;
+    if (const auto& error = exchange.error()) {
+      v1::StreamResponse refusal;
+      ToProto(*error, *refusal.mutable_error());
+      exchange.response() = Serialize(refusal);
+    }
+    writing_ = true;
+    StartWrite(&exchange.response());
+  }
+
+  if (end_of_input_ || draining_ || abandoned_) {
+    if (!requests_.empty()) return;
+    finished_ = true;
+    if (abandoned_) return Finish(grpc::Status::CANCELLED);
+    if (end_of_input_) return Finish(grpc::Status::OK);
+    backend_.metrics.RecordError(Reason::kShuttingDown);
+    Finish(ToStatus(ShuttingDown()));
+  } else if (!reading_ && waiting_ == nullptr &&
+             (requests_.size() < kRequestsAhead || items_ < kItemsAhead)) {
+    reading_ = true;
+    StartRead(&incoming_);
+  }
+}
+
+}  // namespace pairingd::server

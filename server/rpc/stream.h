@@ -1,0 +1,80 @@
+// The Stream call: requests run side by side, and are answered in order.
+
+#ifndef PAIRINGD_SERVER_RPC_STREAM_H_
+#define PAIRINGD_SERVER_RPC_STREAM_H_
+
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "grpcpp/support/byte_buffer.h"
+#include "grpcpp/support/server_callback.h"
+#include "server/metrics/metrics.h"
+#include "server/rpc/exchange.h"
+
+namespace pairingd::server {
+
+// It reads only a little ahead of what the client has taken, and not at all
+// while a request waits for admission. gRPC's flow control does the rest.
+class Stream
+    : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>,
+      public std::enable_shared_from_this<Stream> {
+ public:
+  Stream(const Backend& backend, std::string caller);
+
+  // Starts reading. The owner must keep the stream until it calls `closed`.
+  void Open(std::function<void()> closed);
+
+  // Reads no more, answers what it has read, and ends with UNAVAILABLE.
+  void Drain();
+
+ private:
+  struct Request {
+    Request(const Backend& backend, std::string_view caller,
+            const grpc::ByteBuffer& bytes)
+        : exchange(backend, Method::kStream, caller, bytes) {}
+
+    Exchange exchange;
+    bool answered = false;
+  };
+
+  void OnReadDone(bool ok) override;
+  void OnWriteDone(bool ok) override;
+  void OnCancel() override;
+  void OnDone() override;
+
+  void Run(Request& request);
+  void MarkAnswered(Request& request);
+  // These need `mutex_`.
+  void Abandon();
+  void PopRequest();
+  bool FrontIsAnswered() const;
+  // Starts whichever of a write, a read and the finish is due.
+  void Advance();
+
+  const Backend& backend_;
+  const std::string caller_;
+  std::function<void()> closed_;
+  grpc::ByteBuffer incoming_;
+
+  std::mutex mutex_;
+  // Read, and not yet written.
+  std::deque<std::unique_ptr<Request>> requests_;
+  size_t items_ = 0;
+  // The last request, until it has been admitted and started.
+  Request* waiting_ = nullptr;
+  bool reading_ = false;
+  bool writing_ = false;
+  bool end_of_input_ = false;
+  bool draining_ = false;
+  bool abandoned_ = false;
+  bool finished_ = false;
+};
+
+}  // namespace pairingd::server
+
+#endif  // PAIRINGD_SERVER_RPC_STREAM_H_

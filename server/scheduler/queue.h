@@ -1,0 +1,122 @@
+// The jobs that wait for one step of one suite, and the rule for cutting a
+// batch from them. Not thread-safe: the scheduler's mutex guards every queue.
+
+#ifndef PAIRINGD_SERVER_SCHEDULER_QUEUE_H_
+#define PAIRINGD_SERVER_SCHEDULER_QUEUE_H_
+
+#include <atomic>
+#include <chrono>
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <queue>
+#include <span>
+#include <vector>
+
+#include "server/scheduler/task.h"
+
+namespace pairingd::server {
+
+using Clock = std::chrono::steady_clock;
+using Duration = std::chrono::nanoseconds;
+
+// The most work in a batch, unless one set of lanes takes longer. It is also
+// what each request may have of a round.
+inline constexpr Duration kQuantum = std::chrono::milliseconds(1);
+
+// A place in line. Rounds are served in order, and in each the oldest request
+// goes first.
+struct Turn {
+  auto operator<=>(const Turn&) const = default;
+
+  int64_t round = 0;
+  uint64_t request = 0;
+};
+
+// One request, as the scheduler sees it: the unit of fairness and of
+// cancellation. It must outlive the request's task.
+class Flow {
+ public:
+  // Jobs that have not started are dropped. Any thread may call this.
+  void Cancel() { cancelled_ = true; }
+  bool cancelled() const { return cancelled_; }
+
+ private:
+  friend class Scheduler;
+
+  std::atomic<bool> cancelled_ = false;
+  uint64_t serial_ = 0;
+  // The start of this request's first round, plus the work that it has queued.
+  Duration clock_{};
+};
+
+struct BatchReport {
+  size_t jobs;
+  // `jobs`, rounded up to whole sets of lanes.
+  size_t lanes;
+  // How long the job that had waited longest had waited.
+  Duration waited;
+  Duration ran;
+};
+
+using BatchObserver = std::function<void(const BatchReport&)>;
+
+class Queue {
+ public:
+  struct Item {
+    Queue* queue;
+    void* job;
+    // The job's work, in units that are this queue's own.
+    size_t weight;
+    Flow* flow;
+    Latch* done;
+    Turn turn;
+    Duration cost;
+    Clock::time_point queued;
+  };
+
+  using Runner = std::function<void(std::span<const Item>)>;
+
+  // Between equal turns, the queue of lower `rank` is served first.
+  Queue(size_t rank, size_t lanes, Runner runner, BatchObserver observer);
+
+  bool empty() const { return items_.empty(); }
+  Turn next_turn() const { return items_.top().turn; }
+  void Push(const Item& item) { items_.push(item); }
+
+  // Moves the next batch to `batch`, and any cancelled jobs that it meets to
+  // `dropped`. A batch is one set of lanes, however few jobs there are for it,
+  // and then further full sets that are due in the same round and fit `budget`.
+  void Take(Duration budget, std::vector<Item>& batch,
+            std::vector<Item>& dropped);
+
+  // The rest is thread-safe.
+
+  // Runs a batch, and learns from how long it took.
+  void Run(std::span<Item> batch);
+
+  size_t rank() const { return rank_; }
+  size_t lanes() const { return lanes_; }
+  // The time that one unit of weight adds to a batch with full lanes.
+  Duration unit_cost() const;
+
+ private:
+  struct Later {
+    bool operator()(const Item& a, const Item& b) const {
+      return a.turn > b.turn;
+    }
+  };
+
+  const size_t rank_;
+  const size_t lanes_;
+  const Runner runner_;
+  const BatchObserver observer_;
+  std::priority_queue<Item, std::vector<Item>, Later> items_;
+  // Zero until the first batch has run.
+  std::atomic<Duration> measured_cost_{};
+};
+
+}  // namespace pairingd::server
+
+#endif  // PAIRINGD_SERVER_SCHEDULER_QUEUE_H_

@@ -1,0 +1,189 @@
+#include "server/scheduler/scheduler.h"
+
+#include <algorithm>
+#include <coroutine>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <mutex>
+#include <span>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "absl/log/absl_check.h"
+#include "server/scheduler/queue.h"
+#include "server/scheduler/task.h"
+
+namespace pairingd::server {
+namespace {
+
+// Less work than this does not repay the waking of another worker.
+constexpr Duration kWorthSharing = kQuantum / 4;
+
+// How many rounds a request may fall behind, while its jobs run or it waits for
+// the cache, and still make them up.
+constexpr int64_t kMaxRoundsOwed = 4;
+
+// The jobs that this worker's tasks have submitted since it last held the
+// mutex. Null on other threads.
+thread_local std::vector<Queue::Item>* outbox = nullptr;
+
+// A coroutine that nothing awaits, and that frees itself.
+struct Detached {
+  // NOLINTNEXTLINE(readability-identifier-naming): the language's name.
+  struct promise_type {
+    Detached get_return_object() {
+      return {std::coroutine_handle<promise_type>::from_promise(*this)};
+    }
+    std::suspend_always initial_suspend() { return {}; }
+    std::suspend_never final_suspend() noexcept { return {}; }
+    void return_void() {}
+    void unhandled_exception() { std::terminate(); }
+  };
+
+  std::coroutine_handle<> handle;
+};
+
+Detached RunThen(Task task, std::function<void()> done) {
+  co_await Task(std::move(task));
+  done();
+}
+
+Detached Call(std::function<void()> function) {
+  function();
+  co_return;
+}
+
+void Complete(std::vector<Queue::Item>& items) {
+  for (const Queue::Item& item : items) {
+    if (const auto task = item.done->CountDown()) task.resume();
+  }
+  items.clear();
+}
+
+}  // namespace
+
+Scheduler::Scheduler(int workers) {
+  for (int i = 0; i < workers; ++i) workers_.emplace_back([this] { Work(); });
+}
+
+void Scheduler::Start(Flow& flow, Task task, std::function<void()> done) {
+  const Detached root = RunThen(std::move(task), std::move(done));
+  {
+    const std::lock_guard lock(mutex_);
+    flow.serial_ = flows_started_++;
+    // Newcomers join the next round, or this one might never end.
+    flow.clock_ = (round_ + 1) * kQuantum;
+    ready_.push_back(root.handle);
+    // A worker takes all that is ready, so one is enough.
+    if (ready_.size() > 1) return;
+  }
+  wake_.notify_one();
+}
+
+void Scheduler::Resume(std::coroutine_handle<> task) {
+  const std::lock_guard lock(mutex_);
+  ready_.push_back(task);
+  if (ready_.size() == 1) wake_.notify_one();
+}
+
+void Scheduler::Post(std::function<void()> function) {
+  Resume(Call(std::move(function)).handle);
+}
+
+void Scheduler::Stop() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  wake_.notify_all();
+  for (std::thread& worker : workers_) {
+    if (worker.joinable()) worker.join();
+  }
+}
+
+void Scheduler::Submit(const Queue::Item& item) {
+  ABSL_CHECK(outbox != nullptr) << "only a started task may await a step";
+  outbox->push_back(item);
+}
+
+Queue* Scheduler::AddQueue(size_t lanes, Queue::Runner runner,
+                           BatchObserver observer) {
+  const std::lock_guard lock(mutex_);
+  return &queues_.emplace_back(queues_.size(), lanes, std::move(runner),
+                               std::move(observer));
+}
+
+void Scheduler::Work() {
+  std::vector<std::coroutine_handle<>> tasks;
+  std::vector<Queue::Item> submitted;
+  std::vector<Queue::Item> batch;
+  std::vector<Queue::Item> dropped;
+  outbox = &submitted;
+
+  std::unique_lock lock(mutex_);
+  while (true) {
+    Enqueue(submitted);
+    submitted.clear();
+    if (!ready_.empty()) {
+      // New tasks go first, so that their jobs can fill the next batch.
+      tasks.swap(ready_);
+      lock.unlock();
+      for (const std::coroutine_handle<> task : tasks) task.resume();
+      tasks.clear();
+      lock.lock();
+    } else if (!waiting_.empty()) {
+      const bool plenty = backlog_ >= kWorthSharing;
+      Queue& queue = TakeBatch(batch, dropped);
+      const bool share = plenty && idle_workers_ > 0 && !waiting_.empty();
+      lock.unlock();
+      if (share) wake_.notify_one();
+      Complete(dropped);
+      if (!batch.empty()) queue.Run(batch);
+      Complete(batch);
+      lock.lock();
+    } else if (stopping_) {
+      break;
+    } else {
+      ++idle_workers_;
+      wake_.wait(lock);
+      --idle_workers_;
+    }
+  }
+  outbox = nullptr;
+}
+
+void Scheduler::Enqueue(std::span<Queue::Item> items) {
+  if (items.empty()) return;
+  const Clock::time_point now = Clock::now();
+  for (Queue::Item& item : items) {
+    Flow& flow = *item.flow;
+    flow.clock_ = std::max(flow.clock_, (round_ - kMaxRoundsOwed) * kQuantum);
+    item.turn = {.round = flow.clock_ / kQuantum, .request = flow.serial_};
+    item.cost = item.queue->unit_cost() * static_cast<int64_t>(item.weight);
+    item.queued = now;
+    flow.clock_ += item.cost;
+    backlog_ += item.cost;
+    if (item.queue->empty()) waiting_.push_back(item.queue);
+    item.queue->Push(item);
+  }
+}
+
+Queue& Scheduler::TakeBatch(std::vector<Queue::Item>& batch,
+                            std::vector<Queue::Item>& dropped) {
+  const auto first = std::ranges::min_element(waiting_, {}, [](Queue* queue) {
+    return std::pair(queue->next_turn(), queue->rank());
+  });
+  Queue& queue = **first;
+  round_ = std::max(round_, queue.next_turn().round);
+  // A smaller batch leaves something for the idle workers.
+  queue.Take(idle_workers_ > 0 ? kWorthSharing : kQuantum, batch, dropped);
+  for (const Queue::Item& item : batch) backlog_ -= item.cost;
+  for (const Queue::Item& item : dropped) backlog_ -= item.cost;
+  if (queue.empty()) waiting_.erase(first);
+  return queue;
+}
+
+}  // namespace pairingd::server
