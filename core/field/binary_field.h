@@ -5,7 +5,6 @@
 #ifndef PAIRINGD_CORE_FIELD_BINARY_FIELD_H_
 #define PAIRINGD_CORE_FIELD_BINARY_FIELD_H_
 
-#include <bit>
 #include <cstdint>
 
 #include "core/common/mask.h"
@@ -13,6 +12,7 @@
 #include "core/common/words.h"
 #include "core/field/binary_polynomial.h"
 #include "core/field/field.h"
+#include "core/field/orbit.h"
 
 namespace pairingd::core {
 
@@ -35,6 +35,7 @@ class BinaryField {
   BinaryField() = default;
   static BinaryField Zero() { return BinaryField(Polynomial::Zero()); }
   static BinaryField One() { return BinaryField(Polynomial::One()); }
+  static BinaryField FromBit(Mask bit) { return Select(bit, One(), Zero()); }
 
   BinaryField operator+(const BinaryField& b) const {
     return BinaryField(value_ + b.value_);
@@ -79,13 +80,10 @@ class BinaryField {
 
   // Itoh and Tsujii's chain for the power 2^m - 2.
   [[gnu::noinline]] BinaryField Inverse() const {
-    constexpr unsigned kOnes = kM - 1;
-    BinaryField power = *this;  // To the 2^k - 1, for k the top bits of kOnes.
-    for (int bit = std::bit_width(kOnes) - 2; bit >= 0; --bit) {
-      power = power.SquareTimes(kOnes >> (bit + 1)) * power;
-      if ((kOnes >> bit) & 1) power = power.Square() * *this;
-    }
-    return power.Square();
+    return FoldOrbit(
+        Square(), kM - 1,
+        [](const BinaryField& a, int count) { return a.SquareTimes(count); },
+        [](const BinaryField& a, const BinaryField& b) { return a * b; });
   }
 
   // The trace to F_2. By Newton's identities it is the constant coefficient.

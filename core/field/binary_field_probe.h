@@ -53,7 +53,7 @@ F ApplyBinaryOperation(BinaryOperation operation, const F& a, const F& b) {
     case BinaryOperation::kInverse:
       return a.Inverse();
     case BinaryOperation::kTrace:
-      return F::Select(a.Trace(), F::One(), F::Zero());
+      return F::FromBit(a.Trace());
     case BinaryOperation::kHalfTrace:
       return a.HalfTrace();
     case BinaryOperation::kFirstNonZero:

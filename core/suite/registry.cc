@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "core/common/cpu.h"
+#include "core/suite/binary_factories.h"
 #include "core/suite/bls12_381_factories.h"
 #include "core/suite/ss3_factories.h"
 #include "core/suite/suite.h"
@@ -64,6 +65,12 @@ std::span<const SuiteInfo> AllSuites() {
        Security::kBroken, CreatePortableSs3<97>, CreateAvx512Ss3<97>},
       {"ss3-79", "Supersingular curve over F_3^79 with the Tate pairing",
        Security::kBroken, CreatePortableSs3<79>, CreateAvx512Ss3<79>},
+      {"ss2-1223", "Supersingular curve over F_2^1223 with the Tate pairing",
+       Security::kBroken, CreatePortableSs21223, CreateAvx512Ss21223},
+      {"ss2-271", "Supersingular curve over F_2^271 with the Tate pairing",
+       Security::kBroken, CreatePortableSs2271, CreateAvx512Ss2271},
+      {"tz2-103", "Trace-zero variety over F_2^103 with the Tate pairing",
+       Security::kBroken, CreatePortableTz2103, CreateAvx512Tz2103},
   };
   return kSuites;
 }

@@ -1,0 +1,88 @@
+// The η_T pairing on y² + y = x³ + x + b, with point halving (Barreto,
+// Galbraith, Ó hÉigeartaigh and Scott, "Efficient pairing computation on
+// supersingular Abelian varieties", 2007).
+//
+// The curve has 2^d + 2^n + 1 points over F = F_2^d, where n = (d + 1)/2. The
+// distortion map is φ(x, y) = (x + s + 1, y + sx + w), and ι is Rotate.
+
+#ifndef PAIRINGD_CORE_PAIRING_BINARY_ETA_T_H_
+#define PAIRINGD_CORE_PAIRING_BINARY_ETA_T_H_
+
+#include "core/curve/binary_curve.h"
+#include "core/curve/weierstrass.h"
+#include "core/field/binary_tower.h"
+#include "core/field/field.h"
+
+namespace pairingd::core {
+
+// No point is the identity. Miller values hold up to a factor in F(s), which
+// the final power removes.
+template <Field F>
+struct BinaryEtaT {
+  using Point = AffinePoint<F>;
+  using Value = BinaryQuartic<F>;
+  // The l of a line's value l + w.
+  using Line = BinaryQuadratic<F>;
+
+  static constexpr int kDegree = kBinaryDegree<F>;
+  static constexpr int kSteps = (kDegree + 1) / 2;
+
+  // The line through `v` with this slope, at φ(q).
+  static Line LineAt(const Point& v, const F& slope, const Point& q) {
+    return {slope * (v.x + q.x + F::One()) + v.y + q.y, slope + q.x};
+  }
+
+  // Six products in F.
+  [[gnu::noinline]] static Value TimesLine(const Value& f, const Line& line) {
+    return f.Scale(line) + f.TimesGenerator();
+  }
+
+  // The line through v and [2^d]v, at φ(q). That point is ι(v) or -ι(v).
+  static Line ClosingLine(const Point& v, const Point& q) {
+    return LineAt(v, kDegree % 4 == 1 ? v.x : v.x + F::One(), q);
+  }
+
+  // `f` times the product, for j below `count`, of the tangent at the
+  // 2^(j + 1)-th root of `v`, evaluated at φ of the 2^j-th power of `q`.
+  //
+  // In Miller's loop on 2^count the j-th tangent from the end is squared j
+  // times. Squaring the operands instead leaves this, with v the
+  // 2^(2·count - 1)-th power of the loop's point, and q turned by ι^(count -
+  // 1).
+  [[gnu::noinline]] static Value TimesTangents(Value f, Point v, Point q,
+                                               int count) {
+    for (int j = 0; j < count; ++j) {
+      const F slope = v.x + F::One();
+      v.x = SquareRoot(v.x);
+      v.y = SquareRoot(v.y);
+      f = TimesLine(f, LineAt(v, slope, q));
+      q.x = q.x.Square();
+      q.y = q.y.Square();
+    }
+    return f;
+  }
+
+  // f_{2^n + 1, p}(φ(q)).
+  static Value MillerFunction(const Point& p, const Point& q) {
+    return TimesTangents({ClosingLine(p, q), Line::One()}, p,
+                         Rotate(q, kSteps - 1), kSteps);
+  }
+
+  // The value whose final power is the Tate pairing of p and φ(q). The Miller
+  // function gives its 2^d-th power, so q is divided by 2^d first.
+  static Value MillerLoop(const Point& p, const Point& q) {
+    return MillerFunction(p, Rotate(q, -kDegree));
+  }
+
+  // The class in the quotient group of f^((2^2d - 1)(2^d + 1 - 2^n)). `f` is in
+  // any basis of a quadratic extension of F(s). Passing to the class is the
+  // power 1 - 2^2d, and conjugation inverts.
+  template <Field Extension>
+  static Extension FinalPower(const Extension& f) {
+    return (SquareBasis(f, kDegree) * f).Conjugate() * SquareTimes(f, kSteps);
+  }
+};
+
+}  // namespace pairingd::core
+
+#endif  // PAIRINGD_CORE_PAIRING_BINARY_ETA_T_H_

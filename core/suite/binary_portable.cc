@@ -1,0 +1,27 @@
+#include <memory>
+
+#include "core/field/portable_binary_kernel.h"
+#include "core/suite/binary_factories.h"
+#include "core/suite/kernel_suite.h"
+#include "core/suite/ss2.h"
+#include "core/suite/suite.h"
+#include "core/suite/tz2.h"
+
+namespace pairingd::core {
+
+std::unique_ptr<Suite> CreatePortableSs2271() {
+  return std::make_unique<
+      KernelSuite<Ss2<PortableBinaryKernel, Ss2271Params>>>();
+}
+
+std::unique_ptr<Suite> CreatePortableSs21223() {
+  return std::make_unique<
+      KernelSuite<Ss2<PortableBinaryKernel, Ss21223Params>>>();
+}
+
+std::unique_ptr<Suite> CreatePortableTz2103() {
+  return std::make_unique<
+      KernelSuite<Tz2<PortableBinaryKernel, Tz2103Params>>>();
+}
+
+}  // namespace pairingd::core
