@@ -1,0 +1,47 @@
+// Measures the tables of the papers, and prints them in Markdown beside the
+// printed figures. Arguments pick papers; with none, all of them run.
+//
+//   ./bazelw run //tests/bench:papers -- gps yoshitomi
+
+#include <algorithm>
+#include <iostream>
+#include <ostream>
+#include <string_view>
+#include <vector>
+
+namespace {
+
+struct Paper {
+  std::string_view name;
+  std::string_view title;
+  void (*print_tables)(std::ostream& out);
+};
+
+std::vector<Paper> AllPapers() {
+  return {
+      // {"name", "Authors: Title", pairingd::bench::PrintNameTables},
+  };
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const std::vector<Paper> all = AllPapers();
+  std::vector<Paper> chosen;
+  for (const std::string_view name : std::vector(argv + 1, argv + argc)) {
+    const auto paper = std::ranges::find(all, name, &Paper::name);
+    if (paper == all.end()) {
+      std::cerr << "There is no paper named \"" << name << "\". Choose from:\n";
+      for (const Paper& known : all) {
+        std::cerr << "  " << known.name << " (" << known.title << ")\n";
+      }
+      return 2;
+    }
+    chosen.push_back(*paper);
+  }
+  for (const Paper& paper : chosen.empty() ? all : chosen) {
+    std::cout << "## " << paper.title << "\n\n";
+    paper.print_tables(std::cout);
+  }
+  return 0;
+}
