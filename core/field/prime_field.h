@@ -27,17 +27,26 @@ F FromInteger(const BigUint& value) {
   return result;
 }
 
-// A square root of `a` if it has one, for p = 3 (mod 4). The caller squares the
-// result to find out.
+// A square root of `a` if it has one, for p = 3 (mod 4) or p = 5 (mod 8). The
+// caller squares the result to find out.
 template <Field F>
 F SquareRoot(const F& a) {
-  static_assert(F::kModulus.Bits(0, 2) == 3);
-  static constexpr BigUint kExponent = (F::kModulus + 1) >> 2;
-  return PublicPower(a, kExponent);
+  if constexpr (F::kModulus.Bits(0, 2) == 3) {
+    static constexpr BigUint kExponent = (F::kModulus + 1) >> 2;
+    return PublicPower(a, kExponent);
+  } else {
+    // Atkin's method: 2 is not a square, so i = (2 a)^((p - 1) / 4) has the
+    // square -1, and (i - 1)^2 = -2 i.
+    static_assert(F::kModulus.Bits(0, 3) == 5);
+    static constexpr BigUint kExponent = F::kModulus >> 3;
+    const F t = PublicPower(a + a, kExponent);
+    const F at = a * t;
+    return at * ((at + at) * t - F::One());
+  }
 }
 
-// The same in F_p(i), with two powers in F_p. If (u + v i)^2 = a, then u^2 and
-// -v^2 are (a0 + s) / 2 for the two roots s of a's norm.
+// The same in F_p(i), for p = 3 (mod 4), with two powers in F_p. If (u + v i)^2
+// = a, then u^2 and -v^2 are (a0 + s) / 2 for the two roots s of a's norm.
 template <Field F>
 Quadratic<ImaginaryUnit<F>> SquareRoot(const Quadratic<ImaginaryUnit<F>>& a) {
   static constexpr BigUint kExponent = F::kModulus >> 2;
