@@ -14,8 +14,11 @@
 
 namespace pairingd::core {
 
+template <typename F>
+concept CharacteristicTwo = Field<F> && F::kCharacteristic == 2;
+
 // s² = s + 1 in a Quadratic, and T³ = T + 1 in a Cubic.
-template <Field F>
+template <CharacteristicTwo F>
 struct UnitModulus {
   using Base = F;
   static constexpr int kLinear = 1;
@@ -29,9 +32,9 @@ struct UnitModulus {
   }
 };
 
-template <Field F>
+template <CharacteristicTwo F>
 using BinaryQuadratic = Quadratic<UnitModulus<F>>;
-template <Field F>
+template <CharacteristicTwo F>
 using BinaryCubic = Cubic<UnitModulus<F>>;
 
 // The product with s of a BinaryQuadratic or its Wide.
@@ -40,7 +43,7 @@ T TimesS(const T& a) {
   return {a[1], a[0] + a[1]};
 }
 
-template <Field F>
+template <CharacteristicTwo F>
 struct QuarticModulus : UnitModulus<BinaryQuadratic<F>> {
   template <typename T>
   static T TimesConstant(const T& a) {
@@ -49,29 +52,29 @@ struct QuarticModulus : UnitModulus<BinaryQuadratic<F>> {
 };
 
 // F(s)(w), for an F of odd degree over F_2.
-template <Field F>
+template <CharacteristicTwo F>
 using BinaryQuartic = Quadratic<QuarticModulus<F>>;
 
 template <typename F>
 concept IsTower = requires { typename F::Base; };
 
 // The degrees of F_q or a tower: over F_q, and over F_2.
-template <Field F>
+template <CharacteristicTwo F>
 inline constexpr int kTowerDegree = 1;
-template <Field F>
+template <CharacteristicTwo F>
   requires IsTower<F>
 inline constexpr int kTowerDegree<F> =
     F::kWords / F::Base::kWords * kTowerDegree<typename F::Base>;
 
-template <Field F>
+template <CharacteristicTwo F>
 inline constexpr int kBinaryDegree = F::kBits;
-template <Field F>
+template <CharacteristicTwo F>
   requires IsTower<F>
 inline constexpr int kBinaryDegree<F> =
     F::kWords / F::Base::kWords * kBinaryDegree<typename F::Base>;
 
 // Applies `map` to each coefficient in F_q.
-template <Field F, typename Map>
+template <CharacteristicTwo F, typename Map>
 F MapCoefficients(const F& a, Map map) {
   if constexpr (IsTower<F>) {
     return F::Generate([&](int i) { return MapCoefficients(a[i], map); });
@@ -81,7 +84,7 @@ F MapCoefficients(const F& a, Map map) {
 }
 
 // The automorphism that squares the basis and fixes F_q.
-template <Field F>
+template <CharacteristicTwo F>
   requires(!IsTower<F>)
 const F& SquareBasis(const F& a) {
   return a;
@@ -92,46 +95,46 @@ Quadratic<Modulus> SquareBasis(const Quadratic<Modulus>& a) {
   return {SquareBasis(a[0]) + Modulus::TimesConstant(high),
           Modulus::TimesTrace(high)};
 }
-template <Field F>
+template <CharacteristicTwo F>
 BinaryCubic<F> SquareBasis(const BinaryCubic<F>& a) {
   const F top = SquareBasis(a[2]);
   return {SquareBasis(a[0]), top, SquareBasis(a[1]) + top};
 }
 
 // The same `count` times.
-template <Field F>
+template <CharacteristicTwo F>
 F SquareBasis(F a, int count) {
   for (int i = 0; i < count % kTowerDegree<F>; ++i) a = SquareBasis(a);
   return a;
 }
 
 // a^(q^count).
-template <Field F>
+template <CharacteristicTwo F>
 F Frobenius(const F& a, int count = 1) {
   return SquareBasis(a, count * (kBinaryDegree<F> / kTowerDegree<F>));
 }
 
 // The automorphism that fixes the basis and squares F_q, `count` times.
-template <Field F>
+template <CharacteristicTwo F>
 F SquareCoefficients(const F& a, int count) {
   return MapCoefficients(a,
                          [&](const auto& c) { return c.SquareTimes(count); });
 }
 
 // a^(2^count).
-template <Field F>
+template <CharacteristicTwo F>
 F SquareTimes(const F& a, int count) {
   return SquareBasis(SquareCoefficients(a, count), count);
 }
 
-template <Field F>
+template <CharacteristicTwo F>
 F SquareRoot(const F& a) {
   return SquareBasis(MapCoefficients(a, [](const auto& c) { return c.Sqrt(); }),
                      kTowerDegree<F> - 1);
 }
 
 // A y with y² + y = c, if there is one.
-template <Field F>
+template <CharacteristicTwo F>
   requires(!IsTower<F>)
 F SolveQuadratic(const F& c) {
   return c.HalfTrace();
@@ -140,7 +143,7 @@ F SolveQuadratic(const F& c) {
 // By coefficients, y0² + y0 = c0, y1 = y2² + c1 and y2⁴ + y2² + y2 = d, where
 // d = c1² + c2. For m = 3k + 1 the last has the one root
 // Tr(d) + (d + d^8 + ... + d^(8^(k - 1)))².
-template <Field F>
+template <CharacteristicTwo F>
 BinaryCubic<F> SolveQuadratic(const BinaryCubic<F>& c) {
   static_assert(F::kBits % 3 == 1);
   const F d = c[1].Square() + c[2];
