@@ -39,6 +39,12 @@ namespace pairingd::core {
 //   static void PrepareLines(const LinesGroup::Affine&, const WordsOut&);
 //   // The first operands are the points of the other group.
 //   static Value MillerLoop(span<const Affine>, span<const WordsIn>);
+//
+// Where a lone request can put the spare lanes to work, it may have versions of
+// the first two for when all lanes hold the same operands, as then do results:
+//
+//   static Value LoneMillerLoop(span<const G1::Affine>, span<const
+//   G2::Affine>); static Value LoneFinalPower(const Value&);
 template <typename Pairing>
 class KernelSuite final : public Suite {
   using G1 = typename Pairing::G1;
@@ -111,7 +117,8 @@ class KernelSuite final : public Suite {
       for (size_t i = 1; i < batch[0].values.size(); ++i) {
         product = product * factor(i);
       }
-      batch.template Store<Gt>(Normalize<Gt>(Pairing::FinalPower(product)));
+      batch.template Store<Gt>(
+          Normalize<Gt>(FinalPowerOf(product, /*lone=*/batch.size() == 1)));
     });
     for (FinalPowerTask& task : tasks) task.job->out = std::move(task.out);
   }
@@ -164,9 +171,22 @@ class KernelSuite final : public Suite {
             lines);
       }
     }
-    return Pairing::MillerLoop(
-        LoadSide<G1>(batch, &MillerJob::Pair::g1, true),
-        LoadSide<G2>(batch, &MillerJob::Pair::g2, false));
+    const auto p = LoadSide<G1>(batch, &MillerJob::Pair::g1, true);
+    const auto q = LoadSide<G2>(batch, &MillerJob::Pair::g2, false);
+    if constexpr (requires { Pairing::LoneMillerLoop(p, q); }) {
+      // Spare lanes repeat the last strand.
+      if (batch[0].out == batch[F::kLanes - 1].out) {
+        return Pairing::LoneMillerLoop(p, q);
+      }
+    }
+    return Pairing::MillerLoop(p, q);
+  }
+
+  static Value FinalPowerOf(const Value& f, bool lone) {
+    if constexpr (requires { Pairing::LoneFinalPower(f); }) {
+      if (lone) return Pairing::LoneFinalPower(f);
+    }
+    return Pairing::FinalPower(f);
   }
 
   Order order_;
