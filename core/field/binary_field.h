@@ -45,20 +45,15 @@ class BinaryField {
   [[gnu::noinline]] BinaryField operator*(const BinaryField& b) const {
     return Remainder(value_ * b.value_);
   }
-  [[gnu::noinline]] BinaryField Square() const {
-    return Remainder(value_.Square());
-  }
+  BinaryField Square() const { return Remainder(value_.Square()); }
 
-  [[gnu::noinline]] static Wide MulWide(const BinaryField& a,
-                                        const BinaryField& b) {
+  // The compiler inlines these only for a field of a limb or two, where a call
+  // would cost as much as the work.
+  static Wide MulWide(const BinaryField& a, const BinaryField& b) {
     return a.value_ * b.value_;
   }
-  [[gnu::noinline]] static Wide SquareWide(const BinaryField& a) {
-    return a.value_.Square();
-  }
-  [[gnu::noinline]] static BinaryField Reduce(const Wide& a) {
-    return Remainder(a);
-  }
+  static Wide SquareWide(const BinaryField& a) { return a.value_.Square(); }
+  static BinaryField Reduce(const Wide& a) { return Remainder(a); }
   BinaryField Tighten() const { return *this; }
 
   // The 2^`count`-th power.

@@ -116,9 +116,18 @@ F Frobenius(const F& a, int count = 1) {
 
 // The automorphism that fixes the basis and squares F_q, `count` times.
 template <CharacteristicTwo F>
-F SquareCoefficients(const F& a, int count) {
-  return MapCoefficients(a,
-                         [&](const auto& c) { return c.SquareTimes(count); });
+[[gnu::noinline]] F SquareCoefficients(F a, int count) {
+  // A long coefficient fills the registers; short ones hide each other's
+  // latency.
+  if constexpr (kBinaryDegree<F> / kTowerDegree<F> > 512) {
+    return MapCoefficients(a,
+                           [&](const auto& c) { return c.SquareTimes(count); });
+  } else {
+    for (int i = 0; i < count; ++i) {
+      a = MapCoefficients(a, [](const auto& c) { return c.Square(); });
+    }
+    return a;
+  }
 }
 
 // a^(2^count).

@@ -8,6 +8,13 @@
 #ifndef PAIRINGD_CORE_PAIRING_BINARY_ETA_T_H_
 #define PAIRINGD_CORE_PAIRING_BINARY_ETA_T_H_
 
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "core/common/mask.h"
+#include "core/common/secret.h"
 #include "core/curve/binary_curve.h"
 #include "core/curve/weierstrass.h"
 #include "core/field/binary_tower.h"
@@ -74,12 +81,81 @@ struct BinaryEtaT {
     return MillerFunction(p, Rotate(q, -kDegree));
   }
 
+  // The same where all lanes hold the same points. Each lane takes an equal run
+  // of the tangents, and the runs are multiplied together.
+  static Value LoneMillerLoop(Point p, Point q) {
+    static_assert(kSteps % kLanes == 0 &&
+                  std::has_single_bit<unsigned>(kLanes));
+    constexpr int kRun = kSteps / kLanes;
+    q = Rotate(q, -kDegree);
+    Value f = Value::Select(Mask::InLane(0, 1),
+                            {ClosingLine(p, q), Line::One()}, Value::One());
+    q = Rotate(q, kSteps - 1);
+    for (int lane = 1; lane < kLanes; ++lane) {
+      const Mask later(~0U << lane);
+      for (F* c : {&p.x, &p.y}) {
+        F root = *c;
+        for (int i = 0; i < kRun; ++i) root = SquareRoot(root);
+        *c = F::Select(later, root, *c);
+      }
+      for (F* c : {&q.x, &q.y})
+        *c = F::Select(later, SquareTimes(*c, kRun), *c);
+    }
+    f = TimesTangents(f, p, q, kRun);
+    for (int bit = 1; bit < kLanes; bit *= 2) f = f * SwapLanes(f, bit);
+    return f;
+  }
+
+  // The product of `loop`(p[i], q[i]). There are no squarings to share.
+  template <typename Loop>
+  static Value Product(std::span<const Point> p, std::span<const Point> q,
+                       Loop loop) {
+    Value f = loop(p[0], q[0]);
+    for (size_t i = 1; i < p.size(); ++i) f = f * loop(p[i], q[i]);
+    return f;
+  }
+
   // The class in the quotient group of f^((2^2d - 1)(2^d + 1 - 2^n)). `f` is in
   // any basis of a quadratic extension of F(s). Passing to the class is the
   // power 1 - 2^2d, and conjugation inverts.
   template <Field Extension>
   static Extension FinalPower(const Extension& f) {
-    return (SquareBasis(f, kDegree) * f).Conjugate() * SquareTimes(f, kSteps);
+    return FinalPower(f, SquareCoefficients(f, kSteps));
+  }
+
+  // The same where all lanes hold the same `f`, with a lane for each of its
+  // four coefficients.
+  static Value LoneFinalPower(const Value& f) {
+    static_assert(kLanes == kTowerDegree<Value>);
+    uint64_t words[Value::kWords];
+    f.Store(WordsOut<F>::Broadcast(words));
+    SquareTimes(F::Load(WordsIn<F>::Strided(words, F::kWords)), kSteps)
+        .Store(WordsOut<F>::Strided(words, F::kWords));
+    const Value squared = Value::Load(WordsIn<F>::Broadcast(words));
+    Wipe(words, sizeof(words));
+    return FinalPower(f, squared);
+  }
+
+ private:
+  static constexpr int kLanes = F::kLanes;
+
+  // `squared` is `f` with its coefficients in F_q squared n times.
+  template <Field Extension>
+  static Extension FinalPower(const Extension& f, const Extension& squared) {
+    return (SquareBasis(f, kDegree) * f).Conjugate() *
+           SquareBasis(squared, kSteps);
+  }
+
+  // Exchanges the lanes whose numbers differ in `bit`.
+  static Value SwapLanes(const Value& f, int bit) {
+    uint64_t words[kLanes * Value::kWords];
+    f.Store(WordsOut<F>::Strided(words, Value::kWords));
+    WordsIn<F> in;
+    for (int i = 0; i < kLanes; ++i)
+      in.lane[i] = &words[(i ^ bit) * Value::kWords];
+    const Value swapped = Value::Load(in);
+    Wipe(words, sizeof(words));
+    return swapped;
   }
 };
 

@@ -4,7 +4,6 @@
 #define PAIRINGD_CORE_SUITE_SS2_H_
 
 #include <array>
-#include <cstddef>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -132,14 +131,23 @@ struct Ss2 {
     }
   };
 
-  static Fq4 MillerLoop(std::span<const AffinePoint<Fq>> p,
-                        std::span<const AffinePoint<Fq>> q) {
-    Fq4 f = EtaT::MillerLoop(p[0], q[0]);
-    for (size_t i = 1; i < p.size(); ++i) f = f * EtaT::MillerLoop(p[i], q[i]);
-    return f;
-  }
+  using Points = std::span<const AffinePoint<Fq>>;
 
+  static Fq4 MillerLoop(Points p, Points q) {
+    return EtaT::Product(p, q, EtaT::MillerLoop);
+  }
   static Fq4 FinalPower(const Fq4& f) { return EtaT::FinalPower(f); }
+
+  static Fq4 LoneMillerLoop(Points p, Points q)
+    requires(Fq::kLanes == 4)
+  {
+    return EtaT::Product(p, q, EtaT::LoneMillerLoop);
+  }
+  static Fq4 LoneFinalPower(const Fq4& f)
+    requires(Fq::kLanes == 4)
+  {
+    return EtaT::LoneFinalPower(f);
+  }
 
  private:
   // The sum of the m images of `p` under the squaring of F_q.

@@ -5,7 +5,6 @@
 #define PAIRINGD_CORE_SUITE_TZ2_H_
 
 #include <array>
-#include <cstddef>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -105,11 +104,10 @@ struct Tz2 {
 
   // Cesena's distortion map is that of BinaryEtaT after ι.
   static Fq12 MillerLoop(std::span<const Point> p, std::span<const Point> q) {
-    auto f = EtaT::MillerLoop(p[0], Rotate(q[0]));
-    for (size_t i = 1; i < p.size(); ++i) {
-      f = f * EtaT::MillerLoop(p[i], Rotate(q[i]));
-    }
-    return Gt::FromQuartic(f);
+    return Gt::FromQuartic(
+        EtaT::Product(p, q, [](const Point& a, const Point& b) {
+          return EtaT::MillerLoop(a, Rotate(b));
+        }));
   }
 
   static Fq12 FinalPower(const Fq12& f) { return EtaT::FinalPower(f); }
