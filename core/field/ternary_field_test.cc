@@ -62,8 +62,9 @@ class TernaryFieldTest : public testing::TestWithParam<Case> {
   Polynomial Decode(const Bytes& bytes) const {
     Polynomial a;
     for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte) {
-      for (const int weight : {1, 3, 9, 27, 81})
+      for (const int weight : {1, 3, 9, 27, 81}) {
         a.push_back(*byte / weight % 3);
+      }
     }
     a.resize(m());
     return a;
@@ -139,8 +140,9 @@ class TernaryFieldTest : public testing::TestWithParam<Case> {
 };
 
 TEST_P(TernaryFieldTest, RandomOperands) {
-  for (int i = 0; i < 50; ++i)
+  for (int i = 0; i < 50; ++i) {
     ASSERT_NO_FATAL_FAILURE(Check(Random(), Random()));
+  }
 }
 
 // All twos give the largest sums inside a product.
@@ -189,6 +191,7 @@ TEST_P(TinyTernaryFieldTest, EveryPair) {
 
 std::vector<Case> Cases(int moduli) {
   std::vector<Case> cases;
+  cases.reserve(2 * moduli);
   for (int i = 0; i < 2 * moduli; ++i) cases.push_back({i % 2 == 1, i / 2});
   return cases;
 }

@@ -5,7 +5,6 @@
 #define PAIRINGD_CORE_GROUP_TERNARY_SUBGROUP_H_
 
 #include <array>
-#include <cstdint>
 
 #include "core/common/big_uint.h"
 #include "core/common/mask.h"
@@ -54,8 +53,9 @@ struct TernarySubgroup : Law {
         contained = Law::OrderDividesCurveOrder(p);
       }
       // The part of order 7 is defined over F_3, and 7 does not divide m.
-      if constexpr (Params::kCofactor == 7)
+      if constexpr (Params::kCofactor == 7) {
         contained &= Law::IsIdentity(Trace(p));
+      }
       return contained;
     }
   }
@@ -75,7 +75,7 @@ struct TernarySubgroup : Law {
 
   // Digit i is 3 d1 + d0, for the balanced ternary digits i of u0 and u1.
   struct JointDigits {
-    std::array<int8_t, Tower::kLogS + 1> digits;
+    std::array<int, Tower::kLogS + 1> digits;
     int size;
   };
   static JointDigits RelationDigits() {
@@ -105,8 +105,9 @@ struct TernarySubgroup : Law {
       sum = Law::Triple(sum);
       const int digit = kJoint.digits[i];
       if (digit > 0) sum = Law::Add(sum, terms[digit - 1]);
-      if (digit < 0)
+      if (digit < 0) {
         sum = Law::Add(sum, Law::Negate(terms[-digit - 1], Mask::All()));
+      }
     }
     return sum;
   }

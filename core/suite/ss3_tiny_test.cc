@@ -243,8 +243,9 @@ TYPED_TEST(Ss3TinyTest, DecodesOnlyThePointsOfTheSubgroup) {
 TYPED_TEST(Ss3TinyTest, DecodesOnlyTheValuesOfTheSubgroup) {
   using T = TypeParam;
   std::map<std::string, std::string> expected;
-  for (const auto& g : this->tiny().powers)
+  for (const auto& g : this->tiny().powers) {
     expected[T::T2(g).substr(1)] = BytesOf(g);
+  }
   ASSERT_EQ(expected.size(), T::kR);
 
   std::map<std::string, std::string> accepted;
