@@ -1,0 +1,79 @@
+// Real servers for tests, and a fixture that runs on every suite and kernel.
+
+#ifndef PAIRINGD_TESTS_E2E_HARNESS_H_
+#define PAIRINGD_TESTS_E2E_HARNESS_H_
+
+#include <ostream>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "client/client.h"
+#include "core/suite/registry.h"
+#include "gtest/gtest.h"
+#include "proto/pairingd/v1/pairing.pb.h"
+#include "tests/support/server_process.h"
+
+namespace pairingd::test {
+
+// The value, or else the end of the current test, which fails.
+template <typename T>
+T Must(absl::StatusOr<T> result) {
+  if (!result.ok()) throw std::runtime_error(result.status().ToString());
+  return *std::move(result);
+}
+
+// A server with every suite, and a client of it. The test fails if the server
+// does not stop cleanly.
+class Server {
+ public:
+  explicit Server(core::Kernel kernel);
+  ~Server();
+
+  // One for each kernel, for tests that do not mind what is in its cache.
+  static const Server& Shared(core::Kernel kernel);
+
+  const ServerProcess& process() const { return process_; }
+  const client::Client& client() const { return client_; }
+
+  // Sends the operation as a call of its own.
+  v1::Result Alone(const v1::Operation& operation) const;
+  std::vector<v1::Result> Batch(
+      const std::vector<v1::Operation>& operations) const;
+  // In requests of many sizes, all sent before the first answer is read.
+  std::vector<v1::Result> Stream(
+      const std::vector<v1::Operation>& operations) const;
+
+ private:
+  ServerProcess process_;
+  client::Client client_;
+};
+
+struct SuiteAndKernel {
+  std::string suite;
+  core::Kernel kernel;
+
+  // Such as ss3_97_portable, which --test_filter can match.
+  friend std::ostream& operator<<(std::ostream&, const SuiteAndKernel&);
+};
+
+// Each of `suites` on each kernel.
+std::vector<SuiteAndKernel> OnEachKernel(
+    const std::vector<std::string>& suites);
+
+// Skips the test if this processor lacks the kernel.
+class SuiteTest : public testing::TestWithParam<SuiteAndKernel> {
+ protected:
+  void SetUp() override;
+
+  const std::string& suite() const { return GetParam().suite; }
+  core::Kernel kernel() const { return GetParam().kernel; }
+  const Server& server() const { return Server::Shared(kernel()); }
+  const client::Client& client() const { return server().client(); }
+};
+
+}  // namespace pairingd::test
+
+#endif  // PAIRINGD_TESTS_E2E_HARNESS_H_

@@ -1,0 +1,231 @@
+// Every file in tests/vectors/, through the running server.
+
+#include "tests/support/vectors.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <iterator>
+#include <map>
+#include <random>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "client/client.h"
+#include "core/suite/registry.h"
+#include "core/suite/suite.h"
+#include "gtest/gtest.h"
+#include "proto/pairingd/v1/pairing.pb.h"
+#include "tests/e2e/cases.h"
+#include "tests/e2e/formats.h"
+#include "tests/e2e/harness.h"
+#include "tests/support/metrics.h"
+
+namespace pairingd::test {
+namespace {
+
+using Cases = std::vector<Case>;
+// A way to ask a case's question.
+using Mode = Case(const Case&);
+
+Case Cold(const Case& c) { return c.WithCache(v1::CACHE_POLICY_BYPASS); }
+Case Cached(const Case& c) { return c.WithCache(v1::CACHE_POLICY_USE); }
+// With one point fixed, the server keeps that point and not the value.
+Case FixedG1(const Case& c) { return c.WithFixed(v1::GROUP_G1); }
+Case FixedG2(const Case& c) { return c.WithFixed(v1::GROUP_G2); }
+Case FixedBoth(const Case& c) { return FixedG1(FixedG2(c)); }
+
+Cases In(Mode* mode, Cases cases) {
+  std::ranges::transform(cases, cases.begin(), mode);
+  return cases;
+}
+
+Cases Only(v1::Operation::RequestCase call, Cases cases) {
+  std::erase_if(
+      cases, [&](const Case& c) { return c.operation.request_case() != call; });
+  return cases;
+}
+
+Cases Shuffled(Cases cases) {
+  std::ranges::shuffle(cases, std::mt19937(cases.size()));
+  return cases;
+}
+
+std::vector<v1::Operation> Operations(const Cases& cases) {
+  std::vector<v1::Operation> operations;
+  std::ranges::transform(cases, std::back_inserter(operations),
+                         &Case::operation);
+  return operations;
+}
+
+void ExpectResults(const Cases& cases, const std::vector<v1::Result>& results) {
+  ASSERT_FALSE(cases.empty());
+  for (size_t i = 0; i < cases.size(); ++i) {
+    ASSERT_TRUE(cases[i].IsMetBy(results[i]));
+  }
+}
+
+void ExpectInBatch(const Server& server, const Cases& cases) {
+  ExpectResults(cases, server.Batch(Operations(cases)));
+}
+
+enum class Hits { kNone, kAll, kAny };
+
+void ExpectAlone(const Server& server, const Cases& cases, Hits hits) {
+  ASSERT_FALSE(cases.empty());
+  for (const Case& c : cases) {
+    const v1::Result result = server.Alone(c.operation);
+    ASSERT_TRUE(c.IsMetBy(result));
+    if (hits != Hits::kAny && (result.has_pair() || result.has_blind())) {
+      ASSERT_EQ(result.pair().cache_hit() || result.blind().cache_hit(),
+                hits == Hits::kAll)
+          << c.name;
+    }
+  }
+}
+
+double CacheBytes(const Server& server) {
+  return Must(Metrics::Scrape(server.process().metrics_address()))
+      .Sum("pairingd_cache_bytes");
+}
+
+// Repeats one of the cases on each base until the base has earned a table, and
+// sees that the cache has grown by tables. `base_of` is empty for a case that
+// should not be repeated.
+void EarnTables(const Server& server, const core::Group& group,
+                const Cases& cases, std::string (*base_of)(const Case&)) {
+  std::set<std::string> bases;
+  Cases repeats;
+  for (const Case& c : cases) {
+    const std::string base = c.expected.has_error() ? "" : base_of(c);
+    if (base.empty() || !bases.insert(base).second) continue;
+    repeats.insert(repeats.end(), group.table_payoff() + 1, c);
+  }
+  ExpectInBatch(server, repeats);
+  EXPECT_GE(CacheBytes(server), bases.size() * group.table_bytes());
+}
+
+class VectorsTest : public SuiteTest {
+ protected:
+  Cases AllCases() const { return VectorCases(vectors_, client()); }
+  auto CoreSuite() const { return core::FindSuite(suite())->Create(kernel()); }
+
+  const SuiteVectors vectors_ = LoadVectors(suite());
+};
+
+TEST(SuitesTest, AreThoseThatHaveVectors) {
+  const auto list =
+      Must(Server::Shared(core::Kernel::kPortable).client().ListSuites());
+  std::vector<std::string> served;
+  for (const v1::Suite& suite : list.suites()) served.push_back(suite.name());
+  std::ranges::sort(served);
+  EXPECT_EQ(served, SuitesWithVectors());
+}
+
+TEST_P(VectorsTest, Listed) {
+  const auto list = Must(client().ListSuites());
+  const auto listed =
+      std::ranges::find(list.suites(), suite(), &v1::Suite::name);
+  ASSERT_NE(listed, list.suites().end());
+  EXPECT_EQ(listed->kernel(), core::KernelName(kernel()));
+  EXPECT_EQ(listed->order(), vectors_.order);
+  EXPECT_EQ(listed->g1_generator(), vectors_.g1);
+  EXPECT_EQ(listed->g2_generator(), vectors_.g2);
+  EXPECT_EQ(listed->symmetric(), vectors_.g1 == vectors_.g2);
+
+  std::map<v1::Encoding, size_t> sizes, expected_sizes;
+  for (const v1::EncodingSize& size : listed->encodings()) {
+    sizes[size.encoding()] = size.size_bytes();
+  }
+  for (const v1::Encoding encoding : ValueEncodings(vectors_)) {
+    expected_sizes[encoding] =
+        EncodeValue(vectors_, vectors_.pair[0].value, encoding).size();
+  }
+  EXPECT_EQ(sizes, expected_sizes);
+}
+
+TEST_P(VectorsTest, Cold) {
+  ExpectAlone(server(), In(Cold, AllCases()), Hits::kNone);
+}
+
+TEST_P(VectorsTest, Cached) {
+  const Server fresh(kernel());
+  const Cases cases = In(Cached, AllCases());
+  ExpectInBatch(fresh, cases);
+  ExpectAlone(fresh, cases, Hits::kAll);
+
+  const Cases blinds = Only(v1::Operation::kBlind, cases);
+  EarnTables(fresh, CoreSuite()->gt(), blinds, [](const Case& c) {
+    const v1::BlindRequest& request = c.operation.blind();
+    const bool repeat = !request.allow().identity() &&
+                        request.base().pairing().g1().encoding() ==
+                            v1::POINT_ENCODING_UNSPECIFIED;
+    return repeat ? request.base().SerializeAsString() : "";
+  });
+  ExpectAlone(fresh, blinds, Hits::kAll);
+  ExpectInBatch(fresh, blinds);
+}
+
+TEST_P(VectorsTest, FixedInPairings) {
+  const Cases pairs = Only(v1::Operation::kPair, AllCases());
+  for (Mode* const mode : {FixedG1, FixedG2}) {
+    // The batch prepares the points' lines, and the lone calls use them.
+    ExpectInBatch(server(), In(mode, pairs));
+    ExpectAlone(server(), In(mode, pairs), Hits::kNone);
+  }
+  ExpectInBatch(server(), In(FixedBoth, pairs));
+  ExpectAlone(server(), In(FixedBoth, pairs), Hits::kAll);
+}
+
+TEST_P(VectorsTest, FixedInMultiples) {
+  const auto suite = CoreSuite();
+  for (const v1::Group group : {v1::GROUP_G1, v1::GROUP_G2}) {
+    Cases cases = In(FixedBoth, Only(v1::Operation::kMultiply, AllCases()));
+    std::erase_if(cases, [&](const Case& c) {
+      return c.operation.multiply().group() != group;
+    });
+    if (std::ranges::all_of(
+            cases, [](const Case& c) { return c.expected.has_error(); })) {
+      continue;  // Some symmetric suites list multiples under G1 alone.
+    }
+    const Server fresh(kernel());
+    EarnTables(fresh, group == v1::GROUP_G1 ? suite->g1() : suite->g2(), cases,
+               [](const Case& c) {
+                 const v1::MultiplyRequest& request = c.operation.multiply();
+                 const v1::Point& point = request.terms(0).point();
+                 const bool repeat =
+                     !request.allow().identity() &&
+                     point.encoding() == v1::POINT_ENCODING_UNSPECIFIED;
+                 return repeat ? point.encoded() : "";
+               });
+    ExpectAlone(fresh, cases, Hits::kAny);
+    ExpectInBatch(fresh, cases);
+  }
+}
+
+// Good and bad, cold and cached operations share lanes.
+TEST_P(VectorsTest, MixedInBatches) {
+  Cases cases;
+  for (const Case& c : AllCases()) {
+    cases.push_back(Cold(c));
+    cases.push_back(Cached(c));
+  }
+  ExpectInBatch(server(), Shuffled(cases));
+}
+
+// Every case once, with the modes taken in turn.
+TEST_P(VectorsTest, MixedInAStream) {
+  const std::vector<Mode*> modes = {Cold, Cached, FixedG1, FixedG2, FixedBoth};
+  Cases cases = Shuffled(AllCases());
+  for (size_t i = 0; i < cases.size(); ++i) {
+    cases[i] = modes[i % modes.size()](cases[i]);
+  }
+  ExpectResults(cases, server().Stream(Operations(cases)));
+}
+
+INSTANTIATE_TEST_SUITE_P(, VectorsTest,
+                         testing::ValuesIn(OnEachKernel(SuitesWithVectors())),
+                         testing::PrintToStringParamName());
+
+}  // namespace
+}  // namespace pairingd::test
