@@ -20,6 +20,7 @@
 #include "core/common/secret.h"
 #include "core/common/words.h"
 #include "core/field/avx512_limbs.h"
+#include "core/field/avx512_long_products.h"
 #include "core/field/field.h"
 #include "core/field/modular_inverse.h"
 
@@ -31,6 +32,8 @@ class Avx512PrimeField {
   static constexpr int kBits = kPrime.BitLength();
   static constexpr int kLimbs = (kBits + 32 + 51) / 52;
   using Limbs = Avx512Limbs<kLimbs, kTracked>;
+  // Whether a product overflows the registers, and so is made by loops.
+  static constexpr bool kLong = kLimbs > 8;
 
  public:
   static constexpr const BigUint& kModulus = kPrime;
@@ -189,6 +192,39 @@ class Avx512PrimeField {
   [[gnu::noinline]] void Store(
       const LanePointers<uint64_t, kLanes>& out) const {
     Canonical().template Store<kWords>(out);
+  }
+
+  // Long primes take these overloads. A biased operand is below 2^11 p.
+  using LongProducts = Avx512LongProducts<(kBits + 11 + 51) / 52>;
+
+  [[gnu::noinline]] static Wide MulWide(const Self& a, const Self& b)
+    requires kLong
+  {
+    const Limbs x = a.Biased().CarryForProduct();
+    const Limbs y = b.Biased().CarryForProduct();
+    Wide t = Wide::Broadcast({});
+    LongProducts::AddProduct(x.limb, y.limb, t.limb);
+    return t;
+  }
+
+  [[gnu::noinline]] static Wide SquareWide(const Self& a)
+    requires kLong
+  {
+    const Limbs x = a.Biased().CarryForProduct();
+    Wide t = Wide::Broadcast({});
+    LongProducts::Square(x.limb, t.limb);
+    return t;
+  }
+
+  [[gnu::noinline]] static Self Reduce(const Wide& wide)
+    requires kLong
+  {
+    Wide t = wide;
+    t.growth.CheckTotal(int64_t{1} << (52 * kLimbs - kBits - 24));
+    t.growth.CheckEachSide(2047 / (2 * kLimbs) - 1);
+    Avx512LongProducts<kLimbs>::template Reduce<(kBits + 51) / 52>(
+        kP.data(), kMontgomery, t.limb);
+    return {Limbs::Generate([&](int i) { return t.limb[kLimbs + i]; }).Carry()};
   }
 
   // Public only so that results are built in place, as aggregates.

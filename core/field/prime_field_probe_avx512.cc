@@ -16,6 +16,8 @@ std::vector<PrimeFieldProbe> Avx512PrimeFieldProbes() {
       ProbeOf<Avx512PrimeField<kPrime256>>("avx512"),
       ProbeOf<Avx512PrimeField<kBls12381Prime>>("avx512"),
       ProbeOf<Avx512PrimeField<kPrime512>>("avx512"),
+      ProbeOf<Avx512PrimeField<kPrime1024>>("avx512"),
+      ProbeOf<Avx512PrimeField<kPrime1536>>("avx512"),
   };
 }
 
