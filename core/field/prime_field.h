@@ -45,8 +45,23 @@ F SquareRoot(const F& a) {
   }
 }
 
-// The same in F_p(i), for p = 3 (mod 4), with two powers in F_p. If (u + v i)^2
-// = a, then u^2 and -v^2 are (a0 + s) / 2 for the two roots s of a's norm.
+// 1 / sqrt(a), for p = 3 (mod 4).
+template <Field F>
+struct ReciprocalRoot {
+  explicit ReciprocalRoot(const F& a) {
+    static_assert(F::kModulus.Bits(0, 2) == 3);
+    static constexpr BigUint kExponent = F::kModulus >> 2;
+    value = PublicPower(a, kExponent);
+    exists = Equal(value.Square() * a, F::One());
+  }
+
+  F value;
+  // Whether `a` is a square other than zero.
+  Mask exists;
+};
+
+// A square root in F_p(i), for p = 3 (mod 4), with two powers in F_p. If (u + v
+// i)^2 = a, then u^2 and -v^2 are (a0 + s) / 2 for the two roots s of a's norm.
 template <Field F>
 Quadratic<ImaginaryUnit<F>> SquareRoot(const Quadratic<ImaginaryUnit<F>>& a) {
   static constexpr BigUint kExponent = F::kModulus >> 2;

@@ -12,7 +12,9 @@
 #include "core/common/cpu.h"
 #include "core/suite/binary_factories.h"
 #include "core/suite/bls12_381_factories.h"
+#include "core/suite/mnt6_factories.h"
 #include "core/suite/ss3_factories.h"
+#include "core/suite/ssp_factories.h"
 #include "core/suite/suite.h"
 
 namespace pairingd::core {
@@ -47,6 +49,19 @@ std::span<const SuiteInfo> AllSuites() {
   static constexpr SuiteInfo kSuites[] = {
       {"bls12-381", "BLS12-381 with the optimal ate pairing; about 126 bits",
        Security::kRecommended, CreatePortableBls12381, CreateAvx512Bls12381},
+      {"ssp-1536",
+       "Supersingular curve over a 1536-bit prime field with the Tate pairing; "
+       "at most 128 bits",
+       Security::kRecommended, CreatePortableSsp1536, CreateAvx512Ssp1536},
+      {"sakke-1024",
+       "The supersingular curve of RFC 6509 with the Tate pairing; at most 112 "
+       "bits",
+       Security::kLegacy, CreatePortableSakke1024, CreateAvx512Sakke1024},
+      {"ssp-512",
+       "Supersingular curve over a 512-bit prime field with the Tate pairing",
+       Security::kBroken, CreatePortableSsp512, CreateAvx512Ssp512},
+      {"mnt6-159", "MNT curve over a 159-bit prime field with the Tate pairing",
+       Security::kBroken, CreatePortableMnt159, CreateAvx512Mnt159},
       {"ss3-509", "Supersingular curve over F_3^509 with the Tate pairing",
        Security::kBroken, CreatePortableSs3<509>, CreateAvx512Ss3<509>},
       {"ss3-353", "Supersingular curve over F_3^353 with the Tate pairing",

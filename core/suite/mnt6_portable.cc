@@ -1,0 +1,17 @@
+#include <memory>
+
+#include "core/field/portable_prime_field.h"
+#include "core/suite/kernel_suite.h"
+#include "core/suite/mnt6.h"
+#include "core/suite/mnt6_factories.h"
+#include "core/suite/mnt6_params.h"
+#include "core/suite/suite.h"
+
+namespace pairingd::core {
+
+std::unique_ptr<Suite> CreatePortableMnt159() {
+  using Fp = PortablePrimeField<Mnt159Params::kPrime>;
+  return std::make_unique<KernelSuite<Mnt6<Mnt159Params, Fp>>>();
+}
+
+}  // namespace pairingd::core

@@ -1,0 +1,28 @@
+#include "core/suite/avx512_kernel.h"
+#include "core/suite/ssp_factories.h"
+#include "core/suite/ssp_params.h"
+
+PAIRINGD_BEGIN_AVX512
+#include "core/field/avx512_prime_field.h"
+#include "core/suite/kernel_suite.h"
+#include "core/suite/ssp.h"
+PAIRINGD_END_AVX512
+
+namespace pairingd::core {
+
+std::unique_ptr<Suite> CreateAvx512Ssp512() {
+  using Fp = Avx512PrimeField<Ssp512Params::kPrime>;
+  return std::make_unique<KernelSuite<Ssp<Ssp512Params, Fp>>>();
+}
+
+std::unique_ptr<Suite> CreateAvx512Ssp1536() {
+  using Fp = Avx512PrimeField<Ssp1536Params::kPrime>;
+  return std::make_unique<KernelSuite<Ssp<Ssp1536Params, Fp>>>();
+}
+
+std::unique_ptr<Suite> CreateAvx512Sakke1024() {
+  using Fp = Avx512PrimeField<Sakke1024Params::kPrime>;
+  return std::make_unique<KernelSuite<Ssp<Sakke1024Params, Fp>>>();
+}
+
+}  // namespace pairingd::core

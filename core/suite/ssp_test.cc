@@ -1,0 +1,32 @@
+#include "core/suite/avx512_kernel.h"
+#include "core/suite/ssp_factories.h"
+#include "core/suite/ssp_params.h"
+#include "core/suite/testing/conformance.h"
+
+PAIRINGD_BEGIN_AVX512
+#include "core/field/avx512_prime_field.h"
+#include "core/suite/kernel_suite.h"
+#include "core/suite/ssp.h"
+PAIRINGD_END_AVX512
+
+namespace pairingd::core {
+namespace {
+
+std::unique_ptr<Suite> CreateTracked() {
+  using Fp = Avx512PrimeField<Ssp1536Params::kPrime, /*kTracked=*/true>;
+  return std::make_unique<KernelSuite<Ssp<Ssp1536Params, Fp>>>();
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Ssp, ConformanceTest,
+    testing::Values(Subject{"ssp-512", "portable", CreatePortableSsp512},
+                    Subject{"ssp-512", "avx512", CreateAvx512Ssp512},
+                    Subject{"ssp-1536", "portable", CreatePortableSsp1536},
+                    Subject{"ssp-1536", "avx512", CreateAvx512Ssp1536},
+                    Subject{"sakke-1024", "portable", CreatePortableSakke1024},
+                    Subject{"sakke-1024", "avx512", CreateAvx512Sakke1024},
+                    Subject{"ssp-1536", "avx512_growth", CreateTracked}),
+    SubjectName);
+
+}  // namespace
+}  // namespace pairingd::core
