@@ -34,6 +34,10 @@ class CountingField : public EagerReduction<CountingField<F>> {
     if constexpr (requires { F::kDegree; }) return F::kDegree;
     return 0;
   }();
+  static constexpr int kBits = [] {
+    if constexpr (requires { F::kBits; }) return F::kBits;
+    return 0;
+  }();
   static constexpr int kBytes = F::kBytes;
   static constexpr int kWords = F::kWords;
 
@@ -72,6 +76,10 @@ class CountingField : public EagerReduction<CountingField<F>> {
     ++counts_.squarings;
     return CountingField(value_.Square());
   }
+  CountingField SquareTimes(int count) const {
+    counts_.squarings += count;
+    return CountingField(value_.SquareTimes(count));
+  }
   CountingField Cube(int count = 1) const {
     counts_.cubings += count;
     return CountingField(value_.Cube(count));
@@ -79,6 +87,10 @@ class CountingField : public EagerReduction<CountingField<F>> {
   CountingField Inverse() const {
     ++counts_.inversions;
     return CountingField(value_.Inverse());
+  }
+  CountingField Sqrt() const {
+    ++counts_.square_roots;
+    return CountingField(value_.Sqrt());
   }
   Mask Sqrt(CountingField* root) const {
     ++counts_.square_roots;
