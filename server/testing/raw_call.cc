@@ -1,0 +1,64 @@
+#include "server/testing/raw_call.h"
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+#include "grpcpp/create_channel.h"
+#include "grpcpp/security/credentials.h"
+#include "grpcpp/support/byte_buffer.h"
+#include "grpcpp/support/slice.h"
+#include "grpcpp/support/status.h"
+
+namespace pairingd::server {
+
+RawCall::RawCall(const std::string& address, const std::string& method,
+                 grpc_compression_algorithm compression)
+    : stub_(grpc::CreateChannel(address, grpc::InsecureChannelCredentials())) {
+  context_.set_deadline(std::chrono::system_clock::now() +
+                        std::chrono::minutes(1));
+  context_.set_compression_algorithm(compression);
+  call_ = stub_.PrepareCall(&context_, method, &queue_);
+  call_->StartCall(this);
+  Await();
+}
+
+RawCall::~RawCall() {
+  context_.TryCancel();
+  queue_.Shutdown();
+  Await();
+}
+
+bool RawCall::Write(const std::string& message) {
+  const grpc::Slice slice(message);
+  call_->Write(grpc::ByteBuffer(&slice, 1), this);
+  return Await();
+}
+
+std::optional<std::string> RawCall::Read() {
+  grpc::ByteBuffer buffer;
+  call_->Read(&buffer, this);
+  grpc::Slice slice;
+  if (!Await() || !buffer.DumpToSingleSlice(&slice).ok()) return std::nullopt;
+  return std::string(slice.begin(), slice.end());
+}
+
+void RawCall::Close() {
+  call_->WritesDone(this);
+  Await();
+}
+
+grpc::Status RawCall::Finish() {
+  grpc::Status status;
+  call_->Finish(&status, this);
+  Await();
+  return status;
+}
+
+bool RawCall::Await() {
+  void* tag = nullptr;
+  bool ok = false;
+  return queue_.Next(&tag, &ok) && ok;
+}
+
+}  // namespace pairingd::server

@@ -1,0 +1,46 @@
+// A gRPC call of any kind whose messages are plain bytes, so that a test can
+// send what no generated client would.
+
+#ifndef PAIRINGD_SERVER_TESTING_RAW_CALL_H_
+#define PAIRINGD_SERVER_TESTING_RAW_CALL_H_
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "grpcpp/client_context.h"
+#include "grpcpp/completion_queue.h"
+#include "grpcpp/generic/generic_stub.h"
+#include "grpcpp/support/status.h"
+
+namespace pairingd::server {
+
+// Each method blocks. The call has a deadline of a minute.
+class RawCall {
+ public:
+  // `method` is as in "/grpc.health.v1.Health/Check".
+  RawCall(const std::string& address, const std::string& method,
+          grpc_compression_algorithm compression = GRPC_COMPRESS_NONE);
+  // Cancels the call if it is still open.
+  ~RawCall();
+
+  bool Write(const std::string& message);
+  // Empty once the call has ended.
+  std::optional<std::string> Read();
+  // Says that no more will be written.
+  void Close();
+  // Waits for the end. Every message must have been read.
+  grpc::Status Finish();
+
+ private:
+  bool Await();
+
+  grpc::CompletionQueue queue_;
+  grpc::ClientContext context_;
+  grpc::GenericStub stub_;
+  std::unique_ptr<grpc::GenericClientAsyncReaderWriter> call_;
+};
+
+}  // namespace pairingd::server
+
+#endif  // PAIRINGD_SERVER_TESTING_RAW_CALL_H_
