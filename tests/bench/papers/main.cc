@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "tests/bench/papers/ahmadi.h"
+
 namespace {
 
 struct Paper {
@@ -19,7 +21,10 @@ struct Paper {
 
 std::vector<Paper> AllPapers() {
   return {
-      // {"name", "Authors: Title", pairingd::bench::PrintNameTables},
+      {"ahmadi",
+       "Ahmadi, Hankerson and Menezes: Software implementation of arithmetic "
+       "in F_3^m",
+       pairingd::bench::PrintAhmadiTables},
   };
 }
 
