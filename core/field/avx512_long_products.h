@@ -15,6 +15,9 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "core/common/big_uint.h"
+#include "core/common/words.h"
+
 namespace pairingd::core {
 
 // `kWidth` limbs of 52 bits. Every function adds to the columns at `t`.
@@ -35,17 +38,26 @@ class Avx512Strip {
     self.Flush(t + count);
   }
 
-  // The products of limbs i and j of `strip`, for all i < j.
-  [[gnu::noinline]] static void AddCrossTerms(const __m512i* __restrict strip,
-                                              __m512i* __restrict t) {
+  // Doubles 2 kWidth columns, and adds the square of `strip`.
+  [[gnu::noinline]] static void DoubleAndAddSquare(const __m512i* strip,
+                                                   __m512i* t) {
+    Avx512Strip self(strip, t);
+    const __m512i* const x = self.limbs_;
+    __m512i high = {};
 #pragma unroll
-    for (int i = 0; i < kWidth; ++i) {
+    for (int k = 0; k < 2 * kWidth; ++k) {
+      __m512i low = t[k];
+      __m512i next_high = {};
 #pragma unroll
-      for (int j = 0; j < kWidth; ++j) {
-        if (j <= i) continue;
-        t[i + j] = _mm512_madd52lo_epu64(t[i + j], strip[i], strip[j]);
-        t[i + j + 1] = _mm512_madd52hi_epu64(t[i + j + 1], strip[i], strip[j]);
+      for (int i = 0; i < kWidth; ++i) {
+        if (2 * i >= k || k - i >= kWidth) continue;
+        low = _mm512_madd52lo_epu64(low, x[i], x[k - i]);
+        next_high = _mm512_madd52hi_epu64(next_high, x[i], x[k - i]);
       }
+      const __m512i twice = _mm512_slli_epi64(low + high, 1);
+      t[k] = k % 2 == 0 ? _mm512_madd52lo_epu64(twice, x[k / 2], x[k / 2])
+                        : _mm512_madd52hi_epu64(twice, x[k / 2], x[k / 2]);
+      high = next_high;
     }
   }
 
@@ -105,58 +117,98 @@ class Avx512Strip {
   __m512i window_[kWidth];
 };
 
-// Operands have `kCount` limbs, of which the low 52 bits count.
-template <int kCount>
+// For the prime `kPrime`, on elements of `kLimbs` signed limbs that stay above
+// -1023 p and below 1024 p. A wide number has twice as many columns.
+template <const BigUint& kPrime, int kLimbs>
 class Avx512LongProducts {
  public:
-  // Adds x y to the 2 kCount columns of `t`.
-  static void AddProduct(const __m512i* x, const __m512i* y, __m512i* t) {
-    ForEachStrip([&]<int kFirst, int kWidth>() {
-      Avx512Strip<kWidth>::AddProduct(x + kFirst, y, kCount, t + kFirst);
-    });
-  }
-
-  // Sets the same columns, which are zero, to the square of x.
-  static void Square(const __m512i* x, __m512i* t) {
-    ForEachStrip([&]<int kFirst, int kWidth>() {
-      constexpr int kEnd = kFirst + kWidth;
-      Avx512Strip<kWidth>::AddCrossTerms(x + kFirst, t + 2 * kFirst);
-      if constexpr (kEnd < kCount) {
-        Avx512Strip<kWidth>::AddProduct(x + kFirst, x + kEnd, kCount - kEnd,
-                                        t + kFirst + kEnd);
-      }
-    });
-    for (int i = 0; i < kCount; ++i, t += 2) {
-      t[0] = _mm512_madd52lo_epu64(t[0] + t[0], x[i], x[i]);
-      t[1] = _mm512_madd52hi_epu64(t[1] + t[1], x[i], x[i]);
+  // t = a b, modulo p.
+  [[gnu::noinline]] static void Multiply(const __m512i* a, const __m512i* b,
+                                         __m512i* t) {
+    __m512i x[kOperandLimbs];
+    __m512i y[kOperandLimbs];
+    __m512i x_limb = {};
+    __m512i y_limb = {};
+#pragma unroll 2
+    for (int i = 0; i < kOperandLimbs; ++i) {
+      x[i] = x_limb = NextLimb(a, i, x_limb);
+      y[i] = y_limb = NextLimb(b, i, y_limb);
+      t[2 * i] = t[2 * i + 1] = __m512i{};
     }
+    ClearTop(t);
+    ForEachStrip<kOperandLimbs>([&]<int kFirst, int kWidth>() {
+      Avx512Strip<kWidth>::AddProduct(x + kFirst, y, kOperandLimbs, t + kFirst);
+    });
   }
 
-  // Montgomery's reduction of the 2 kCount columns of `t`, by the prime whose
-  // `kPrimeLimbs` limbs are `p`. The result is the upper half.
-  template <int kPrimeLimbs>
-  static void Reduce(const uint64_t* p, uint64_t negated_inverse, __m512i* t) {
+  // t = a a, modulo p.
+  [[gnu::noinline]] static void Square(const __m512i* a, __m512i* t) {
+    __m512i x[kOperandLimbs];
+    __m512i x_limb = {};
+#pragma unroll 2
+    for (int i = 0; i < kOperandLimbs; ++i) {
+      x[i] = x_limb = NextLimb(a, i, x_limb);
+      t[2 * i] = t[2 * i + 1] = __m512i{};
+    }
+    ClearTop(t);
+    ForEachStrip<kOperandLimbs>([&]<int kFirst, int kWidth>() {
+      constexpr int kEnd = kFirst + kWidth;
+      if constexpr (kEnd < kOperandLimbs) {
+        Avx512Strip<kWidth>::AddProduct(
+            x + kFirst, x + kEnd, kOperandLimbs - kEnd, t + kFirst + kEnd);
+      }
+      // No later strip reaches down to these columns.
+      Avx512Strip<kWidth>::DoubleAndAddSquare(x + kFirst, t + 2 * kFirst);
+    });
+  }
+
+  // out = t / 2^(52 kLimbs) modulo p, with every limb but the last within 2^11
+  // of [0, 2^52). Overwrites `t`.
+  [[gnu::noinline]] static void Reduce(__m512i* t, __m512i* out) {
     constexpr int kLow = std::min(kPrimeLimbs, kMaxWidth);
-    ForEachStrip([&]<int kFirst, int kWidth>() {
-      Avx512Strip<kLow>::Clear(p, negated_inverse, kWidth, t + kFirst);
+    ForEachStrip<kLimbs>([&]<int kFirst, int kWidth>() {
+      Avx512Strip<kLow>::Clear(kP.data(), NegatedInverse(kP[0]), kWidth,
+                               t + kFirst);
       if constexpr (kLow < kPrimeLimbs) {
-        Avx512Strip<kWidth>::AddProduct(t + kFirst, p + kLow,
+        Avx512Strip<kWidth>::AddProduct(t + kFirst, kP.data() + kLow,
                                         kPrimeLimbs - kLow, t + kFirst + kLow);
       }
     });
+    __m512i carry = {};
+    for (int i = 0; i + 1 < kLimbs; ++i) {
+      const __m512i column = t[kLimbs + i];
+      out[i] = (column & _mm512_set1_epi64((int64_t{1} << 52) - 1)) + carry;
+      carry = _mm512_srai_epi64(column, 52);
+    }
+    out[kLimbs - 1] = t[2 * kLimbs - 1] + carry;
   }
 
  private:
   static constexpr int kMaxWidth = 11;
+  static constexpr int kPrimeLimbs = (kPrime.BitLength() + 51) / 52;
+  static constexpr int kOperandLimbs = (kPrime.BitLength() + 11 + 51) / 52;
+  static constexpr auto kP = kPrime.ToLimbs<kPrimeLimbs, 52>();
+  static constexpr auto kBias = (kPrime * 1024).ToLimbs<kOperandLimbs, 52>();
 
-  // Cuts the limbs from `kFirst` up into the fewest strips, of like widths.
-  template <int kFirst = 0, typename Function>
+  // Limb i of a + 1024 p in its low 52 bits, given the limb before.
+  static __m512i NextLimb(const __m512i* a, int i, __m512i previous) {
+    return a[i] + _mm512_set1_epi64(kBias[i]) + _mm512_srai_epi64(previous, 52);
+  }
+
+  // Zeroes the columns that no product reaches.
+  static void ClearTop(__m512i* t) {
+    for (int i = 2 * kOperandLimbs; i < 2 * kLimbs; ++i) t[i] = __m512i{};
+  }
+
+  // Cuts the limbs from `kFirst` to before `kEnd` into the fewest strips, of
+  // like widths.
+  template <int kEnd, int kFirst = 0, typename Function>
   static void ForEachStrip(Function f) {
-    if constexpr (kFirst < kCount) {
-      constexpr int kLeft = kCount - kFirst;
+    if constexpr (kFirst < kEnd) {
+      constexpr int kLeft = kEnd - kFirst;
       constexpr int kWidth = kLeft / ((kLeft + kMaxWidth - 1) / kMaxWidth);
       f.template operator()<kFirst, kWidth>();
-      ForEachStrip<kFirst + kWidth>(f);
+      ForEachStrip<kEnd, kFirst + kWidth>(f);
     }
   }
 };

@@ -194,37 +194,45 @@ class Avx512PrimeField {
     Canonical().template Store<kWords>(out);
   }
 
-  // Long primes take these overloads. A biased operand is below 2^11 p.
-  using LongProducts = Avx512LongProducts<(kBits + 11 + 51) / 52>;
-
-  [[gnu::noinline]] static Wide MulWide(const Self& a, const Self& b)
+  // Long primes take these overloads.
+  [[gnu::noinline]] Self operator*(const Self& b) const
     requires kLong
   {
-    const Limbs x = a.Biased().CarryForProduct();
-    const Limbs y = b.Biased().CarryForProduct();
-    Wide t = Wide::Broadcast({});
-    LongProducts::AddProduct(x.limb, y.limb, t.limb);
-    return t;
+    return ReduceLong(MulWide(*this, b));
   }
-
-  [[gnu::noinline]] static Wide SquareWide(const Self& a)
+  [[gnu::noinline]] Self Square() const
     requires kLong
   {
-    const Limbs x = a.Biased().CarryForProduct();
-    Wide t = Wide::Broadcast({});
-    LongProducts::Square(x.limb, t.limb);
+    return ReduceLong(SquareWide(*this));
+  }
+  static Wide MulWide(const Self& a, const Self& b)
+    requires kLong
+  {
+    a.limbs.growth.Union(b.limbs.growth).CheckTotal(800);
+    Wide t;
+    Avx512LongProducts<kPrime, kLimbs>::Multiply(a.limbs.limb, b.limbs.limb,
+                                                 t.limb);
     return t;
   }
-
+  static Wide SquareWide(const Self& a)
+    requires kLong
+  {
+    a.limbs.growth.CheckTotal(800);
+    Wide t;
+    Avx512LongProducts<kPrime, kLimbs>::Square(a.limbs.limb, t.limb);
+    return t;
+  }
   [[gnu::noinline]] static Self Reduce(const Wide& wide)
     requires kLong
   {
-    Wide t = wide;
-    t.growth.CheckTotal(int64_t{1} << (52 * kLimbs - kBits - 24));
+    return ReduceLong(Wide(wide));
+  }
+  static Self ReduceLong(Wide&& t) {
     t.growth.CheckEachSide(2047 / (2 * kLimbs) - 1);
-    Avx512LongProducts<kLimbs>::template Reduce<(kBits + 51) / 52>(
-        kP.data(), kMontgomery, t.limb);
-    return {Limbs::Generate([&](int i) { return t.limb[kLimbs + i]; }).Carry()};
+    t.growth.CheckTotal(int64_t{1} << (52 * kLimbs - kBits - 24));
+    Self result;
+    Avx512LongProducts<kPrime, kLimbs>::Reduce(t.limb, result.limbs.limb);
+    return result;
   }
 
   // Public only so that results are built in place, as aggregates.
