@@ -121,8 +121,8 @@ void Cache::MoveToFront(Entry& entry, Segment& segment) {
 void Cache::Recharge(Entry& entry) {
   const auto& [table, lines] = entry.aids_;
   entry.segment_->bytes -= entry.bytes_;
-  entry.bytes_ = kEntryOverhead + entry.content_->element.bytes() +
-                 table.bytes() + lines.bytes();
+  entry.bytes_ = kEntryOverhead + table.bytes() + lines.bytes();
+  if (entry.content_) entry.bytes_ += entry.content_->element.bytes();
   entry.segment_->bytes += entry.bytes_;
 }
 

@@ -17,9 +17,9 @@ std::string FieldOf(const Plan& plan, const Fault& fault) {
   if (fault.term == nullptr) return "terms";
   const size_t index = fault.term - plan.terms.data();
   const std::string_view point = fault.source == &fault.term->g1 ? "g1" : "g2";
-  const std::string base = fault.source == &fault.term->base
-                               ? "base.value"
-                               : absl::StrCat("base.pairing.", point);
+  std::string base = fault.source == &fault.term->base
+                         ? "base.value"
+                         : absl::StrCat("base.pairing.", point);
   switch (plan.call) {
     case v1::Operation::kPair:
       return std::string(point);

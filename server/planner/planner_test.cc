@@ -269,6 +269,7 @@ TEST_P(LongRequestTest, ALongBlindKeepsItsOrderAndUsesATableOfItsOwn) {
 TEST_P(LongRequestTest, ATinyCacheChangesNoResult) {
   Rig rig({.suites = {GetParam(), 1}, .cache_bytes = 8000, .workers = 4});
   std::vector<v1::Operation> operations;
+  operations.reserve(2000);
   const auto log_of = [](uint32_t i) { return 1 + i % (i % 2 == 0 ? 3 : 40); };
   for (uint32_t i = 0; i < 2000; ++i) {
     operations.push_back(MakeOperation(MakeBlindRequest(

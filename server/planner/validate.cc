@@ -328,7 +328,7 @@ class Validator {
   bool Known(const Message& message, const Path& path) {
     if (message.unknown_fields().empty()) return true;
     error_ = RefuseUnknown(message.unknown_fields());
-    error_->field = path.ToString();
+    if (error_) error_->field = path.ToString();
     return false;
   }
 

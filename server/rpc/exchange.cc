@@ -133,8 +133,9 @@ std::optional<Error> Exchange::Prepare() {
   if (!messages_->single()) {
     return CheckSize("response would have", computation_->ResultBytes());
   }
-  if (const auto& error = computation_->operations().front().error)
+  if (const auto& error = computation_->operations().front().error) {
     return error;
+  }
   return CheckSize("response would have", computation_->SingleResponseBytes());
 }
 
