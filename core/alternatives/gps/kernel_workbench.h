@@ -1,0 +1,64 @@
+// Builds the workbenches of workbench.h, over any kernel of F_3^m.
+
+#ifndef PAIRINGD_CORE_ALTERNATIVES_GPS_KERNEL_WORKBENCH_H_
+#define PAIRINGD_CORE_ALTERNATIVES_GPS_KERNEL_WORKBENCH_H_
+
+#include <memory>
+#include <vector>
+
+#include "core/alternatives/gps/duursma_lee.h"
+#include "core/alternatives/gps/extension_group.h"
+#include "core/alternatives/gps/kernel_probes.h"
+#include "core/alternatives/gps/workbench.h"
+#include "core/curve/ternary_curve.h"
+#include "core/field/ternary_tower.h"
+#include "core/group/group_law.h"
+#include "core/suite/ss3_params.h"
+#include "core/torus/ternary_torus.h"
+
+namespace pairingd::core::gps {
+
+// The T2 form of what `kLoop` returns.
+template <typename Tower, auto kLoop>
+auto Compressed(const AffinePoint<typename Tower::Fq>& p,
+                const AffinePoint<typename Tower::Fq>& q) {
+  return Normalize<TernaryTorus<Tower>>(kLoop(p, q));
+}
+
+template <typename Tower, auto kLoop>
+using T2PairingProbe =
+    KernelPairingProbe<typename Tower::Fq, Compressed<Tower, kLoop>>;
+
+template <template <typename> typename FieldOf, int kM>
+Workbench MakeWorkbench() {
+  using Fq = FieldOf<typename Ss3Params<kM>::Modulus>;
+  using Tower = TernaryTower<Fq, Ss3Params<kM>::kB>;
+  using Loops = DuursmaLee<Tower>;
+  return {
+      .m = kM,
+      .order = {Tower::kLogS, Tower::kMu},
+      .duursma_lee = std::make_unique<T2PairingProbe<Tower, Loops::Plain>>(),
+      .unrolled = std::make_unique<T2PairingProbe<Tower, Loops::Unrolled>>(),
+      .extension = std::make_unique<KernelPowerProbe<ExtensionGroup<Tower>>>(),
+      .quotient = std::make_unique<KernelPowerProbe<TernaryTorus<Tower>>>(),
+      .curve = std::make_unique<KernelPowerProbe<TernaryCurve<Tower>>>(),
+      .fq = std::make_unique<KernelFieldProbe<Tower, Fq>>(),
+      .fq3 = std::make_unique<KernelFieldProbe<Tower, typename Tower::Fq3>>(),
+      .fq6 = std::make_unique<KernelFieldProbe<Tower, typename Tower::Fq6>>()};
+}
+
+template <template <typename> typename FieldOf>
+std::vector<Workbench> MakeWorkbenches() {
+  std::vector<Workbench> benches;
+  for (const auto make :
+       {MakeWorkbench<FieldOf, 79>, MakeWorkbench<FieldOf, 97>,
+        MakeWorkbench<FieldOf, 163>, MakeWorkbench<FieldOf, 193>,
+        MakeWorkbench<FieldOf, 239>, MakeWorkbench<FieldOf, 353>}) {
+    benches.push_back(make());
+  }
+  return benches;
+}
+
+}  // namespace pairingd::core::gps
+
+#endif  // PAIRINGD_CORE_ALTERNATIVES_GPS_KERNEL_WORKBENCH_H_
