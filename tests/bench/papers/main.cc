@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "tests/bench/papers/ahmadi.h"
+#include "tests/bench/papers/gps.h"
+#include "tests/bench/papers/yoshitomi.h"
 
 namespace {
 
@@ -25,6 +27,14 @@ std::vector<Paper> AllPapers() {
        "Ahmadi, Hankerson and Menezes: Software implementation of arithmetic "
        "in F_3^m",
        pairingd::bench::PrintAhmadiTables},
+      {"gps",
+       "Granger, Page and Stam: On small characteristic algebraic tori in "
+       "pairing-based cryptography",
+       pairingd::bench::PrintGpsTables},
+      {"yoshitomi",
+       "Yoshitomi, Takagi, Kiyomoto and Tanaka: Efficient implementation of "
+       "the pairing on mobilephones using BREW",
+       pairingd::bench::PrintYoshitomiTables},
   };
 }
 
