@@ -27,6 +27,15 @@ F FromInteger(const BigUint& value) {
   return result;
 }
 
+// Atkin's square root of `a` in a field of q = 5 (mod 8) elements, given
+// t = (2 a)^((q - 5) / 8). As 2 is not a square, i = 2 a t^2 has the square -1,
+// and (i - 1)^2 = -2 i.
+template <Field F>
+F AtkinRoot(const F& a, const F& t) {
+  const F at = a * t;
+  return at * ((at + at) * t - F::One());
+}
+
 // A square root of `a` if it has one, for p = 3 (mod 4) or p = 5 (mod 8). The
 // caller squares the result to find out.
 template <Field F>
@@ -35,13 +44,9 @@ F SquareRoot(const F& a) {
     static constexpr BigUint kExponent = (F::kModulus + 1) >> 2;
     return PublicPower(a, kExponent);
   } else {
-    // Atkin's method: 2 is not a square, so i = (2 a)^((p - 1) / 4) has the
-    // square -1, and (i - 1)^2 = -2 i.
     static_assert(F::kModulus.Bits(0, 3) == 5);
     static constexpr BigUint kExponent = F::kModulus >> 3;
-    const F t = PublicPower(a + a, kExponent);
-    const F at = a * t;
-    return at * ((at + at) * t - F::One());
+    return AtkinRoot(a, PublicPower(a + a, kExponent));
   }
 }
 
