@@ -133,8 +133,9 @@ TEST_F(ClientTest, StreamEndsWithItsServer) {
 TEST_F(ClientTest, StreamCanBeDroppedWithRequestsUnanswered) {
   for (int round = 0; round < 20; ++round) {
     const auto stream = client_.OpenStream();
-    for (int i = 0; i < round; ++i)
+    for (int i = 0; i < round; ++i) {
       ASSERT_TRUE(stream->Send(PairRequest(0)).ok());
+    }
   }
   EXPECT_TRUE(client_.ListSuites().ok());
   EXPECT_EQ(server_.Stop(), 0);

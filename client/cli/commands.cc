@@ -14,6 +14,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 #include "absl/time/time.h"
 #include "client/cli/arguments.h"
 #include "client/cli/operands.h"
@@ -260,6 +261,15 @@ absl::StatusOr<Output> Execute(Command command, const Arguments& arguments) {
   return absl::InternalError("unknown command");
 }
 
+// gRPC wraps "Connection refused" in several layers of its own words.
+std::string_view Cause(const absl::Status& status) {
+  const std::string_view message = status.message();
+  const size_t last = message.rfind(": ");
+  return message.starts_with("failed to connect") && last != message.npos
+             ? message.substr(last + 2)
+             : message;
+}
+
 }  // namespace
 
 ExitCode Run(Command command, const Arguments& arguments) {
@@ -275,7 +285,7 @@ ExitCode Run(Command command, const Arguments& arguments) {
   if (!output.ok()) {
     return Fail(kNoAnswer,
                 absl::StrCat("no answer from the server at ", arguments.server,
-                             " (--server): ", output.status().message()));
+                             " (--server): ", Cause(output.status())));
   }
   std::cout << (arguments.json ? output->json.dump()
                                : absl::StrJoin(output->lines, "\n"))
@@ -285,8 +295,10 @@ ExitCode Run(Command command, const Arguments& arguments) {
 }
 
 ExitCode Fail(ExitCode code, std::string_view message) {
-  std::cerr << "pairingctl: " << absl::StrReplaceAll(message, {{"\n", " "}})
-            << '\n';
+  constexpr std::string_view kPrefix = "pairingctl: ";
+  // Some of CLI11's messages have it already.
+  absl::ConsumePrefix(&message, kPrefix);
+  std::cerr << kPrefix << absl::StrReplaceAll(message, {{"\n", " "}}) << '\n';
   return code;
 }
 

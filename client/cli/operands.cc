@@ -211,7 +211,7 @@ absl::Status OperandReader::Reworded(const absl::Status& status) const {
   absl::ConsumePrefix(&cause, field + ": ");
 
   // The name of the innermost enclosing field that has one.
-  std::string prefix;
+  std::string prefix = field.empty() ? "" : field + ": ";
   for (const auto& [path, name] : names_) {
     if (field == path || field.starts_with(path + ".")) prefix = name + ": ";
   }
