@@ -184,11 +184,13 @@ TEST_P(VectorsTest, FixedInMultiples) {
     std::erase_if(cases, [&](const Case& c) {
       return c.operation.multiply().group() != group;
     });
+    const Server fresh(kernel());
+    ExpectInBatch(fresh, cases);
+    // Some symmetric suites list their valid multiples under G1 alone.
     if (std::ranges::all_of(
             cases, [](const Case& c) { return c.expected.has_error(); })) {
-      continue;  // Some symmetric suites list multiples under G1 alone.
+      continue;
     }
-    const Server fresh(kernel());
     EarnTables(fresh, group == v1::GROUP_G1 ? suite->g1() : suite->g2(), cases,
                [](const Case& c) {
                  const v1::MultiplyRequest& request = c.operation.multiply();
@@ -199,7 +201,6 @@ TEST_P(VectorsTest, FixedInMultiples) {
                  return repeat ? point.encoded() : "";
                });
     ExpectAlone(fresh, cases, Hits::kAny);
-    ExpectInBatch(fresh, cases);
   }
 }
 
