@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "tests/bench/papers/ahmadi.h"
+#include "tests/bench/papers/cesena.h"
 #include "tests/bench/papers/gps.h"
 #include "tests/bench/papers/yoshitomi.h"
 
@@ -35,6 +36,9 @@ std::vector<Paper> AllPapers() {
        "Yoshitomi, Takagi, Kiyomoto and Tanaka: Efficient implementation of "
        "the pairing on mobilephones using BREW",
        pairingd::bench::PrintYoshitomiTables},
+      {"cesena",
+       "Cesena: Pairing with supersingular trace zero varieties revisited",
+       pairingd::bench::PrintCesenaTables},
   };
 }
 
