@@ -23,11 +23,11 @@ struct UnitModulus {
   using Base = F;
   static constexpr int kLinear = 1;
   template <typename T>
-  static const T& TimesConstant(const T& a) {
+  static T TimesConstant(const T& a) {
     return a;
   }
   template <typename T>
-  static const T& TimesTrace(const T& a) {
+  static T TimesTrace(const T& a) {
     return a;
   }
 };
@@ -86,7 +86,7 @@ F MapCoefficients(const F& a, Map map) {
 // The automorphism that squares the basis and fixes F_q.
 template <CharacteristicTwo F>
   requires(!IsTower<F>)
-const F& SquareBasis(const F& a) {
+F SquareBasis(const F& a) {
   return a;
 }
 template <typename Modulus>

@@ -98,8 +98,9 @@ struct BinaryEtaT {
         for (int i = 0; i < kRun; ++i) root = SquareRoot(root);
         *c = F::Select(later, root, *c);
       }
-      for (F* c : {&q.x, &q.y})
+      for (F* c : {&q.x, &q.y}) {
         *c = F::Select(later, SquareTimes(*c, kRun), *c);
+      }
     }
     f = TimesTangents(f, p, q, kRun);
     for (int bit = 1; bit < kLanes; bit *= 2) f = f * SwapLanes(f, bit);
@@ -151,8 +152,9 @@ struct BinaryEtaT {
     uint64_t words[kLanes * Value::kWords];
     f.Store(WordsOut<F>::Strided(words, Value::kWords));
     WordsIn<F> in;
-    for (int i = 0; i < kLanes; ++i)
+    for (int i = 0; i < kLanes; ++i) {
       in.lane[i] = &words[(i ^ bit) * Value::kWords];
+    }
     const Value swapped = Value::Load(in);
     Wipe(words, sizeof(words));
     return swapped;
