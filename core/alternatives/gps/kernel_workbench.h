@@ -6,17 +6,34 @@
 #include <memory>
 #include <vector>
 
+#include "core/alternatives/bkls/ternary.h"
 #include "core/alternatives/gps/duursma_lee.h"
 #include "core/alternatives/gps/extension_group.h"
 #include "core/alternatives/gps/kernel_probes.h"
 #include "core/alternatives/gps/workbench.h"
+#include "core/common/big_uint.h"
 #include "core/curve/ternary_curve.h"
 #include "core/field/ternary_tower.h"
 #include "core/group/group_law.h"
+#include "core/pairing/ternary_eta.h"
 #include "core/suite/ss3_params.h"
 #include "core/torus/ternary_torus.h"
 
 namespace pairingd::core::gps {
+
+// Table 3's baseline: Barreto, Kim, Lynn and Scott's loop on the curve's order,
+// and its final power.
+template <typename Tower>
+typename Tower::Fq6 BklsVartime(const AffinePoint<typename Tower::Fq>& p,
+                                const AffinePoint<typename Tower::Fq>& q) {
+  using Bkls = bkls::Ternary<Tower>;
+  constexpr BigUint kQPlusOne = BigUint::Power(3, Tower::kM) + 1;
+  constexpr BigUint kS = BigUint::Power(3, Tower::kLogS);
+  static const std::vector<int> kDigits = Bkls::SignedTernaryVartime(
+      Tower::kMu > 0 ? kQPlusOne + kS : kQPlusOne - kS);
+  if ((p.identity | q.identity).Declassify()) return Tower::Fq6::One();
+  return TernaryEta<Tower>::FinalPower(Bkls::MillerByTripling(p, q, kDigits));
+}
 
 // The T2 form of what `kLoop` returns.
 template <typename Tower, auto kLoop>
@@ -37,6 +54,7 @@ Workbench MakeWorkbench() {
   return {
       .m = kM,
       .order = {Tower::kLogS, Tower::kMu},
+      .bkls = std::make_unique<T2PairingProbe<Tower, BklsVartime<Tower>>>(),
       .duursma_lee = std::make_unique<T2PairingProbe<Tower, Loops::Plain>>(),
       .unrolled = std::make_unique<T2PairingProbe<Tower, Loops::Unrolled>>(),
       .extension = std::make_unique<KernelPowerProbe<ExtensionGroup<Tower>>>(),

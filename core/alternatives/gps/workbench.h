@@ -15,8 +15,9 @@ namespace pairingd::core::gps {
 struct Workbench {
   int m;
   CurveOrder order;
-  // Algorithms 2 and 3, with the division that gives their result in T2.
-  std::unique_ptr<PairingProbe> duursma_lee, unrolled;
+  // The baseline, and Algorithms 2 and 3. Each ends with the division that
+  // gives its result in T2.
+  std::unique_ptr<PairingProbe> bkls, duursma_lee, unrolled;
   // These take and give FULL values, T2 values and points.
   std::unique_ptr<PowerProbe> extension, quotient, curve;
   std::unique_ptr<FieldProbe> fq, fq3, fq6;

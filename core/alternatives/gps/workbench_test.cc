@@ -71,6 +71,8 @@ class KnownAnswerTest : public testing::TestWithParam<std::string> {
   std::vector<Curve> curves_;
 };
 
+TEST_P(KnownAnswerTest, Bkls) { ExpectPairings(&Workbench::bkls); }
+
 TEST_P(KnownAnswerTest, Algorithm2) { ExpectPairings(&Workbench::duursma_lee); }
 
 TEST_P(KnownAnswerTest, Algorithm3) { ExpectPairings(&Workbench::unrolled); }

@@ -36,6 +36,7 @@ using enum core::gps::FieldOperation;
 using Printed = std::array<double, 6>;
 
 // Table 3, in milliseconds.
+constexpr Printed kBkls = {13.96, 23.60, 79.11, 123.21, 179.30, 527.56};
 constexpr Printed kAlgorithm3 = {4.67, 8.41, 29.26, 45.67, 65.73, 197.58};
 constexpr struct {
   const char* name;
@@ -172,6 +173,8 @@ Columns MeasureTable3(const Kernel& kernel) {
     const std::vector<Digits> exponents = TernaryExponents(operands);
     LoadBases(bench, operands);
     std::vector<Cell> cells = {
+        {"Pairing, BKLS", operands.Pairing(*bench.bkls),
+         kernel.Shown(kBkls, i)},
         {"Pairing, Algorithm 2", operands.Pairing(*bench.duursma_lee)},
         {"Pairing, Algorithm 3", operands.Pairing(*bench.unrolled),
          kernel.Shown(kAlgorithm3, i)}};
