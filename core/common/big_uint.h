@@ -72,8 +72,9 @@ class BigUint {
   template <int kCount, int kRadixBits = 64>
   constexpr std::array<uint64_t, kCount> ToLimbs() const {
     std::array<uint64_t, kCount> limbs{};
-    for (int i = 0; i < kCount; ++i)
+    for (int i = 0; i < kCount; ++i) {
       limbs[i] = Bits(i * kRadixBits, kRadixBits);
+    }
     return limbs;
   }
 

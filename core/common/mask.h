@@ -15,6 +15,11 @@ inline uint64_t ValueBarrier(uint64_t word) {
   return word;
 }
 
+// The same for masks in memory.
+inline void MemoryBarrier(void* masks) {
+  asm volatile("" : : "r"(masks) : "memory");
+}
+
 // All ones if the lowest bit of `bit` is set, else zero.
 inline uint64_t WordMask(uint64_t bit) { return ValueBarrier(0 - (bit & 1)); }
 

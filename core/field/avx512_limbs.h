@@ -9,11 +9,23 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <type_traits>
 
 #include "core/common/lanes.h"
+#include "core/common/mask.h"
 #include "core/field/growth.h"
 
 namespace pairingd::core {
+
+// Calls f(0) to f(kTimes - 1), with constants. Unlike a loop, this is unrolled
+// before the compiler decides what lives in registers.
+template <int kTimes, typename Function>
+[[gnu::always_inline]] inline void Avx512Unroll(Function f) {
+  if constexpr (kTimes > 0) {
+    Avx512Unroll<kTimes - 1>(f);
+    [[clang::always_inline]] f(std::integral_constant<int, kTimes - 1>());
+  }
+}
 
 // Limbs are signed, and have eleven spare bits: sums carry nothing.
 template <int kCount, bool kTracked>
@@ -27,8 +39,11 @@ struct Avx512Limbs {
   [[gnu::always_inline]] static Avx512Limbs Generate(
       Function f, Growth<kTracked> growth = {}) {
     Avx512Limbs result;
-#pragma unroll 16
-    for (int i = 0; i < kCount; ++i) result.limb[i] = f(i);
+    if constexpr (kCount <= 16) {
+      Avx512Unroll<kCount>([&](int i) { result.limb[i] = f(i); });
+    } else {
+      for (int i = 0; i < kCount; ++i) result.limb[i] = f(i);
+    }
     result.growth = growth;
     return result;
   }
@@ -50,30 +65,29 @@ struct Avx512Limbs {
                     -growth);
   }
 
-  static Avx512Limbs Select(__mmask8 mask, const Avx512Limbs& a,
+  static Avx512Limbs Select(Mask mask, const Avx512Limbs& a,
                             const Avx512Limbs& b) {
     return Generate(
         [&](int i) {
-          return _mm512_mask_blend_epi64(mask, b.limb[i], a.limb[i]);
+          return _mm512_mask_blend_epi64(mask.bits(), b.limb[i], a.limb[i]);
         },
         a.growth.Union(b.growth));
   }
 
-  // Adds each limb's overflow to the next, but leaves it in place too: the
-  // result is right only for IFMA, which reads 52 bits.
-  [[gnu::always_inline]] Avx512Limbs CarryForProduct() const {
-    __m512i sum = {};
-    return Generate([&](int i) {
-      return sum =
-                 _mm512_add_epi64(limb[i], _mm512_srai_epi64(sum, kRadixBits));
-    });
+  static constexpr int kSlices = kCount;
+  using Slice = Avx512Limbs<1, kTracked>;
+  Slice GetSlice(int i) const { return {{limb[i]}, growth}; }
+  void SetSlice(int i, const Slice& slice) {
+    limb[i] = slice.limb[0];
+    growth = slice.growth;
   }
 
   // The same integer with every limb but the last in [0, 2^52).
   [[gnu::always_inline]] Avx512Limbs Carry() const {
-    const Avx512Limbs sums = CarryForProduct();
+    __m512i sum = {};
     return Generate([&](int i) {
-      return i + 1 < kCount ? LowBits(sums.limb[i]) : sums.limb[i];
+      sum = _mm512_add_epi64(limb[i], _mm512_srai_epi64(sum, kRadixBits));
+      return i + 1 < kCount ? LowBits(sum) : sum;
     });
   }
 

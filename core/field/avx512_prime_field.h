@@ -12,8 +12,8 @@
 
 #include <immintrin.h>
 
-#include <algorithm>
 #include <cstdint>
+#include <type_traits>
 
 #include "core/common/big_uint.h"
 #include "core/common/mask.h"
@@ -21,6 +21,7 @@
 #include "core/common/words.h"
 #include "core/field/avx512_limbs.h"
 #include "core/field/avx512_long_products.h"
+#include "core/field/avx512_short_products.h"
 #include "core/field/field.h"
 #include "core/field/modular_inverse.h"
 
@@ -32,8 +33,10 @@ class Avx512PrimeField {
   static constexpr int kBits = kPrime.BitLength();
   static constexpr int kLimbs = (kBits + 32 + 51) / 52;
   using Limbs = Avx512Limbs<kLimbs, kTracked>;
-  // Whether a product overflows the registers, and so is made by loops.
-  static constexpr bool kLong = kLimbs > 8;
+  static constexpr bool kShort = kLimbs <= 8;
+  using Products =
+      std::conditional_t<kShort, Avx512ShortProducts<kPrime, kLimbs>,
+                         Avx512LongProducts<kPrime, kLimbs>>;
 
  public:
   static constexpr const BigUint& kModulus = kPrime;
@@ -49,62 +52,52 @@ class Avx512PrimeField {
   Self operator+(const Self& b) const { return {limbs + b.limbs}; }
   Self operator-(const Self& b) const { return {limbs - b.limbs}; }
   Self operator-() const { return {-limbs}; }
-  Self operator*(const Self& b) const { return Reduce(MulWide(*this, b)); }
-  Self Square() const { return Reduce(SquareWide(*this)); }
-
-  static Self Select(Mask mask, const Self& a, const Self& b) {
-    return {Limbs::Select(mask.bits(), a.limbs, b.limbs)};
+  [[gnu::noinline]] Self operator*(const Self& b) const {
+    return ReduceInPlace(MulWide(*this, b));
+  }
+  [[gnu::noinline]] Self Square() const {
+    return ReduceInPlace(SquareWide(*this));
   }
 
-  [[gnu::noinline]] static Wide MulWide(const Self& a, const Self& b) {
-    const Limbs x = a.Biased().CarryForProduct();
-    const Limbs y = b.Biased().CarryForProduct();
-    Wide t = Wide::Broadcast({});
-#pragma unroll
-    for (int i = 0; i < kLimbs; ++i) {
-#pragma unroll
-      for (int j = 0; j < kLimbs; ++j) {
-        MultiplyAdd(x.limb[i], y.limb[j], t.limb + i + j);
-      }
-    }
+  static Self Select(Mask mask, const Self& a, const Self& b) {
+    return {Limbs::Select(mask, a.limbs, b.limbs)};
+  }
+
+  static constexpr int kSlices = kLimbs;
+  using Slice = typename Limbs::Slice;
+  Slice GetSlice(int i) const { return limbs.GetSlice(i); }
+  void SetSlice(int i, const Slice& slice) { limbs.SetSlice(i, slice); }
+
+  [[gnu::always_inline]] static Wide MulWide(const Self& a, const Self& b) {
+    a.limbs.growth.Union(b.limbs.growth).CheckTotal(kMaxGrowth);
+    Wide t;
+    Products::Multiply(a.limbs.limb, b.limbs.limb, t.limb);
     return t;
   }
 
-  [[gnu::noinline]] static Wide SquareWide(const Self& a) {
-    const Limbs x = a.Biased().CarryForProduct();
-    Wide t = Wide::Broadcast({});
-#pragma unroll
-    for (int i = 0; i < kLimbs; ++i) {
-#pragma unroll
-      for (int j = 0; j < kLimbs; ++j) {
-        if (j > i) MultiplyAdd(x.limb[i], x.limb[j], t.limb + i + j);
-      }
-    }
-#pragma unroll
-    for (__m512i& limb : t.limb) limb = _mm512_add_epi64(limb, limb);
-#pragma unroll
-    for (int i = 0; i < kLimbs; ++i) {
-      MultiplyAdd(x.limb[i], x.limb[i], t.limb + 2 * i);
-    }
+  [[gnu::always_inline]] static Wide SquareWide(const Self& a) {
+    a.limbs.growth.CheckTotal(kMaxGrowth);
+    Wide t;
+    Products::Square(a.limbs.limb, t.limb);
     return t;
   }
 
   // Montgomery's reduction, wide / R.
   [[gnu::noinline]] static Self Reduce(const Wide& wide) {
-    // A column holds 2^11 terms, and a product or this reduction brings it up
-    // to 2 kLimbs. A product is below (2^11 p)^2, and wide / R below p / 4.
-    wide.growth.CheckEachSide(2047 / (2 * kLimbs) - 1);
-    wide.growth.CheckTotal(int64_t{1} << (52 * kLimbs - kBits - 24));
-    Wide t = wide;
-#pragma unroll
-    for (int i = 0; i < kLimbs; ++i) {
-      const __m512i m = _mm512_madd52lo_epu64(__m512i{}, t.limb[i],
-                                              _mm512_set1_epi64(kMontgomery));
-      AddMultipleOfPrime(m, t.limb + i);
-      t.limb[i + 1] =
-          _mm512_add_epi64(t.limb[i + 1], _mm512_srai_epi64(t.limb[i], 52));
-    }
-    return {Limbs::Generate([&](int i) { return t.limb[kLimbs + i]; }).Carry()};
+    return ReduceInPlace(Wide(wide));
+  }
+
+  // The quadratic extension `Pair` reduces its two coefficients together.
+  template <typename Pair>
+  [[gnu::always_inline]] static Pair ReduceBoth(Wide a, Wide b)
+    requires kShort
+  {
+    CheckReducible(a);
+    CheckReducible(b);
+    Pair pair;
+    Products::ReduceBoth(a.limb, pair[0].limbs.limb, b.limb,
+                         pair[1].limbs.limb);
+    return pair;
   }
 
   // Subtracts a multiple of p that the leading bits show, which leaves less
@@ -124,11 +117,16 @@ class Avx512PrimeField {
           leading, shift >= 0 ? _mm512_slli_epi64(x.limb[i], shift)
                               : _mm512_srai_epi64(x.limb[i], -shift));
     }
-    __m512i multiple[kLimbs + 1] = {};
-    AddMultipleOfPrime(_mm512_madd52hi_epu64(__m512i{}, leading,
-                                             _mm512_set1_epi64(kReciprocal)),
-                       multiple);
-    return {(x - Limbs::Generate([&](int i) { return multiple[i]; })).Carry()};
+    const __m512i quotient = _mm512_madd52hi_epu64(
+        __m512i{}, leading, _mm512_set1_epi64(kReciprocal));
+    __m512i high = {};
+    const Limbs multiple = Limbs::Generate([&](int i) {
+      const __m512i p = _mm512_set1_epi64(kP[i]);
+      const __m512i limb = _mm512_madd52lo_epu64(high, quotient, p);
+      high = _mm512_madd52hi_epu64(__m512i{}, quotient, p);
+      return limb;
+    });
+    return {(x - multiple).Carry()};
   }
 
   [[gnu::noinline]] Mask IsZero() const {
@@ -194,47 +192,6 @@ class Avx512PrimeField {
     Canonical().template Store<kWords>(out);
   }
 
-  // Long primes take these overloads.
-  [[gnu::noinline]] Self operator*(const Self& b) const
-    requires kLong
-  {
-    return ReduceLong(MulWide(*this, b));
-  }
-  [[gnu::noinline]] Self Square() const
-    requires kLong
-  {
-    return ReduceLong(SquareWide(*this));
-  }
-  static Wide MulWide(const Self& a, const Self& b)
-    requires kLong
-  {
-    a.limbs.growth.Union(b.limbs.growth).CheckTotal(800);
-    Wide t;
-    Avx512LongProducts<kPrime, kLimbs>::Multiply(a.limbs.limb, b.limbs.limb,
-                                                 t.limb);
-    return t;
-  }
-  static Wide SquareWide(const Self& a)
-    requires kLong
-  {
-    a.limbs.growth.CheckTotal(800);
-    Wide t;
-    Avx512LongProducts<kPrime, kLimbs>::Square(a.limbs.limb, t.limb);
-    return t;
-  }
-  [[gnu::noinline]] static Self Reduce(const Wide& wide)
-    requires kLong
-  {
-    return ReduceLong(Wide(wide));
-  }
-  static Self ReduceLong(Wide&& t) {
-    t.growth.CheckEachSide(2047 / (2 * kLimbs) - 1);
-    t.growth.CheckTotal(int64_t{1} << (52 * kLimbs - kBits - 24));
-    Self result;
-    Avx512LongProducts<kPrime, kLimbs>::Reduce(t.limb, result.limbs.limb);
-    return result;
-  }
-
   // Public only so that results are built in place, as aggregates.
   Limbs limbs;
 
@@ -250,26 +207,26 @@ class Avx512PrimeField {
   static constexpr auto kRSquared = Digits(kR2);
   static constexpr auto kRCubed = Digits(kR2 * kR % kPrime);
   static constexpr auto kBias = Digits(kPrime * 1024);
-  static constexpr uint64_t kMontgomery = NegatedInverse(kPrime.word(0));
+  // That many reduced elements add up to less than the bias.
+  static constexpr int kMaxGrowth = 800;
 
-  // sum[0] and sum[1] gain the two halves of a b.
-  [[gnu::always_inline]] static void MultiplyAdd(__m512i a, __m512i b,
-                                                 __m512i* sum) {
-    sum[0] = _mm512_madd52lo_epu64(sum[0], a, b);
-    sum[1] = _mm512_madd52hi_epu64(sum[1], a, b);
+  // A column holds 2^11 terms, and a product or the reduction brings it up to
+  // 2 kLimbs. A product is below (2^11 p)^2, and t / R must be below p / 4.
+  static void CheckReducible(const Wide& t) {
+    t.growth.CheckEachSide(2047 / (2 * kLimbs) - 1);
+    t.growth.CheckTotal(int64_t{1} << (52 * kLimbs - kBits - 24));
   }
 
-  [[gnu::always_inline]] static void AddMultipleOfPrime(__m512i factor,
-                                                        __m512i* sum) {
-#pragma unroll
-    for (int j = 0; j < kLimbs; ++j) {
-      if (kP[j] != 0) MultiplyAdd(factor, _mm512_set1_epi64(kP[j]), sum + j);
-    }
+  [[gnu::always_inline]] static Self ReduceInPlace(Wide&& t) {
+    CheckReducible(t);
+    Self result;
+    Products::Reduce(t.limb, result.limbs.limb);
+    return result;
   }
 
   // The same residue, between p and 2^11 p.
   [[gnu::always_inline]] Limbs Biased() const {
-    limbs.growth.CheckTotal(800);
+    limbs.growth.CheckTotal(kMaxGrowth);
     return limbs + Limbs::Broadcast(kBias);
   }
 
@@ -277,7 +234,8 @@ class Avx512PrimeField {
   Limbs Canonical() const {
     const Limbs x = Tighten().limbs;
     const Limbs less = (x - Limbs::Broadcast(kP)).Carry();
-    return Limbs::Select(_mm512_movepi64_mask(less.limb[kLimbs - 1]), x, less);
+    return Limbs::Select(Mask(_mm512_movepi64_mask(less.limb[kLimbs - 1])), x,
+                         less);
   }
 
   // Lane i takes the value of lane i ^ distance.

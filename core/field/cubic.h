@@ -5,11 +5,12 @@
 
 #include "core/field/extension.h"
 #include "core/field/field.h"
+#include "core/field/linear.h"
 
 namespace pairingd::core {
 
 // `Modulus` names the field `Base`, gives the small integer l as `kLinear`, and
-// multiplies a `Base` or its `Wide` by n in `TimesConstant`.
+// multiplies a `Base`, its `Wide` or their slices by n in `TimesConstant`.
 template <typename Modulus>
 struct Cubic : Extension<Cubic<Modulus>, typename Modulus::Base, 3> {
   using Base = typename Modulus::Base;
@@ -18,23 +19,30 @@ struct Cubic : Extension<Cubic<Modulus>, typename Modulus::Base, 3> {
 
   // Karatsuba: six products.
   [[gnu::noinline]] static Wide MulWide(const Cubic& a, const Cubic& b) {
-    const auto p0 = Base::MulWide(a[0], b[0]);
-    const auto p1 = Base::MulWide(a[1], b[1]);
-    const auto p2 = Base::MulWide(a[2], b[2]);
-    return Fold(p0, Base::MulWide(a[0] + a[1], b[0] + b[1]) - p0 - p1,
-                Base::MulWide(a[0] + a[2], b[0] + b[2]) - p0 - p2 + p1,
-                Base::MulWide(a[1] + a[2], b[1] + b[2]) - p1 - p2, p2);
+    return Linear<Wide>(
+        []<typename Out>(const auto& p0, const auto& p1, const auto& p2,
+                         const auto& p01, const auto& p02, const auto& p12) {
+          return Fold<Out>(p0, p01 - p0 - p1, p02 - p0 - p2 + p1, p12 - p1 - p2,
+                           p2);
+        },
+        Base::MulWide(a[0], b[0]), Base::MulWide(a[1], b[1]),
+        Base::MulWide(a[2], b[2]), Base::MulWide(a[0] + a[1], b[0] + b[1]),
+        Base::MulWide(a[0] + a[2], b[0] + b[2]),
+        Base::MulWide(a[1] + a[2], b[1] + b[2]));
   }
 
   // The product with b0 + b1 v, in five products.
   [[gnu::noinline]] static Wide MulWideByLinear(const Cubic& a, const Base& b0,
                                                 const Base& b1) {
-    const auto p0 = Base::MulWide(a[0], b0);
-    const auto p1 = Base::MulWide(a[1], b1);
-    const auto top = Base::MulWide(a[2], b1);
-    return {p0 + Modulus::TimesConstant(top),
-            PlusLinear(Base::MulWide(a[0] + a[1], b0 + b1) - p0 - p1, top),
-            Base::MulWide(a[2], b0) + p1};
+    return Linear<Wide>(
+        []<typename Out>(const auto& p0, const auto& p1, const auto& p01,
+                         const auto& a2b0, const auto& a2b1) -> Out {
+          return {p0 + Modulus::TimesConstant(a2b1),
+                  PlusLinear(p01 - p0 - p1, a2b1), a2b0 + p1};
+        },
+        Base::MulWide(a[0], b0), Base::MulWide(a[1], b1),
+        Base::MulWide(a[0] + a[1], b0 + b1), Base::MulWide(a[2], b0),
+        Base::MulWide(a[2], b1));
   }
 
   // Chung and Hasan's SQR2, or three squares in characteristic 2.
@@ -48,9 +56,9 @@ struct Cubic : Extension<Cubic<Modulus>, typename Modulus::Base, 3> {
       const Base twice = a[1] + a[1];
       const auto d1 = Base::MulWide(a[0], twice);
       const auto d3 = Base::MulWide(a[2], twice);
-      return Fold(d0, d1,
-                  Base::SquareWide(a[0] - a[1] + a[2]) + d1 + d3 - d0 - d4, d3,
-                  d4);
+      return Fold<Wide>(
+          d0, d1, Base::SquareWide(a[0] - a[1] + a[2]) + d1 + d3 - d0 - d4, d3,
+          d4);
     }
   }
 
@@ -87,9 +95,9 @@ struct Cubic : Extension<Cubic<Modulus>, typename Modulus::Base, 3> {
   }
 
   // d0 + d1 v + ... + d4 v^4.
-  template <typename T>
-  [[gnu::always_inline]] static Wide Fold(const T& d0, const T& d1, const T& d2,
-                                          const T& d3, const T& d4) {
+  template <typename Out, typename T>
+  [[gnu::always_inline]] static Out Fold(const T& d0, const T& d1, const T& d2,
+                                         const T& d3, const T& d4) {
     return {d0 + Modulus::TimesConstant(d3),
             PlusLinear(d1, d3) + Modulus::TimesConstant(d4),
             PlusLinear(d2, d4)};

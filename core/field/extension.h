@@ -3,13 +3,28 @@
 #ifndef PAIRINGD_CORE_FIELD_EXTENSION_H_
 #define PAIRINGD_CORE_FIELD_EXTENSION_H_
 
-#include <array>
 #include <type_traits>
 
 #include "core/common/mask.h"
 #include "core/field/field.h"
+#include "core/field/linear.h"
 
 namespace pairingd::core {
+
+template <typename Coefficient, int kSize>
+struct PlainVector;
+
+// The slices of linear.h, or none.
+template <typename Coefficient>
+struct SlicesOf {
+  static constexpr int kSlices = 0;
+  using Slice = Coefficient;
+};
+template <Sliced Coefficient>
+struct SlicesOf<Coefficient> {
+  static constexpr int kSlices = Coefficient::kSlices;
+  using Slice = typename Coefficient::Slice;
+};
 
 // `Self` as `kSize` coefficients, lowest power first, with their sums.
 template <typename Self, typename Coefficient, int kSize>
@@ -38,21 +53,38 @@ struct CoefficientVector {
     return Generate([&](int i) { return -c[i]; });
   }
 
+  static Self Select(Mask mask, const Self& a, const Self& b) {
+    return Generate(
+        [&](int i) { return Coefficient::Select(mask, a[i], b[i]); });
+  }
+
+  static constexpr int kSlices = SlicesOf<Coefficient>::kSlices;
+  using Slice = PlainVector<typename SlicesOf<Coefficient>::Slice, kSize>;
+  [[gnu::always_inline]] auto GetSlice(int slice) const {
+    return Slice::Generate([&](int i) { return c[i].GetSlice(slice); });
+  }
+  template <typename T>
+  [[gnu::always_inline]] void SetSlice(int slice, const T& value) {
+#pragma unroll
+    for (int i = 0; i < kSize; ++i) c[i].SetSlice(slice, value[i]);
+  }
+
   Coefficient c[kSize];
 };
 
-// An extension's product before reduction.
-template <typename Base, int kSize>
-struct WideVector
-    : CoefficientVector<WideVector<Base, kSize>, typename Base::Wide, kSize> {};
+// A product before its reduction, or a slice.
+template <typename Coefficient, int kSize>
+struct PlainVector
+    : CoefficientVector<PlainVector<Coefficient, kSize>, Coefficient, kSize> {};
 
 // The parts of `Field` that act on each coefficient alone. `Self` extends
 // `BaseField` by `kDegree`, and adds the products and the inverse.
-template <typename Self, typename BaseField, int kDegree>
+template <typename Self, typename BaseField, int kDegree, bool kLazy = true>
 struct Extension : CoefficientVector<Self, BaseField, kDegree> {
   using Base = BaseField;
-  using Wide = std::conditional_t<std::is_same_v<typename Base::Wide, Base>,
-                                  Self, WideVector<Base, kDegree>>;
+  using Wide =
+      std::conditional_t<!kLazy || std::is_same_v<typename Base::Wide, Base>,
+                         Self, PlainVector<typename Base::Wide, kDegree>>;
   using CoefficientVector<Self, Base, kDegree>::Generate;
   using CoefficientVector<Self, Base, kDegree>::c;
 
@@ -68,7 +100,15 @@ struct Extension : CoefficientVector<Self, BaseField, kDegree> {
   static Self One() { return FromBase(Base::One()); }
 
   static Self Reduce(const Wide& a) {
-    return Generate([&](int i) { return Base::Reduce(a[i]); });
+    if constexpr (std::is_same_v<Wide, Self>) {
+      return a;
+    } else if constexpr (kDegree == 2 && requires {
+                           Base::template ReduceBoth<Self>(a[0], a[1]);
+                         }) {
+      return Base::template ReduceBoth<Self>(a[0], a[1]);
+    } else {
+      return Generate([&](int i) { return Base::Reduce(a[i]); });
+    }
   }
   Self Tighten() const {
     return Generate([&](int i) { return c[i].Tighten(); });
@@ -97,9 +137,6 @@ struct Extension : CoefficientVector<Self, BaseField, kDegree> {
     Mask zero = Mask::All();
     for (const Base& coefficient : c) zero &= coefficient.IsZero();
     return zero;
-  }
-  static Self Select(Mask mask, const Self& a, const Self& b) {
-    return Generate([&](int i) { return Base::Select(mask, a[i], b[i]); });
   }
 
   static Mask FromBytes(const BytesIn<Base>& in, Self* out) {

@@ -7,6 +7,7 @@
 
 #include "core/field/extension.h"
 #include "core/field/field.h"
+#include "core/field/linear.h"
 
 namespace pairingd::core {
 
@@ -20,56 +21,94 @@ struct ImaginaryUnit {
   }
 };
 
+// A modulus declares `kEager` if its products should be reduced one by one,
+// because three wide ones would not fit the first-level cache.
+template <typename Modulus>
+concept LazyModulus = !requires { Modulus::kEager; };
+
 // `Modulus` names the field `Base` and multiplies by n in `TimesConstant`. In
 // characteristic 2, and only there, it also multiplies by t in `TimesTrace`.
-// Both accept a `Base` or its `Wide`.
+// Both accept a `Base`, its `Wide` or their slices.
 template <typename Modulus>
-struct Quadratic : Extension<Quadratic<Modulus>, typename Modulus::Base, 2> {
+struct Quadratic : Extension<Quadratic<Modulus>, typename Modulus::Base, 2,
+                             LazyModulus<Modulus>> {
   using Base = typename Modulus::Base;
-  using Wide = typename Extension<Quadratic, Base, 2>::Wide;
-  using Extension<Quadratic, Base, 2>::c;
+  using Super = Extension<Quadratic, Base, 2, LazyModulus<Modulus>>;
+  using Super::c;
+  using typename Super::Wide;
+  using Products =
+      std::conditional_t<LazyModulus<Modulus>, Base, EagerReduction<Base>>;
 
   static constexpr bool kHasTrace = Base::kCharacteristic == 2;
+  static constexpr bool kImaginary =
+      std::is_same_v<Modulus, ImaginaryUnit<Base>>;
 
   // Karatsuba: three products.
   [[gnu::noinline]] static Wide MulWide(const Quadratic& a,
                                         const Quadratic& b) {
-    const auto low = Base::MulWide(a[0], b[0]);
-    const auto high = Base::MulWide(a[1], b[1]);
-    const auto sums = Base::MulWide(a[0] + a[1], b[0] + b[1]);
-    if constexpr (kHasTrace) {
-      return {low + Modulus::TimesConstant(high),
-              sums - low - high + Modulus::TimesTrace(high)};
+    if constexpr (kImaginary) {
+      // Gauss's form keeps one wide value waiting, not two.
+      const auto shared = Products::MulWide(a[0] + a[1], b[0]);
+      return {shared - Products::MulWide(a[1], b[0] + b[1]),
+              shared + Products::MulWide(a[0], b[1] - b[0])};
     } else {
-      return {low + Modulus::TimesConstant(high), sums - low - high};
+      return Karatsuba<Wide>(Products::MulWide(a[0], b[0]),
+                             Products::MulWide(a[1], b[1]),
+                             Products::MulWide(a[0] + a[1], b[0] + b[1]));
     }
+  }
+
+  // a b, from a0 b0, a1 b1 and (a0 + a1)(b0 + b1).
+  template <typename Product, typename T>
+  static Product Karatsuba(const T& low, const T& high, const T& sums) {
+    return Linear<Product>(
+        []<typename Out>(const auto& p0, const auto& p1,
+                         const auto& p01) -> Out {
+          if constexpr (kHasTrace) {
+            return {p0 + Modulus::TimesConstant(p1),
+                    p01 - p0 - p1 + Modulus::TimesTrace(p1)};
+          } else {
+            return {p0 + Modulus::TimesConstant(p1), p01 - p0 - p1};
+          }
+        },
+        low, high, sums);
   }
 
   // Two products, or two squares in characteristic 2.
-  static Wide SquareWide(const Quadratic& a) {
+  [[gnu::noinline]] static Wide SquareWide(const Quadratic& a) {
     if constexpr (kHasTrace) {
-      const auto high = Base::SquareWide(a[1]);
-      return {Base::SquareWide(a[0]) + Modulus::TimesConstant(high),
+      const auto high = Products::SquareWide(a[1]);
+      return {Products::SquareWide(a[0]) + Modulus::TimesConstant(high),
               Modulus::TimesTrace(high)};
-    } else if constexpr (std::is_same_v<Modulus, ImaginaryUnit<Base>>) {
-      return {Base::MulWide(a[0] + a[1], a[0] - a[1]),
-              Base::MulWide(a[0] + a[0], a[1])};
+    } else if constexpr (kImaginary) {
+      return {Products::MulWide(a[0] + a[1], a[0] - a[1]),
+              Products::MulWide(a[0] + a[0], a[1])};
     } else {
-      const auto cross = Base::MulWide(a[0], a[1]);
-      return {Base::MulWide(a[0] + a[1], a[0] + Modulus::TimesConstant(a[1])) -
-                  cross - Modulus::TimesConstant(cross),
-              cross + cross};
+      const Base twisted = Linear<Base>(
+          []<typename Out>(const auto& x) -> Out {
+            return x[0] + Modulus::TimesConstant(x[1]);
+          },
+          a);
+      return Linear<Wide>(
+          []<typename Out>(const auto& sums, const auto& cross) -> Out {
+            return {sums - cross - Modulus::TimesConstant(cross),
+                    cross + cross};
+          },
+          Products::MulWide(a[0] + a[1], twisted),
+          Products::MulWide(a[0], a[1]));
     }
   }
 
-  // The product with w.
-  Quadratic TimesGenerator() const {
+  // The product with w of `a`, a Quadratic or its slice.
+  template <typename T>
+  static T TimesGenerator(const T& a) {
     if constexpr (kHasTrace) {
-      return {Modulus::TimesConstant(c[1]), c[0] + Modulus::TimesTrace(c[1])};
+      return {Modulus::TimesConstant(a[1]), a[0] + Modulus::TimesTrace(a[1])};
     } else {
-      return {Modulus::TimesConstant(c[1]), c[0]};
+      return {Modulus::TimesConstant(a[1]), a[0]};
     }
   }
+  Quadratic TimesGenerator() const { return TimesGenerator(*this); }
 
   // The image under w -> t - w.
   Quadratic Conjugate() const {
@@ -82,11 +121,11 @@ struct Quadratic : Extension<Quadratic<Modulus>, typename Modulus::Base, 2> {
 
   // The product with the conjugate.
   Base Norm() const {
-    const auto high = Modulus::TimesConstant(Base::SquareWide(c[1]));
+    const auto high = Modulus::TimesConstant(Products::SquareWide(c[1]));
     if constexpr (kHasTrace) {
-      return Base::Reduce(Base::MulWide(c[0], Conjugate()[0]) - high);
+      return Products::Reduce(Products::MulWide(c[0], Conjugate()[0]) - high);
     } else {
-      return Base::Reduce(Base::SquareWide(c[0]) - high);
+      return Products::Reduce(Products::SquareWide(c[0]) - high);
     }
   }
 

@@ -40,6 +40,7 @@ struct SexticTower {
 
   struct Fp12Modulus {
     using Base = Fp6;
+    static constexpr bool kEager = true;
     template <typename T>
     static T TimesConstant(const T& a) {
       return Fp6::TimesGenerator(a);

@@ -11,6 +11,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 #include "absl/log/absl_check.h"
@@ -111,9 +112,12 @@ class Multiples {
     const LaneDigits digits(table_recoder_, k);
     std::array<Projective, G::kParts> sums;
     for (int window = 0; window < table_rows(); ++window) {
-      const WordsIn<F> row = table + window * kRowWords;
+      Chosen chosen;
+      Scan(table + window * kRowWords, digits, window, chosen);
       for (int part = 0; part < G::kParts; ++part) {
-        const Affine term = Choose(row, digits.At(part, window));
+        const Affine term = ApplyDigit(
+            G::Load(WordsIn<F>::Strided(chosen[part], G::kWords), Mask::None()),
+            digits.At(part, window));
         sums[part] =
             window == 0 ? G::ToProjective(term) : G::Add(sums[part], term);
       }
@@ -225,21 +229,46 @@ class Multiples {
     return ApplyDigit(entry, digits);
   }
 
-  // The same from stored rows, which differ from lane to lane.
-  static Affine Choose(const WordsIn<F>& row, const DigitPerLane& digits) {
-    uint64_t chosen[F::kLanes * G::kWords];
+  // For each part and lane, the words of one entry.
+  using Chosen = uint64_t[G::kParts][F::kLanes * G::kWords];
+
+  // Chooses from stored rows, which differ from lane to lane. One reading of
+  // every entry serves all the parts.
+  [[gnu::noinline]] static void Scan(const WordsIn<F>& row,
+                                     const LaneDigits& digits, int window,
+                                     Chosen& chosen) {
+    // A run of words that the compiler keeps in whatever registers there are.
+    constexpr int kRun = std::min<int>(8, std::bit_floor(unsigned{G::kWords}));
+    using Run = uint64_t __attribute__((vector_size(8 * kRun)));
+    constexpr int kEntries = G::kTableBase / 2;
     for (int lane = 0; lane < F::kLanes; ++lane) {
-      uint64_t words[G::kWords] = {};
-      for (uint64_t i = 0; i < G::kTableBase / 2; ++i) {
-        const uint64_t mask = ZeroMask(digits[lane]->entry ^ (i + 1));
-        const uint64_t* const entry = row[lane] + i * G::kWords;
-#pragma unroll
-        for (int j = 0; j < G::kWords; ++j) words[j] |= entry[j] & mask;
+      int64_t masks[G::kParts][kEntries];
+      for (int part = 0; part < G::kParts; ++part) {
+        const int64_t entry =
+            ValueBarrier(digits.At(part, window)[lane]->entry);
+        for (int i = 0; i < kEntries; ++i) {
+          masks[part][i] = ((entry ^ (i + 1)) - 1) >> 63;
+        }
       }
-      std::copy_n(words, G::kWords, chosen + lane * G::kWords);
+      MemoryBarrier(masks);
+      for (int at = 0; at < G::kWords; at += kRun) {
+        // The last run may overlap the one before.
+        const int first = std::min(at, G::kWords - kRun);
+        Run sums[G::kParts] = {};
+#pragma unroll 4
+        for (int i = 0; i < kEntries; ++i) {
+          Run run;
+          std::memcpy(&run, row[lane] + i * G::kWords + first, sizeof(run));
+          for (int part = 0; part < G::kParts; ++part) {
+            sums[part] |= run & static_cast<uint64_t>(masks[part][i]);
+          }
+        }
+        for (int part = 0; part < G::kParts; ++part) {
+          std::memcpy(chosen[part] + lane * G::kWords + first, &sums[part],
+                      sizeof(Run));
+        }
+      }
     }
-    return ApplyDigit(
-        G::Load(WordsIn<F>::Strided(chosen, G::kWords), Mask::None()), digits);
   }
 
   Recoder window_recoder_;

@@ -168,8 +168,10 @@ class OptimalAte {
     };
     const auto karatsuba = [](const auto& low, const auto& high,
                               const auto& sums) -> Fp12 {
-      return {Fp6::Reduce(low + Fp6::TimesGenerator(high)),
-              Fp6::Reduce(sums - low - high)};
+      const auto wide =
+          Fp12::template Karatsuba<PlainVector<typename Fp6::Wide, 2>>(
+              low, high, sums);
+      return {Fp6::Reduce(wide[0]), Fp6::Reduce(wide[1])};
     };
     if constexpr (Params::kMultiplicativeTwist) {
       return karatsuba(Fp6::MulWideByLinear(f[0], line.constant, x),

@@ -43,8 +43,8 @@ namespace pairingd::core {
 // Where a lone request can put the spare lanes to work, it may have versions of
 // the first two for when all lanes hold the same operands, as then do results:
 //
-//   static Value LoneMillerLoop(span<const G1::Affine>, span<const
-//   G2::Affine>); static Value LoneFinalPower(const Value&);
+//   static Value LoneMillerLoop(<the same two spans>);
+//   static Value LoneFinalPower(const Value&);
 template <typename Pairing>
 class KernelSuite final : public Suite {
   using G1 = typename Pairing::G1;

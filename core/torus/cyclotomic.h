@@ -4,7 +4,11 @@
 #ifndef PAIRINGD_CORE_TORUS_CYCLOTOMIC_H_
 #define PAIRINGD_CORE_TORUS_CYCLOTOMIC_H_
 
+#include <type_traits>
+
+#include "core/field/extension.h"
 #include "core/field/field.h"
+#include "core/field/linear.h"
 
 namespace pairingd::core {
 
@@ -43,35 +47,41 @@ struct Cyclotomic {
   // to (3 A^2 - 2 conj A) + (3 C^2 w^3 + 2 conj B) w + (3 B^2 - 2 conj C) w^2.
   [[gnu::noinline]] static Projective Double(const Projective& in) {
     const Fp12& g = in.g;
-    const Fp4 a = Square(g[0][0], g[1][1]);
-    const Fp4 b = Square(g[1][0], g[0][2]);
-    const Fp4 c = Square(g[0][1], g[1][2]);
-    const bool tighten = in.loose == kMaxLoose;
-    const auto mix = [&](const Fp2& square, const Fp2& old) {
-      Fp2 sum = Times<2>(square + old) + square;
-      if (tighten) sum = sum.Tighten();
-      return sum;
-    };
-    return {{typename Tower::Fp6{mix(a.low, -g[0][0]), mix(b.low, -g[0][1]),
-                                 mix(c.low, -g[0][2])},
-             typename Tower::Fp6{mix(Tower::TimesXi(c.high), g[1][0]),
-                                 mix(a.high, g[1][1]), mix(b.high, g[1][2])}},
-            tighten ? 0 : in.loose + 1};
+    Projective out = {
+        Linear<Fp12>(
+            []<typename Out>(const auto& old, const auto& a, const auto& b,
+                             const auto& c) -> Out {
+              const auto mix = [](const auto& square, const auto& term) {
+                return Times<2>(square + term) + square;
+              };
+              using Half = std::remove_cvref_t<decltype(old[0])>;
+              return {Half{mix(a[0], -old[0][0]), mix(b[0], -old[0][1]),
+                           mix(c[0], -old[0][2])},
+                      Half{mix(Tower::TimesXi(c[1]), old[1][0]),
+                           mix(a[1], old[1][1]), mix(b[1], old[1][2])}};
+            },
+            g, Square(g[0][0], g[1][1]), Square(g[1][0], g[0][2]),
+            Square(g[0][1], g[1][2])),
+        in.loose + 1};
+    if (out.loose > kMaxLoose) out = {out.g.Tighten()};
+    return out;
   }
 
  private:
   static constexpr int kMaxLoose = Tower::kXi == 1 ? 3 : 0;
 
-  // low + high w^3.
-  struct Fp4 {
-    Fp2 low, high;
-  };
+  // The coefficients of 1 and w^3.
+  using Fp4 = PlainVector<Fp2, 2>;
 
   [[gnu::noinline]] static Fp4 Square(const Fp2& low, const Fp2& high) {
-    const auto low2 = Fp2::SquareWide(low);
-    const auto high2 = Fp2::SquareWide(high);
-    return {Fp2::Reduce(low2 + Tower::TimesXi(high2)),
-            Fp2::Reduce(Fp2::SquareWide(low + high) - low2 - high2)};
+    const auto wide = Linear<PlainVector<typename Fp2::Wide, 2>>(
+        []<typename Out>(const auto& low2, const auto& high2,
+                         const auto& sum2) -> Out {
+          return {low2 + Tower::TimesXi(high2), sum2 - low2 - high2};
+        },
+        Fp2::SquareWide(low), Fp2::SquareWide(high),
+        Fp2::SquareWide(low + high));
+    return {Fp2::Reduce(wide[0]), Fp2::Reduce(wide[1])};
   }
 };
 

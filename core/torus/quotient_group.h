@@ -15,6 +15,7 @@
 #include "core/common/mask.h"
 #include "core/common/secret.h"
 #include "core/field/field.h"
+#include "core/field/linear.h"
 #include "core/field/powers.h"
 
 namespace pairingd::core {
@@ -65,9 +66,15 @@ struct QuotientGroup {
   // The mixed product of Table 2: h (a + w) = h a + h w.
   [[gnu::noinline]] static Projective Add(const Projective& h,
                                           const Affine& g) {
-    const Extension shifted = h.TimesGenerator();
-    return {K::Select(g.identity, h[0], h[0] * g.a + shifted[0]),
-            K::Select(g.identity, h[1], (h[1] * g.a + shifted[1]).Tighten())};
+    Extension product = Linear<Extension>(
+        [&]<typename Out>(const auto& old, const auto& scaled) -> Out {
+          return Out::Select(g.identity, old,
+                             scaled + Extension::TimesGenerator(old));
+        },
+        h, h.Scale(g.a));
+    // Otherwise each coordinate would pile up in the other.
+    product[1] = product[1].Tighten();
+    return product;
   }
 
   static Projective Double(const Projective& h) { return h.Square(); }
