@@ -19,6 +19,13 @@ using ::nlohmann::json;
 
 constexpr char kFolder[] = "tests/vectors";
 
+json Read(std::string_view name) {
+  const std::string path = absl::StrCat(kFolder, "/", name, ".json");
+  std::ifstream file(path);
+  ABSL_CHECK(file.is_open()) << "cannot read " << path;
+  return json::parse(file);
+}
+
 std::string Bytes(const json& object, const char* key) {
   return FromHex(object.at(key).get<std::string>());
 }
@@ -42,10 +49,7 @@ std::vector<std::string> SuitesWithVectors() {
 }
 
 SuiteVectors LoadVectors(std::string_view suite) {
-  const std::string path = absl::StrCat(kFolder, "/", suite, ".json");
-  std::ifstream file(path);
-  ABSL_CHECK(file.is_open()) << "cannot read " << path;
-  const json root = json::parse(file);
+  const json root = Read(suite);
 
   SuiteVectors vectors = {.suite = root.at("suite"),
                           .parameters = root.at("parameters"),
@@ -68,10 +72,19 @@ SuiteVectors LoadVectors(std::string_view suite) {
     vectors.invalid.push_back(
         {item.at("kind"), Bytes(item, "bytes"), item.at("why")});
   }
+  for (const char* map : {"hash/rfc9380", "hash/try_and_increment"}) {
+    for (const json& item :
+         Read(map).at("suites").value(suite, json::array())) {
+      vectors.hash.push_back({item.at("message"), item.at("dst"),
+                              Bytes(item, "g1"),
+                              Bytes(item, item.contains("g2") ? "g2" : "g1")});
+    }
+  }
   // A test that loops over an empty list would pass without checking anything.
   ABSL_CHECK(!vectors.pair.empty() && !vectors.blind.empty() &&
-             !vectors.multiply.empty() && !vectors.invalid.empty())
-      << path;
+             !vectors.multiply.empty() && !vectors.invalid.empty() &&
+             !vectors.hash.empty())
+      << suite;
   ABSL_CHECK_EQ(vectors.suite, suite);
   return vectors;
 }

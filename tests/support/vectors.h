@@ -50,6 +50,14 @@ struct InvalidVector {
   std::string why;
 };
 
+// A message's hash in each group, uncompressed.
+struct HashVector {
+  std::string message;
+  std::string dst;
+  std::string g1;
+  std::string g2;
+};
+
 struct SuiteVectors {
   std::string suite;
   // As the file has them: prose, or integers in hex.
@@ -62,6 +70,7 @@ struct SuiteVectors {
   std::vector<BlindVector> blind;
   std::vector<MultiplyVector> multiply;
   std::vector<InvalidVector> invalid;
+  std::vector<HashVector> hash;
 };
 
 // The names of the suites that have a file, sorted.

@@ -142,6 +142,20 @@ TEST_P(ConformanceTest, GivesTheKnownMultiples) {
   }
 }
 
+TEST_P(ConformanceTest, GivesTheKnownHashes) {
+  std::vector<HashJob> jobs;
+  jobs.reserve(vectors_.hash.size());
+  for (const test::HashVector& c : vectors_.hash)
+    jobs.push_back({c.message, c.dst});
+  for (const auto& [group, member] :
+       {std::pair(&suite_->g1(), &test::HashVector::g1),
+        std::pair(&suite_->g2(), &test::HashVector::g2)}) {
+    EXPECT_EQ(EncodeAll(*group, Results(*group, &PointGroup::Hash, jobs),
+                        Encoding::kUncompressed),
+              Column(vectors_.hash, member));
+  }
+}
+
 TEST_P(ConformanceTest, RefusesInvalidStringsWithoutHarmToTheirNeighbours) {
   const Elements value =
       PairAll(*suite_, {suite_->g1().generator()}, {suite_->g2().generator()});
