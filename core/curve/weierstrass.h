@@ -44,6 +44,10 @@ struct Weierstrass {
   static constexpr bool kHasA3 = Coordinate::kCharacteristic == 2;
   static constexpr int kWords = 2 * Coordinate::kWords;
 
+  static Coordinate RightSide(const Coordinate& x) {
+    return x.Square() * x + Equation::TimesA4(x) + Equation::A6();
+  }
+
   // A point with this x if there is one; IsOnCurve tells.
   static Affine Lift(const Coordinate& x) {
     return {x, Equation::SolveForY(RightSide(x)), Mask::None()};
@@ -106,10 +110,6 @@ struct Weierstrass {
 
  private:
   using F = Coordinate;
-
-  static F RightSide(const F& x) {
-    return x.Square() * x + Equation::TimesA4(x) + Equation::A6();
-  }
 };
 
 }  // namespace pairingd::core

@@ -12,6 +12,7 @@
 #include "core/common/cpu.h"
 #include "core/suite/binary_factories.h"
 #include "core/suite/bls12_381_factories.h"
+#include "core/suite/bn254_factories.h"
 #include "core/suite/mnt6_factories.h"
 #include "core/suite/ss3_factories.h"
 #include "core/suite/ssp_factories.h"
@@ -57,6 +58,9 @@ std::span<const SuiteInfo> AllSuites() {
        "The supersingular curve of RFC 6509 with the Tate pairing; at most 112 "
        "bits",
        Security::kLegacy, CreatePortableSakke1024, CreateAvx512Sakke1024},
+      {"bn254",
+       "BN254 (alt_bn128) with the optimal ate pairing; about 100 bits",
+       Security::kLegacy, CreatePortableBn254, CreateAvx512Bn254},
       {"ssp-512",
        "Supersingular curve over a 512-bit prime field with the Tate pairing",
        Security::kBroken, CreatePortableSsp512, CreateAvx512Ssp512},
