@@ -116,8 +116,8 @@ class CountedType final : public PairingType {
     return bytes;
   }
 
-  Outcome Pair(std::string_view p_bytes, std::string_view q_bytes,
-               bool fixed) const override {
+  Outcome PairVartime(std::string_view p_bytes, std::string_view q_bytes,
+                      bool fixed) const override {
     const Point p = Read(p_bytes);
     const Point q = Read(q_bytes);
     ABSL_CHECK(!(p.identity | q.identity).Declassify());

@@ -35,7 +35,7 @@ struct Outcome {
   OperationCounts work;
 };
 
-// Every function takes variable time, and dies on an operand that is malformed
+// A function dies on an operand that is malformed
 // or a method that the type lacks.
 class PairingType {
  public:
@@ -47,8 +47,8 @@ class PairingType {
 
   // The served pairing, of points other than the identity. Only type I has
   // anything to precompute for a fixed `p`.
-  virtual Outcome Pair(std::string_view p, std::string_view q,
-                       bool fixed) const = 0;
+  virtual Outcome PairVartime(std::string_view p, std::string_view q,
+                              bool fixed) const = 0;
 
   // One result for each of `multipliers`, which need not be reduced.
   virtual Outcome MultiplyVartime(std::string_view point,

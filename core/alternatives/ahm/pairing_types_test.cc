@@ -54,7 +54,7 @@ TEST_P(PairingTypeTest, PairsAsTheVectors) {
   for (const test::PairVector& pair : vectors_.pair) {
     if (IsIdentity(pair.g1) || IsIdentity(pair.g2)) continue;
     for (const bool fixed : {false, true}) {
-      EXPECT_EQ(type_->Pair(pair.g1, pair.g2, fixed).results[0],
+      EXPECT_EQ(type_->PairVartime(pair.g1, pair.g2, fixed).results[0],
                 pair.value.full);
     }
     ++checked;
@@ -81,7 +81,7 @@ TEST_P(PairingTypeTest, PowersAsTheVectors) {
     const std::string value =
         IsIdentity(known.g1) || IsIdentity(known.g2)
             ? known.value.full
-            : type_->Pair(known.g1, known.g2, false).results[0];
+            : type_->PairVartime(known.g1, known.g2, false).results[0];
     for (const Method method : methods_) {
       EXPECT_EQ(Power(value, BigUint::FromBytes(known.exponent), method),
                 known.value.full)
@@ -107,7 +107,8 @@ TEST_P(PairingTypeTest, ShortMultipliersCommuteWithThePairing) {
   const BigUint k = ShortMultiplierVartime(pair.value.t2.substr(1, 32));
   for (const Method method : methods_) {
     if (method.kind == Method::kLucas) continue;
-    EXPECT_EQ(type_->Pair(Multiple(pair.g1, k, method), pair.g2, false).results,
+    EXPECT_EQ(type_->PairVartime(Multiple(pair.g1, k, method), pair.g2, false)
+                  .results,
               Strings{Power(pair.value.full, k, method)});
   }
 }

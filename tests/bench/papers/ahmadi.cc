@@ -187,7 +187,7 @@ class Counter {
   }
 
   double Pairing(bool fixed) const {
-    return Products(type_->Pair(point_, point_, fixed).work);
+    return Products(type_->PairVartime(point_, point_, fixed).work);
   }
 
   enum Group { kPoints, kValues };
@@ -213,7 +213,7 @@ class Counter {
   std::unique_ptr<PairingType> type_;
   bool free_squares_;
   std::string point_ = type_->generator();
-  std::string value_ = type_->Pair(point_, point_, false).results[0];
+  std::string value_ = type_->PairVartime(point_, point_, false).results[0];
   std::vector<BigUint> full_;
   std::vector<BigUint> short_;
 };
