@@ -6,10 +6,10 @@
 #define PAIRINGD_CORE_ALTERNATIVES_AHM_GROUPS_H_
 
 #include <algorithm>
-#include <cstddef>
 #include <span>
 #include <vector>
 
+#include "core/alternatives/bkls/ternary.h"
 #include "core/common/mask.h"
 #include "core/curve/weierstrass.h"
 #include "core/field/field.h"
@@ -25,26 +25,28 @@ struct NineProductCurveVartime : Curve {
 
   [[gnu::noinline]] static Projective Add(const Projective& p,
                                           const Affine& q) {
-    using F = typename Curve::Coordinate;
     if (q.identity.Declassify()) return p;
     if (p.z.IsZero().Declassify()) return Curve::ToProjective(q);
-    const F rise = q.y * p.z - p.y;
-    const F run = q.x * p.z - p.x;
-    if (run.IsZero().Declassify()) {
-      return rise.IsZero().Declassify() ? Curve::Double(p) : Curve::Identity();
-    }
-    const F slope2 = rise.Square() * p.z;
-    if constexpr (F::kCharacteristic == 2) {
+    const Projective sum = AddDistinct(p, q);
+    const bool equal = (sum.y.IsZero() & sum.z.IsZero()).Declassify();
+    return equal ? Curve::Double(p) : sum;
+  }
+
+ private:
+  using F = typename Curve::Coordinate;
+
+  // Equal points give (0 : 0 : 0).
+  static Projective AddDistinct(const Projective& p, const Affine& q) {
+    if constexpr (F::kCharacteristic == 3) {
+      return bkls::AddInNineProducts(p, q);
+    } else {
+      const F rise = q.y * p.z + p.y;
+      const F run = q.x * p.z + p.x;
       const F run2 = run.Square();
       const F run3 = run2 * run;
-      const F x = slope2 + run3;
+      const F x = rise.Square() * p.z + run3;
       const F z = run3 * p.z;
       return {run * x, rise * (run2 * p.x + x) + run3 * p.y + z, z};
-    } else {
-      // With the slope l, the sum is (l^2 - x1 - x2, y1 + y2 - l^3).
-      const F run3 = run.Cube();
-      return {run * slope2 - run3 * (run - p.x),
-              run3 * (rise - p.y) - rise * slope2, run3 * p.z};
     }
   }
 };

@@ -17,6 +17,7 @@
 #include "core/alternatives/ahm/window_naf.h"
 #include "core/alternatives/ahm/wire.h"
 #include "core/alternatives/counting_field.h"
+#include "core/alternatives/gps/extension_group.h"
 #include "core/common/big_uint.h"
 #include "core/curve/point_format.h"
 #include "core/field/portable_binary_kernel.h"
@@ -83,9 +84,7 @@ struct TypeIII {
   using Curve = TernaryCurve<Tower>;
   using Torus = TernaryTorus<Tower>;
   using Points = NineProductCurveVartime<Curve>;
-  struct Values : NormOneGroup<Tower::Fq6> {
-    static Tower::Fq6 Triple(const Tower::Fq6& g) { return Tower::Cube(g); }
-  };
+  using Values = gps::ExtensionGroup<Tower>;
 
   static constexpr std::string_view kSuite = "ss3-509";
 
@@ -191,8 +190,9 @@ class CountedType final : public PairingType {
     if constexpr (kIsTypeI) {
       if (method.kind == Method::kTwoTableComb) {
         int bits = 1;
-        for (const BigUint& k : multipliers)
+        for (const BigUint& k : multipliers) {
           bits = std::max(bits, k.BitLength());
+        }
         return Run<TwoTableComb<G>>(multipliers, write, base, method.width,
                                     bits);
       }

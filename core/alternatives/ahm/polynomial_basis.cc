@@ -19,8 +19,9 @@ template <int kBits, typename Place>
 constexpr std::array<uint64_t, 1 << kBits> BitMoves(Place place) {
   std::array<uint64_t, 1 << kBits> table = {};
   for (uint64_t index = 0; index < table.size(); ++index) {
-    for (int i = 0; i < kBits; ++i)
+    for (int i = 0; i < kBits; ++i) {
       table[index] |= (index >> i & 1) << place(i);
+    }
   }
   return table;
 }
