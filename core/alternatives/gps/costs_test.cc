@@ -98,6 +98,7 @@ template <typename Row>
 void ExpectRow(Row row, const OperationCounts& cost) {
   const test::SuiteVectors vectors = test::LoadVectors("ss3-97");
   std::vector<Value> values;
+  values.reserve(vectors.pair.size() + vectors.blind.size());
   for (const auto& v : vectors.pair) values.emplace_back(v.value);
   for (const auto& v : vectors.blind) values.emplace_back(v.value);
   int inverses = 0;
