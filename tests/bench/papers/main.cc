@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "tests/bench/papers/ahmadi.h"
+#include "tests/bench/papers/barreto.h"
 #include "tests/bench/papers/cesena.h"
 #include "tests/bench/papers/gps.h"
 #include "tests/bench/papers/yoshitomi.h"
@@ -28,6 +29,10 @@ std::vector<Paper> AllPapers() {
        "Ahmadi, Hankerson and Menezes: Software implementation of arithmetic "
        "in F_3^m",
        pairingd::bench::PrintAhmadiTables},
+      {"barreto",
+       "Barreto, Kim, Lynn and Scott: Efficient algorithms for pairing-based "
+       "cryptosystems",
+       pairingd::bench::PrintBarretoTables},
       {"gps",
        "Granger, Page and Stam: On small characteristic algebraic tori in "
        "pairing-based cryptography",
