@@ -26,10 +26,12 @@ struct AffineLaw {
   // 2 needs no inversion.
   [[gnu::noinline]] static Line<F> Double(Point& v) {
     F slope = Equation::TimesA4(F::One());
-    if constexpr (F::kCharacteristic != 3)
+    if constexpr (F::kCharacteristic != 3) {
       slope = slope + Times<3>(v.x.Square());
-    if constexpr (F::kCharacteristic != 2)
+    }
+    if constexpr (F::kCharacteristic != 2) {
       slope = slope * (v.y + v.y).Inverse();
+    }
     return Move(v, v.x, slope);
   }
 

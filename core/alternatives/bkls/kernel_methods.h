@@ -55,7 +55,7 @@ class KernelMethods {
   static void AddPairings(const AffinePoint<F>& p, const AffinePoint<K>& q,
                           Methods& methods) {
     using Loop = Miller<Setting>;
-    const auto add = [&](Method method, auto compute) {
+    const auto add = [&](Method method, const auto& compute) {
       methods.computations[method] = Bind(compute, ValueBytes);
     };
     const auto stored = std::make_shared<const Loop>(p);
@@ -119,7 +119,7 @@ class KernelMethods {
 
   // Keeps the result of `compute` for `encode`.
   template <typename Compute, typename Result>
-  static Computation Bind(Compute compute,
+  static Computation Bind(const Compute& compute,
                           std::string (*encode)(const Result&)) {
     const auto last = std::make_shared<Result>();
     return {[=] { *last = compute(); }, [=] { return encode(*last); }};
