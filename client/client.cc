@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/base/thread_annotations.h"
 #include "absl/status/status.h"
@@ -13,13 +14,13 @@
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "client/errors.h"
+#include "google/protobuf/unknown_field_set.h"
 #include "grpcpp/client_context.h"
 #include "grpcpp/create_channel.h"
 #include "grpcpp/security/credentials.h"
 #include "grpcpp/support/channel_arguments.h"
 #include "grpcpp/support/client_callback.h"
 #include "grpcpp/support/status.h"
-#include "proto/google/rpc/status.pb.h"
 #include "proto/pairingd/v1/pairing.grpc.pb.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
@@ -28,17 +29,43 @@ namespace {
 
 using Stub = v1::PairingService::Stub;
 
+// The contents of each length-delimited field `number` of a message.
+std::vector<std::string> Fields(std::string_view message, int number) {
+  google::protobuf::UnknownFieldSet set;
+  std::vector<std::string> contents;
+  if (!set.ParseFromString(message)) return contents;
+  for (int i = 0; i < set.field_count(); ++i) {
+    const google::protobuf::UnknownField& field = set.field(i);
+    if (field.number() == number &&
+        field.type() == field.TYPE_LENGTH_DELIMITED) {
+      contents.emplace_back(field.length_delimited());
+    }
+  }
+  return contents;
+}
+
+std::string Field(std::string_view message, int number) {
+  const std::vector<std::string> contents = Fields(message, number);
+  return contents.empty() ? "" : contents.back();
+}
+
+// Reads google.rpc.Status and ErrorInfo by their field numbers. Generated code
+// for them would clash with the copy that a caller may link.
 absl::Status FromGrpc(const grpc::Status& status) {
+  constexpr int kDetails = 3, kTypeUrl = 1, kKey = 1, kValue = 2;
+  constexpr int kReason = 1, kDomain = 2, kMetadata = 3;
   v1::Error error;
   error.set_code(status.error_code());
   error.set_message(status.error_message());
-  google::rpc::Status details;
-  if (details.ParseFromString(status.error_details())) {
-    for (const auto& detail : details.details()) {
-      google::rpc::ErrorInfo info;
-      if (!detail.UnpackTo(&info) || info.domain() != "pairingd") continue;
-      error.set_reason(info.reason());
-      error.set_field((*info.mutable_metadata())["field"]);
+  for (const std::string& any : Fields(status.error_details(), kDetails)) {
+    const std::string info = Field(any, kValue);
+    if (!Field(any, kTypeUrl).ends_with("/google.rpc.ErrorInfo") ||
+        Field(info, kDomain) != "pairingd") {
+      continue;
+    }
+    error.set_reason(Field(info, kReason));
+    for (const std::string& entry : Fields(info, kMetadata)) {
+      if (Field(entry, kKey) == "field") error.set_field(Field(entry, kValue));
     }
   }
   return ToStatus(error);
