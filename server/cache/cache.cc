@@ -77,8 +77,21 @@ Cache::Advice<Aid> Cache::Use(Entry& entry, size_t uses, size_t payoff,
       entry.bytes_ + aid_bytes > capacity_ - protected_capacity_) {
     return {};
   }
-  slot.building = true;
-  return {.build = true};
+  Advice<Aid> advice = {.blank = NewAid<Aid>(aid_bytes)};
+  slot.building = advice.blank != nullptr;
+  return advice;
+}
+
+template <typename Aid>
+std::shared_ptr<Aid> Cache::NewAid(size_t bytes) {
+  if ((aid_bytes_ += bytes) > capacity_ + (capacity_ - protected_capacity_)) {
+    aid_bytes_ -= bytes;
+    return nullptr;
+  }
+  return std::shared_ptr<Aid>(new Aid, [this, bytes](const Aid* aid) {
+    delete aid;
+    aid_bytes_ -= bytes;
+  });
 }
 
 template <typename Aid>
@@ -95,6 +108,7 @@ void Cache::Attach(Entry& entry, std::shared_ptr<const Aid> aid) {
 
 template Cache::Advice<core::Table> Cache::Use(Entry&, size_t, size_t, size_t);
 template Cache::Advice<core::Lines> Cache::Use(Entry&, size_t, size_t, size_t);
+template std::shared_ptr<core::Table> Cache::NewAid(size_t);
 template void Cache::Attach(Entry&, std::shared_ptr<const core::Table>);
 template void Cache::Attach(Entry&, std::shared_ptr<const core::Lines>);
 

@@ -14,6 +14,7 @@
 #ifndef PAIRINGD_SERVER_CACHE_CACHE_H_
 #define PAIRINGD_SERVER_CACHE_CACHE_H_
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -68,8 +69,9 @@ class Cache {
   template <typename Aid>
   struct Advice {
     std::shared_ptr<const Aid> aid;
-    // There is none and one would pay: the caller must make it, and Attach.
-    bool build = false;
+    // Set if there is none and one would pay: the caller must fill this in,
+    // and Attach.
+    std::shared_ptr<Aid> blank;
   };
 
   // The bytes that an entry is charged besides its element and aids.
@@ -89,9 +91,15 @@ class Cache {
 
   // Counts `uses` that an aid of `aid_bytes` would make cheaper. Once there
   // have been `payoff`, one caller is told to build it, unless the entry would
-  // then outgrow a fifth of the cache.
+  // then outgrow a fifth of the cache, or NewAid has no room.
   template <typename Aid>
   Advice<Aid> Use(Entry& entry, size_t uses, size_t payoff, size_t aid_bytes);
+
+  // An empty aid, or null if there is no room for its `bytes`. An aid that is
+  // in use outlives its eviction, so all that exist, kept or not, count against
+  // six fifths of the capacity. It must not outlive the cache.
+  template <typename Aid>
+  std::shared_ptr<Aid> NewAid(size_t bytes);
 
   // Ends the building of an aid; with null, unsuccessfully.
   template <typename Aid>
@@ -127,6 +135,7 @@ class Cache {
 
   const size_t capacity_;
   const size_t protected_capacity_;
+  std::atomic<size_t> aid_bytes_ = 0;
 
   mutable std::mutex mutex_;
   std::unordered_map<CacheKey, std::shared_ptr<Entry>, KeyHash> entries_;

@@ -121,12 +121,12 @@ TEST(CacheTest, NewHotKeysDisplaceOldOnes) {
 TEST(CacheTest, OneCallerBuildsATableOnceItPays) {
   Cache cache(100 * kEntryBytes);
   const Cache::Found found = Get(cache, 1);
-  EXPECT_FALSE(Use(cache, found, 9).build);
-  EXPECT_TRUE(Use(cache, found, 1).build);
-  EXPECT_FALSE(Use(cache, found, 1).build);
+  EXPECT_FALSE(Use(cache, found, 9).blank);
+  EXPECT_TRUE(Use(cache, found, 1).blank);
+  EXPECT_FALSE(Use(cache, found, 1).blank);
   // The builder gives up, and the next takes over.
   cache.Attach<Table>(*found.entry, nullptr);
-  EXPECT_TRUE(Use(cache, found, 1).build);
+  EXPECT_TRUE(Use(cache, found, 1).blank);
   const auto table = MakeTable();
   cache.Attach(*found.entry, table);
   EXPECT_EQ(Use(cache, found, 1).aid, table);
@@ -136,7 +136,24 @@ TEST(CacheTest, OneCallerBuildsATableOnceItPays) {
 
 TEST(CacheTest, NoTableIsBuiltThatCouldNotBeKept) {
   Cache cache(4 * kTableBytes);
-  EXPECT_FALSE(Use(cache, Get(cache, 1), 1000).build);
+  EXPECT_FALSE(Use(cache, Get(cache, 1), 1000).blank);
+}
+
+TEST(CacheTest, TablesInUseCountAfterTheirEviction) {
+  Cache cache(10 * kTableBytes);
+  std::vector<std::shared_ptr<Table>> in_use;
+  for (int id = 0; id < 100; ++id) {
+    const Cache::Found found = Get(cache, id);
+    const std::shared_ptr<Table> table = Use(cache, found, 10).blank;
+    if (table == nullptr) continue;
+    *table = *MakeTable();
+    cache.Attach<Table>(*found.entry, table);
+    in_use.push_back(table);
+  }
+  EXPECT_EQ(in_use.size(), 12);
+  EXPECT_FALSE(cache.NewAid<Table>(kTableBytes));
+  in_use.clear();
+  EXPECT_TRUE(Use(cache, Get(cache, 99), 1).blank);
 }
 
 TEST(CacheTest, TablesGoBeforeValues) {
@@ -173,7 +190,7 @@ TEST(CacheTest, StaysRightAndWithinItsBudgetUnderContention) {
       const Cache::Found found = Get(cache, id);
       ASSERT_EQ(found.entry->content().value_or(ContentOf(-1)).element.words[0],
                 id);
-      if (Use(cache, found, 4).build) cache.Attach(*found.entry, MakeTable());
+      if (Use(cache, found, 4).blank) cache.Attach(*found.entry, MakeTable());
       ASSERT_LE(cache.stats().bytes, 50 * kEntryBytes);
     }
   };

@@ -192,16 +192,20 @@ Task Evaluator::FindTable(const GroupSteps& steps, const Value& base,
                                              steps.group->table_bytes());
   }
   table = std::move(advice.aid);
+  const bool keep = advice.blank != nullptr;
   // A table that will not be kept must repay, in this one operation, a whole
   // set of lanes.
-  if (table || (!advice.build && uses < payoff * suite_.math->lanes())) {
-    co_return;
+  if (!table && !keep && uses >= payoff * suite_.math->lanes()) {
+    advice.blank =
+        context_.cache.NewAid<core::Table>(steps.group->table_bytes());
   }
+  if (!advice.blank) co_return;
   core::TabulateJob job = {.base = &base.element()};
   if (co_await steps.tabulate.Run(flow_, job)) {
-    table = std::make_shared<core::Table>(std::move(job.out));
+    *advice.blank = std::move(job.out);
+    table = std::move(advice.blank);
   }
-  if (advice.build) context_.cache.Attach(*base.entry, table);
+  if (keep) context_.cache.Attach(*base.entry, table);
 }
 
 Task Evaluator::FindLines(const Value& point,
@@ -209,10 +213,11 @@ Task Evaluator::FindLines(const Value& point,
   Cache::Advice<core::Lines> advice = context_.cache.Use<core::Lines>(
       *point.entry, 1, kLinesPayoff, suite_.math->lines_bytes());
   lines = std::move(advice.aid);
-  if (!advice.build) co_return;
+  if (!advice.blank) co_return;
   core::LinesJob job = {.point = &point.element()};
   if (co_await suite_.lines.Run(flow_, job)) {
-    lines = std::make_shared<core::Lines>(std::move(job.out));
+    *advice.blank = std::move(job.out);
+    lines = std::move(advice.blank);
   }
   context_.cache.Attach(*point.entry, lines);
 }
