@@ -2,7 +2,9 @@
 
 #include <exception>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "CLI/CLI.hpp"
@@ -175,10 +177,27 @@ int Main(int argc, char** argv) {
                              kPointEncodings))
       .Operands();
 
+  // CLI11 would take the next word for the value of "--flag=".
+  for (const std::string_view word : std::span(argv, argc)) {
+    if (word.starts_with("--") && word.find('=') == word.size() - 1) {
+      return Fail(kBadInput, absl::StrCat(word, " has no value"));
+    }
+  }
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request_for_help) {
     return app.exit(request_for_help);
+  } catch (const CLI::ExtrasError&) {
+    // A stray word may be part of a secret, so only an option is named.
+    for (const std::string& word : app.remaining(/*recurse=*/true)) {
+      if (!word.starts_with("--")) continue;
+      return Fail(kBadInput,
+                  absl::StrCat("unknown option ",
+                               word.substr(0, word.find('=')), "; see --help"));
+    }
+    return Fail(
+        kBadInput,
+        "a word is neither a command nor the value of an option; see --help");
   } catch (const CLI::ParseError& error) {
     return Fail(kBadInput, absl::StrCat(error.what(), "; see --help"));
   }
