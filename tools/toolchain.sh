@@ -25,12 +25,13 @@ prefix=$cache/toolchain-$(sha256sum <"$lock" | cut -c1-12)
 
 install_with_python() {
   local installer=$cache/installer pip=(python3 -m pip)
+  local needs="installing the toolchain needs micromamba, or Python 3.10 or later with venv or pip."
+  python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null || fail "$needs"
   rm -rf "$installer"
   if python3 -m venv "$installer" >/dev/null 2>&1; then
     pip=("$installer/bin/python" -m pip)
   fi
-  "${pip[@]}" --version >/dev/null 2>&1 ||
-    fail "installing the toolchain needs micromamba, or python3 with venv or pip."
+  "${pip[@]}" --version >/dev/null 2>&1 || fail "$needs"
   "${pip[@]}" install --quiet --disable-pip-version-check --target "$installer/site" \
     py-rattler==0.28.0
   PYTHONPATH=$installer/site python3 "$tools/provision.py" "$lock" "$prefix"
