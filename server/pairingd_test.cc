@@ -241,6 +241,18 @@ TEST_F(PairingdTest, MetricsCountWhatHappened) {
   EXPECT_THAT(Scrape().text() + server_->Log(), Not(HasSubstr("canary")));
 }
 
+TEST_F(PairingdTest, MetricsShowEvictionsAndStartAtTenMicroseconds) {
+  Start({"--cache_bytes=0"});
+  EXPECT_EQ(Call("Pair", CachedPair().SerializeAsString()), "0");
+  // The value and its two generators.
+  EXPECT_EQ(Metric("cache_evictions_total"), 3);
+  EXPECT_EQ(Metric("cache_bytes"), 0);
+  EXPECT_THAT(
+      Scrape().text(),
+      HasSubstr(
+          R"(seconds_bucket{method="Pair",suite="bls12-381",le="1e-05"})"));
+}
+
 TEST_F(PairingdTest, AppliesItsLimitsBeforeAnyArithmetic) {
   Start({"--max_items=20", "--max_message_bytes=1950"});
   Call("ListSuites", "");
@@ -354,6 +366,24 @@ TEST_F(PairingdTest, OverloadOnlySlowsStreams) {
       EXPECT_EQ(Parse<v1::StreamResponse>(stream.Read()).results_size(), i);
     }
   }
+}
+
+TEST_F(PairingdTest, AStreamCanBeCancelledWhileItWaitsForRoom) {
+  StartSlow({"--queue_bytes=1"});
+  {
+    RawCall hog = Open("Stream");
+    hog.Write(BatchOf(8192, UncachedPair()));
+    Await([&] { return Pairings() > 0; });
+    RawCall waiting = Open("Stream");
+    waiting.Write(BatchOf(1, Blinding(1)));
+    const double before = Pairings();
+    Await([&] { return Pairings() > before + 200; });
+    EXPECT_EQ(Metric("cache_misses_total"), 0);
+  }
+  Await([&] { return Metric("queue_bytes") == 0; });
+  EXPECT_EQ(Call("Pair", CachedPair().SerializeAsString()), "0");
+  server_->process().Signal(SIGTERM);
+  EXPECT_EQ(server_->process().Wait(kPatience), 0);
 }
 
 TEST_F(PairingdTest, ASmallCallOvertakesALargeOne) {

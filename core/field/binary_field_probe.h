@@ -9,6 +9,7 @@
 #include "core/common/mask.h"
 #include "core/field/binary_field.h"
 #include "core/field/field.h"
+#include "core/field/field_probe.h"
 
 namespace pairingd::core {
 
@@ -61,27 +62,14 @@ F ApplyBinaryOperation(BinaryOperation operation, const F& a, const F& b) {
     case BinaryOperation::kStoreAndLoad:
       break;
   }
-  uint64_t words[F::kLanes * F::kWords];
-  a.Store(WordsOut<F>::Strided(words, F::kWords));
-  return F::Load(WordsIn<F>::Strided(words, F::kWords));
-}
-
-template <Field F>
-Mask ApplyToBytes(BinaryOperation operation, const uint8_t* a_bytes,
-                  const uint8_t* b_bytes, uint8_t* out) {
-  F a;
-  F b;
-  const Mask canonical =
-      F::FromBytes(BytesIn<F>::Strided(a_bytes, F::kBytes), &a);
-  F::FromBytes(BytesIn<F>::Strided(b_bytes, F::kBytes), &b);
-  ApplyBinaryOperation(operation, a, b)
-      .ToBytes(BytesOut<F>::Strided(out, F::kBytes));
-  return canonical;
+  return StoreAndLoad(a);
 }
 
 template <typename Kernel, int kM, int kJ>
 constexpr BinaryFieldProbe kBinaryFieldProbe = {
-    kM, kJ, Kernel::kLanes, &ApplyToBytes<BinaryField<Kernel, kM, kJ>>};
+    kM, kJ, Kernel::kLanes,
+    &ApplyToBytes<BinaryField<Kernel, kM, kJ>, BinaryOperation,
+                  ApplyBinaryOperation<BinaryField<Kernel, kM, kJ>>>};
 
 // A tiny field, the suites' three, and two whose limbs are all but full or all
 // but empty.

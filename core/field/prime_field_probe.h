@@ -9,6 +9,7 @@
 #include "core/common/big_uint.h"
 #include "core/common/mask.h"
 #include "core/field/field.h"
+#include "core/field/field_probe.h"
 #include "core/field/prime_field.h"
 #include "core/field/quadratic.h"
 
@@ -90,27 +91,13 @@ F ApplyPrimeOperation(PrimeOperation operation, const F& a, const F& b) {
     case PrimeOperation::kStoreAndLoad:
       break;
   }
-  uint64_t words[F::kLanes * F::kWords];
-  a.Store(WordsOut<F>::Strided(words, F::kWords));
-  return F::Load(WordsIn<F>::Strided(words, F::kWords));
-}
-
-template <Field F>
-Mask ApplyToPrimeBytes(PrimeOperation operation, const uint8_t* a_bytes,
-                       const uint8_t* b_bytes, uint8_t* out) {
-  F a;
-  F b;
-  const Mask canonical =
-      F::FromBytes(BytesIn<F>::Strided(a_bytes, F::kBytes), &a);
-  F::FromBytes(BytesIn<F>::Strided(b_bytes, F::kBytes), &b);
-  ApplyPrimeOperation(operation, a, b)
-      .ToBytes(BytesOut<F>::Strided(out, F::kBytes));
-  return canonical;
+  return StoreAndLoad(a);
 }
 
 template <Field F>
 constexpr PrimeFieldProbe ProbeOf(const char* kernel) {
-  return {kernel, &F::kModulus, F::kLanes, &ApplyToPrimeBytes<F>};
+  return {kernel, &F::kModulus, F::kLanes,
+          &ApplyToBytes<F, PrimeOperation, ApplyPrimeOperation<F>>};
 }
 
 std::vector<PrimeFieldProbe> Avx512PrimeFieldProbes();

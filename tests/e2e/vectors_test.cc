@@ -168,11 +168,18 @@ TEST_P(VectorsTest, Cached) {
 
 TEST_P(VectorsTest, FixedInPairings) {
   const Cases pairs = Only(v1::Operation::kPair, AllCases());
+  const bool has_lines = CoreSuite()->lines_group() != nullptr;
+  const Server fresh(kernel());
   for (Mode* const mode : {FixedG1, FixedG2}) {
-    // The batch prepares the points' lines, and the lone calls use them.
-    ExpectInBatch(server(), In(mode, pairs));
-    ExpectAlone(server(), In(mode, pairs), Hits::kNone);
+    // A point gains its lines at its fourth use, which the lone calls reach.
+    for (int use = 0; use < (has_lines ? 3 : 1); ++use) {
+      ExpectInBatch(fresh, In(mode, pairs));
+    }
+    ExpectAlone(fresh, In(mode, pairs), Hits::kNone);
   }
+  EXPECT_EQ(Must(Metrics::Scrape(fresh.process().metrics_address()))
+                    .Sum("pairingd_step_jobs_total", {R"(step="lines")"}) > 0,
+            has_lines);
   ExpectInBatch(server(), In(FixedBoth, pairs));
   ExpectAlone(server(), In(FixedBoth, pairs), Hits::kAll);
 }

@@ -14,6 +14,7 @@
 #include "core/common/cpu.h"
 #include "core/common/encoding.h"
 #include "core/group/scalar.h"
+#include "core/suite/job_order.h"
 #include "core/suite/suite.h"
 #include "core/suite/testing/steps.h"
 #include "gtest/gtest.h"
@@ -262,7 +263,7 @@ TEST_P(ConformanceTest, ProductsOfEveryShapeEqualTheirFactors) {
   constexpr int kPoints = 4;
   Elements p = RandomPoints(suite_->g1(), kPoints);
   Elements q = RandomPoints(suite_->g2(), kPoints);
-  p[1] = Sum(suite_->g1(), {});
+  p[0] = Sum(suite_->g1(), {});
   const Elements values = PairAll(*suite_, p, q);
   std::vector<Lines> lines;
   if (const PointGroup* group = suite_->lines_group()) {
@@ -273,16 +274,18 @@ TEST_P(ConformanceTest, ProductsOfEveryShapeEqualTheirFactors) {
     EXPECT_EQ(lines[0].bytes(), suite_->lines_bytes());
   }
 
-  // Enough long products to fill the lanes with deep strands of both kinds.
-  std::vector<MillerJob> products(suite_->lanes() + 3);
+  // The first products are short. The others fill the lanes with the deepest
+  // strands of each kind, and end with the identity.
+  const int kinds = lines.empty() ? 1 : 2;
+  const size_t longest = kinds * Strand::kMaxDepth + 1;
+  std::vector<MillerJob> products(suite_->lanes() + 4);
   std::vector<SumJob> factors(products.size());
   for (size_t i = 0; i < products.size(); ++i) {
-    for (size_t j = 0; j < (i < 3 ? i : 8); ++j) {
-      const int at = random_() % kPoints;
+    for (size_t j = 0; j < (i < 4 ? i : longest); ++j) {
+      const int at = j + 1 == longest ? 0 : 1 + random_() % (kPoints - 1);
       const bool invert = random_() % 2 == 0;
-      const bool prepared = !lines.empty() && j % 2 == 1;
       products[i].pairs.push_back(
-          {&p[at], &q[at], prepared ? &lines[at] : nullptr, invert});
+          {&p[at], &q[at], j % kinds == 1 ? &lines[at] : nullptr, invert});
       factors[i].terms.push_back({&values[at], invert});
     }
   }
