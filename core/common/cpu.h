@@ -6,7 +6,7 @@
 namespace pairingd::core {
 
 // Whether every extension that PAIRINGD_BEGIN_AVX512 turns on is present, as it
-// is from Intel's Ice Lake and AMD's Zen 4.
+// is on Intel's Ice Lake and AMD's Zen 4.
 bool CpuHasAvx512();
 
 }  // namespace pairingd::core

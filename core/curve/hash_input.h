@@ -1,4 +1,4 @@
-// From a message to field elements. Nothing here takes constant time.
+// From a message to field elements.
 
 #ifndef PAIRINGD_CORE_CURVE_HASH_INPUT_H_
 #define PAIRINGD_CORE_CURVE_HASH_INPUT_H_
@@ -17,7 +17,8 @@ struct HashInput {
   std::string_view dst;
 };
 
-// RFC 9380, section 5.3.1, with SHA-256. `size` is at most 8160.
+// RFC 9380, section 5.3.1, with SHA-256. `size` is at most 8160. The time
+// depends on the lengths alone.
 std::string ExpandMessageXmd(const HashInput& input, size_t size);
 
 // The compressed points that try-and-increment hashing tries in turn, as

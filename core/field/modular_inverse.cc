@@ -20,7 +20,7 @@ using Int128 = __int128;
 constexpr int kRadixBits = 62;
 constexpr uint64_t kLimbMask = (uint64_t{1} << kRadixBits) - 1;
 constexpr int kMaxBits = 1536;
-// The cofactors grow by at most one modulus a round, in fewer than 2^6 rounds.
+// The cofactors grow by at most half a modulus a round, in at most 72 rounds.
 constexpr int kGrowthBits = 6;
 constexpr int kMaxLimbs = (kMaxBits + kGrowthBits) / kRadixBits + 1;
 using Limbs = std::array<int64_t, kMaxLimbs>;
