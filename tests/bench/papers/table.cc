@@ -65,6 +65,7 @@ void Table::Print(std::ostream& out) const {
   };
 
   std::vector<std::string> rule;
+  rule.reserve(widths.size());
   for (const size_t width : widths) {
     rule.push_back(std::string(width - 1, '-') + (rule.empty() ? '-' : ':'));
   }
