@@ -12,6 +12,7 @@
 
 #include <immintrin.h>
 
+#include <array>
 #include <cstdint>
 #include <type_traits>
 
@@ -61,6 +62,16 @@ class Avx512PrimeField {
 
   static Self Select(Mask mask, const Self& a, const Self& b) {
     return {Limbs::Select(mask, a.limbs, b.limbs)};
+  }
+
+  // Lane i takes the value of lane sources[i].
+  Self Shuffle(const std::array<int, kLanes>& sources) const {
+    const __m512i index =
+        _mm512_setr_epi64(sources[0], sources[1], sources[2], sources[3],
+                          sources[4], sources[5], sources[6], sources[7]);
+    return {Limbs::Generate(
+        [&](int i) { return _mm512_permutexvar_epi64(index, limbs.limb[i]); },
+        limbs.growth)};
   }
 
   static constexpr int kSlices = kLimbs;
@@ -141,7 +152,9 @@ class Avx512PrimeField {
     Self product = Select(zero, One(), *this);
     Self others = One();
     for (int distance = 1; distance < kLanes; distance *= 2) {
-      const Self partner = product.SwapLanes(distance);
+      std::array<int, kLanes> partners;
+      for (int i = 0; i < kLanes; ++i) partners[i] = i ^ distance;
+      const Self partner = product.Shuffle(partners);
       others = others * partner;
       product = product * partner;
     }
@@ -236,15 +249,6 @@ class Avx512PrimeField {
     const Limbs less = (x - Limbs::Broadcast(kP)).Carry();
     return Limbs::Select(Mask(_mm512_movepi64_mask(less.limb[kLimbs - 1])), x,
                          less);
-  }
-
-  // Lane i takes the value of lane i ^ distance.
-  Self SwapLanes(int distance) const {
-    const __m512i index =
-        _mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7) ^ _mm512_set1_epi64(distance);
-    return {Limbs::Generate(
-        [&](int i) { return _mm512_permutexvar_epi64(index, limbs.limb[i]); },
-        limbs.growth)};
   }
 };
 

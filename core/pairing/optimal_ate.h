@@ -6,6 +6,7 @@
 #define PAIRINGD_CORE_PAIRING_OPTIMAL_ATE_H_
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <span>
 
@@ -14,6 +15,7 @@
 #include "core/common/secret.h"
 #include "core/curve/sextic_curves.h"
 #include "core/field/field.h"
+#include "core/field/spread.h"
 
 namespace pairingd::core {
 
@@ -57,11 +59,19 @@ class OptimalAte {
  public:
   static constexpr int kLinesWords = kSchedule.size * kLineWords;
 
-  // The product over i of the Miller values of p[i] and q[i].
-  static Fp12 MillerLoop(std::span<const P> p, std::span<const Q> q) {
-    SecretVector<Walk> walks(q.begin(), q.end());
-    return Drive(p,
-                 [&](size_t pair, int step) { return walks[pair].Take(step); });
+  // The product over i of the Miller values of p[i] and q[i]. Each q[i] is a
+  // point, or each is the address of its prepared lines.
+  template <typename Operands>
+  static Fp12 MillerLoop(std::span<const P> p, const Operands& q) {
+    return Drive<Fp12>(p, q);
+  }
+
+  // The same, where all lanes hold the same operands.
+  template <typename Operands>
+  static Fp12 LoneMillerLoop(std::span<const P> p, const Operands& q)
+    requires Spreadable<Fp>
+  {
+    return Drive<Spread<Tower>>(p, q).ToTower();
   }
 
   static void PrepareLines(const Q& q, const WordsOut<Fp>& lines) {
@@ -73,16 +83,6 @@ class OptimalAte {
       line.x.Store(out + Fp2::kWords);
       line.y.Store(out + 2 * Fp2::kWords);
     }
-  }
-
-  // The same product, from the prepared lines of each q[i].
-  static Fp12 MillerLoop(std::span<const P> p,
-                         std::span<const WordsIn<Fp>> lines) {
-    return Drive(p, [&](size_t pair, int step) -> Line {
-      const WordsIn<Fp> in = lines[pair] + step * kLineWords;
-      return {Fp2::Load(in), Fp2::Load(in + Fp2::kWords),
-              Fp2::Load(in + 2 * Fp2::kWords)};
-    });
   }
 
  private:
@@ -142,10 +142,26 @@ class OptimalAte {
     ProjectivePoint<Fp2> t_;
   };
 
+  template <typename Value>
+  static Value Drive(std::span<const P> p, std::span<const Q> q) {
+    SecretVector<Walk> walks(q.begin(), q.end());
+    return Accumulate<Value>(
+        p, [&](size_t pair, int step) { return walks[pair].Take(step); });
+  }
+
+  template <typename Value>
+  static Value Drive(std::span<const P> p, std::span<const WordsIn<Fp>> lines) {
+    return Accumulate<Value>(p, [&](size_t pair, int step) -> Line {
+      const WordsIn<Fp> in = lines[pair] + step * kLineWords;
+      return {Fp2::Load(in), Fp2::Load(in + Fp2::kWords),
+              Fp2::Load(in + 2 * Fp2::kWords)};
+    });
+  }
+
   // One chain of squarings serves every pair.
-  template <typename LineOf>
-  static Fp12 Drive(std::span<const P> p, LineOf line_of) {
-    Fp12 f = Fp12::One();
+  template <typename Value, typename LineOf>
+  static Value Accumulate(std::span<const P> p, LineOf line_of) {
+    Value f = Value::One();
     for (int step = 0; step < kSchedule.size; ++step) {
       if (step > 0 && kSchedule.steps[step] == Step::kDouble) f = f.Square();
       for (size_t pair = 0; pair < p.size(); ++pair) {
@@ -182,6 +198,20 @@ class OptimalAte {
                        Fp6::MulWideByLinear(f[1], x, line.constant),
                        Fp6::MulWideByLinear(f[0] + f[1], x + y, line.constant));
     }
+  }
+
+  // The same in three products of lanes, with v = w^2.
+  template <std::same_as<Spread<Tower>> Value>
+  [[gnu::noinline]] static Value TimesLine(const Value& f, const Line& line,
+                                           const P& p) {
+    constexpr bool kM = Params::kMultiplicativeTwist;
+    // Lanes 0 and 1 scale one coefficient each.
+    const Mask first = Mask::InLane(0, 1);
+    const Value scaled = {
+        Fp2::Select(first, line.x, line.y).Scale(Fp::Select(first, p.x, p.y))};
+    return Value::Sum(f.TimesTerm(line.constant, kM ? 0 : 3),
+                      f.TimesTerm(scaled.Coefficient(0), kM ? 2 : 1),
+                      f.TimesTerm(scaled.Coefficient(1), kM ? 3 : 0));
   }
 };
 

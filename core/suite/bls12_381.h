@@ -18,11 +18,13 @@
 #include "core/curve/standard_formats.h"
 #include "core/field/blst_field.h"
 #include "core/field/sextic_tower.h"
+#include "core/field/spread.h"
 #include "core/group/group_law.h"
 #include "core/group/recoder.h"
 #include "core/pairing/optimal_ate.h"
 #include "core/torus/cyclotomic.h"
 #include "core/torus/sextic_torus.h"
+#include "core/torus/spread_cyclotomic.h"
 
 namespace pairingd::core {
 
@@ -114,8 +116,8 @@ struct Bls12381
   // The power 3 (p^12 - 1) / r, as other libraries take it. Its hard part is
   // (x - 1)^2 (x + p) (x^2 + p^2 - 1) + 3 (Hayashida, Hayasaka and Teruya,
   // 2020).
+  template <typename C = Cyclotomic<Tower>>
   static Fp12 FinalPower(const Fp12& f) {
-    using C = Cyclotomic<Tower>;
     const auto times_x = [](const typename C::Projective& g) {
       return PublicMultiple<C, kX>(g);
     };
@@ -125,7 +127,13 @@ struct Bls12381
     g = C::Add(times_x(g), C::Frobenius(g));
     g = C::Add(times_x(times_x(g)),
                C::Add(C::Frobenius(C::Frobenius(g)), C::Negate(g)));
-    return Gt::FromValue(C::Add(g, C::Add(C::Double(m), m)).g);
+    return Gt::FromValue(C::ToValue(C::Add(g, C::Add(C::Double(m), m))));
+  }
+
+  static Fp12 LoneFinalPower(const Fp12& f)
+    requires Spreadable<Fp>
+  {
+    return FinalPower<SpreadCyclotomic<Tower>>(f);
   }
 };
 

@@ -15,11 +15,13 @@
 #include "core/curve/standard_formats.h"
 #include "core/curve/svdw.h"
 #include "core/field/sextic_tower.h"
+#include "core/field/spread.h"
 #include "core/group/group_law.h"
 #include "core/group/recoder.h"
 #include "core/pairing/optimal_ate.h"
 #include "core/torus/cyclotomic.h"
 #include "core/torus/sextic_torus.h"
+#include "core/torus/spread_cyclotomic.h"
 
 namespace pairingd::core {
 
@@ -121,8 +123,8 @@ struct Bn254 : OptimalAte<SexticTower<Fp, Bn254Params::kXi>, Bn254Params> {
   // With l = 12 x^3 + 6 x^2 + 4 x, its hard part is, by the same authors,
   //
   //   (l + 6 x^2 + 2 x + 1) + l p + (l + 2 x) p^2 + (l - 1) p^3.
+  template <typename C = Cyclotomic<Tower>>
   static Fp12 FinalPower(const Fp12& f) {
-    using C = Cyclotomic<Tower>;
     const auto m = C::FromMillerValue(f);
     // Each name is its exponent of m.
     const auto x2 = C::Double(PublicMultiple<C, kX>(m));
@@ -135,7 +137,13 @@ struct Bn254 : OptimalAte<SexticTower<Fp, Bn254Params::kXi>, Bn254Params> {
     for (const auto& term : {l_x2, l, C::Add(C::Add(l_x2, xx6), m)}) {
       g = C::Add(C::Frobenius(g), term);
     }
-    return Gt::FromValue(g.g);
+    return Gt::FromValue(C::ToValue(g));
+  }
+
+  static Fp12 LoneFinalPower(const Fp12& f)
+    requires Spreadable<Fp>
+  {
+    return FinalPower<SpreadCyclotomic<Tower>>(f);
   }
 };
 

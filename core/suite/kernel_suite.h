@@ -40,11 +40,9 @@ namespace pairingd::core {
 //   // The first operands are the points of the other group.
 //   static Value MillerLoop(span<const Affine>, span<const WordsIn>);
 //
-// Where a lone request can put the spare lanes to work, it may have versions of
-// the first two for when all lanes hold the same operands, as then do results:
-//
-//   static Value LoneMillerLoop(<the same two spans>);
-//   static Value LoneFinalPower(const Value&);
+// Where a lone request can put the spare lanes to work, it may have
+// `LoneMillerLoop` and `LoneFinalPower`, for operands and results that
+// are the same in all lanes.
 template <typename Pairing>
 class KernelSuite final : public Suite {
   using G1 = typename Pairing::G1;
@@ -164,15 +162,21 @@ class KernelSuite final : public Suite {
           lines[i] = batch.Pointers(
               [&](const Strand& s) { return s.pairs[i]->lines->words.data(); });
         }
-        return Pairing::MillerLoop(
+        return MillerLoopOf(
+            batch,
             LoadSide<std::conditional_t<kLinesOfG2, G1, G2>>(
                 batch, kLinesOfG2 ? &MillerJob::Pair::g1 : &MillerJob::Pair::g2,
                 true),
             lines);
       }
     }
-    const auto p = LoadSide<G1>(batch, &MillerJob::Pair::g1, true);
-    const auto q = LoadSide<G2>(batch, &MillerJob::Pair::g2, false);
+    return MillerLoopOf(batch, LoadSide<G1>(batch, &MillerJob::Pair::g1, true),
+                        LoadSide<G2>(batch, &MillerJob::Pair::g2, false));
+  }
+
+  template <typename P, typename Q>
+  static Value MillerLoopOf(const Batch<F, Strand>& batch, const P& p,
+                            const Q& q) {
     if constexpr (requires { Pairing::LoneMillerLoop(p, q); }) {
       // Spare lanes repeat the last strand.
       if (batch[0].out == batch[F::kLanes - 1].out) {

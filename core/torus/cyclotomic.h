@@ -32,6 +32,8 @@ struct Cyclotomic {
     return Add(Frobenius(Frobenius(unitary)), unitary);
   }
 
+  static const Fp12& ToValue(const Projective& a) { return a.g; }
+
   static Projective Add(const Projective& a, const Projective& b) {
     return {a.g * b.g};
   }

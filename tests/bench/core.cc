@@ -1,5 +1,5 @@
-// The cost of each operation on one core with full lanes, for every suite and
-// kernel, beside blst's BLS12-381 in the same run.
+// The cost of each operation on one core, for every suite and kernel, beside
+// blst's BLS12-381 in the same run. Lanes are full unless the name says lone.
 //
 //   ./bazelw run //tests/bench:core -- --benchmark_filter='blst|bls12-381'
 
@@ -71,12 +71,17 @@ struct Operation {
   const char* name;
   void (*run)(const Operands&);
   bool asymmetric_only = false;
+  // One request, which has the lanes to itself.
+  bool lone = false;
 };
 
 // Operands and results are decoded elements, except where the name says so; a
 // blinding ends in the suite's default encoding.
 constexpr Operation kOperations[] = {
     {"pairing", [](const Operands& o) { PairAll(*o.suite, o.p, o.q); }},
+    {.name = "lone_pairing",
+     .run = [](const Operands& o) { PairAll(*o.suite, {o.p[0]}, {o.q[0]}); },
+     .lone = true},
     {"two_pairs", TwoPairs},
     {"cached_blinding",
      [](const Operands& o) {
@@ -106,7 +111,8 @@ void RegisterSuite(const core::SuiteInfo& info, core::Kernel kernel) {
         [&info, &operation, kernel, operands](benchmark::State& state) {
           if (!operands->has_value()) operands->emplace(info.Create(kernel));
           const Operands& ready = **operands;
-          while (state.KeepRunningBatch(ready.suite->lanes())) {
+          while (state.KeepRunningBatch(
+              operation.lone ? 1 : ready.suite->lanes())) {
             operation.run(ready);
           }
         });

@@ -46,6 +46,7 @@ std::optional<double> RatioReporter::Time(const std::string& name) const {
 
 std::optional<double> RatioReporter::Rival(const std::string& owner,
                                            const std::string& operation) const {
+  if (operation == "lone_pairing") return Time(owner + "/pairing");
   if (!IsBlinding(operation)) return Time(owner + "/" + operation);
   const std::optional<double> multiple = Time(owner + "/g1_multiple");
   const std::optional<double> pairing = Time(owner + "/pairing");

@@ -52,6 +52,16 @@ void ExpectValues(const Group& gt, const Elements& values,
   }
 }
 
+// The lines of each pair (p[i], q[i]), or none on a suite without them.
+std::vector<Lines> LinesOf(const Suite& suite, const Elements& p,
+                           const Elements& q) {
+  if (suite.lines_group() == nullptr) return {};
+  const Elements& points = suite.lines_group() == &suite.g2() ? q : p;
+  std::vector<LinesJob> jobs(points.size());
+  for (size_t i = 0; i < jobs.size(); ++i) jobs[i].point = &points[i];
+  return Results(suite, &Suite::PrepareLines, jobs);
+}
+
 Element Sum(const Group& group, std::vector<SumJob::Term> terms) {
   return Results(group, &Group::Sum, {SumJob{std::move(terms)}}).front();
 }
@@ -114,6 +124,21 @@ TEST_P(ConformanceTest, GivesTheKnownPairings) {
               DecodeAll(suite_->g1(), Column(cases, &test::PairVector::g1)),
               DecodeAll(suite_->g2(), Column(cases, &test::PairVector::g2))),
       cases);
+}
+
+// A request that runs alone may be spread over the lanes.
+TEST_P(ConformanceTest, GivesTheKnownPairingsAlone) {
+  for (const test::PairVector& c : vectors_.pair) {
+    const Element p = DecodeAll(suite_->g1(), {c.g1})[0];
+    const Element q = DecodeAll(suite_->g2(), {c.g2})[0];
+    const std::vector<Lines> lines = LinesOf(*suite_, {p}, {q});
+    for (size_t prepared = 0; prepared <= lines.size(); ++prepared) {
+      const MillerJob job = {{{&p, &q, prepared ? lines.data() : nullptr}}};
+      EXPECT_EQ(
+          EncodeAll(suite_->gt(), PairAll(*suite_, {job}), Encoding::kT2)[0],
+          c.value.t2);
+    }
+  }
 }
 
 TEST_P(ConformanceTest, GivesTheKnownBlindings) {
@@ -265,14 +290,8 @@ TEST_P(ConformanceTest, ProductsOfEveryShapeEqualTheirFactors) {
   Elements q = RandomPoints(suite_->g2(), kPoints);
   p[0] = Sum(suite_->g1(), {});
   const Elements values = PairAll(*suite_, p, q);
-  std::vector<Lines> lines;
-  if (const PointGroup* group = suite_->lines_group()) {
-    std::vector<LinesJob> jobs;
-    for (const Element& e : group == &suite_->g2() ? q : p)
-      jobs.push_back({&e});
-    lines = Results(*suite_, &Suite::PrepareLines, jobs);
-    EXPECT_EQ(lines[0].bytes(), suite_->lines_bytes());
-  }
+  const std::vector<Lines> lines = LinesOf(*suite_, p, q);
+  EXPECT_EQ(lines.empty() ? 0 : lines[0].bytes(), suite_->lines_bytes());
 
   // The first products are short. The others fill the lanes with the deepest
   // strands of each kind, and end with the identity.
