@@ -1,4 +1,4 @@
-// How one binary holds AVX-512 kernels and still runs on any x86-64.
+// How one binary holds AVX-512 kernels and still runs without them.
 //
 // Compiling a file with -m flags would let the linker pick that file's copy of
 // a shared inline function for every caller. So a kernel's source includes this

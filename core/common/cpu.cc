@@ -2,6 +2,10 @@
 
 namespace pairingd::core {
 
+bool CpuRunsBlst() {
+  return __builtin_cpu_supports("adx") && __builtin_cpu_supports("bmi2");
+}
+
 bool CpuHasAvx512() {
   return __builtin_cpu_supports("avx512f") &&
          __builtin_cpu_supports("avx512bw") &&

@@ -5,6 +5,10 @@
 
 namespace pairingd::core {
 
+// Whether ADX and BMI2 are present, as they are from Intel's Broadwell and
+// AMD's Zen. The toolchain's build of blst uses them without asking.
+bool CpuRunsBlst();
+
 // Whether every extension that PAIRINGD_BEGIN_AVX512 turns on is present, as it
 // is on Intel's Ice Lake and AMD's Zen 4.
 bool CpuHasAvx512();
