@@ -1,9 +1,12 @@
 """A test of a library's object files, as they are before the linker merges inline functions."""
 
+# Native in the pinned Bazel, and the stand-in for rules_cc cannot export it.
+_CcInfo = CcInfo  # buildifier: disable=native-cc-info
+
 def _objects_test_impl(ctx):
     objects = [
         file
-        for linker_input in ctx.attr.library[CcInfo].linking_context.linker_inputs.to_list()
+        for linker_input in ctx.attr.library[_CcInfo].linking_context.linker_inputs.to_list()
         for library in linker_input.libraries
         for file in library.pic_objects
     ]
@@ -18,7 +21,7 @@ objects_test = rule(
     implementation = _objects_test_impl,
     test = True,
     attrs = {
-        "library": attr.label(providers = [CcInfo]),
+        "library": attr.label(providers = [_CcInfo]),
         "script": attr.label(allow_single_file = True),
         "_objdump": attr.label(allow_single_file = True, default = "@toolchain//:bin/llvm-objdump"),
     },

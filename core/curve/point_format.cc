@@ -30,8 +30,9 @@ size_t CoefficientBytes(const BigUint& characteristic, int m) {
 // Whether the lowest trit that is not zero is 2.
 uint64_t TernarySign(std::span<const uint8_t> bytes) {
   uint64_t lowest = 0;
-  for (const uint8_t byte : bytes)
+  for (const uint8_t byte : bytes) {
     lowest = SelectWord(ZeroMask(byte), lowest, byte);
+  }
   for (int i = 0; i < 4; ++i) {
     const uint64_t third = lowest * 171 >> 9;
     lowest = SelectWord(ZeroMask(lowest - 3 * third), third, lowest);

@@ -111,8 +111,9 @@ Verdict ZcashFormat::Unpack(Encoding encoding, std::string_view bytes,
   if (((flags & kCompressedFlag) != 0) != point->compressed) {
     return Verdict::kMalformed;
   }
-  if (point->identity && !HasZeroCoordinates(*point))
+  if (point->identity && !HasZeroCoordinates(*point)) {
     return Verdict::kMalformed;
+  }
   // Only a finite, compressed point has a sign.
   const uint64_t signless = WordMask(point->identity || !point->compressed);
   return (point->sign & signless) == 0 ? Verdict::kOk : Verdict::kMalformed;

@@ -93,8 +93,9 @@ Recoder::Recoder(const Order& order, const Split& split, int base)
   // Rounding to the lattice leaves at most half of each row, and a hair more
   // because the coordinates are cut short.
   BigUint range = 1;
-  for (; range < longest + (longest >> 60) + 3; ++windows_)
+  for (; range < longest + (longest >> 60) + 3; ++windows_) {
     range = range * base;
+  }
   part_words_ = range.WordLength();
   fraction_words_ = (range * range).WordLength();
   centre_ = range >> 1;

@@ -84,7 +84,8 @@ Cache::Advice<Aid> Cache::Use(Entry& entry, size_t uses, size_t payoff,
 
 template <typename Aid>
 std::shared_ptr<Aid> Cache::NewAid(size_t bytes) {
-  if ((aid_bytes_ += bytes) > capacity_ + (capacity_ - protected_capacity_)) {
+  const size_t total = aid_bytes_ += bytes;
+  if (total > capacity_ + (capacity_ - protected_capacity_)) {
     aid_bytes_ -= bytes;
     return nullptr;
   }

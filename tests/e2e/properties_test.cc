@@ -260,6 +260,7 @@ TEST_P(PropertiesTest, HashedPointsAreValidAndTheSameOnEveryKernel) {
       client::HashedPoint(message, std::string(256, 't'))};
   for (const v1::Group group : {GROUP_G1, GROUP_G2}) {
     std::vector<v1::Operation> hashes;
+    hashes.reserve(std::size(points));
     for (const v1::Point& point : points) {
       hashes.push_back(client::MakeOperation(
           client::MakeMultiplyRequest(suite(), group, {MakeTerm(point)})));

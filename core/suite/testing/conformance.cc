@@ -149,8 +149,9 @@ TEST_P(ConformanceTest, GivesTheKnownBlindings) {
       DecodeAll(suite_->g2(), Column(cases, &test::BlindVector::g2)));
   std::vector<Scalar> exponents;
   exponents.reserve(cases.size());
-  for (const auto& c : cases)
+  for (const auto& c : cases) {
     exponents.push_back(ScalarOf(*suite_, c.exponent));
+  }
   ExpectValues(gt, MultiplyAll(gt, bases, exponents), cases);
   ExpectValues(gt, MultiplyAll(gt, bases, exponents, TabulateAll(gt, bases)),
                cases);
@@ -171,8 +172,9 @@ TEST_P(ConformanceTest, GivesTheKnownMultiples) {
 TEST_P(ConformanceTest, GivesTheKnownHashes) {
   std::vector<HashJob> jobs;
   jobs.reserve(vectors_.hash.size());
-  for (const test::HashVector& c : vectors_.hash)
+  for (const test::HashVector& c : vectors_.hash) {
     jobs.push_back({c.message, c.dst});
+  }
   for (const auto& [group, member] :
        {std::pair(&suite_->g1(), &test::HashVector::g1),
         std::pair(&suite_->g2(), &test::HashVector::g2)}) {
@@ -317,8 +319,9 @@ TEST_P(ConformanceTest, HashesAreDistinctMembersInAnyBatch) {
   for (const PointGroup* group : {&suite_->g1(), &suite_->g2()}) {
     Strings messages(Several());
     std::vector<HashJob> jobs(Several(), {.dst = "tag"});
-    for (int i = 0; i < Several(); ++i)
+    for (int i = 0; i < Several(); ++i) {
       jobs[i].message = messages[i].append(i, 'm');
+    }
     jobs.push_back({.message = "m", .dst = "another tag"});
     const Strings points =
         EncodeAll(*group, Results(*group, &PointGroup::Hash, jobs));
