@@ -7,8 +7,8 @@ RUN apt-get update -qq && \
 ARG PAIRINGD_CACHE=/var/cache/pairingd
 WORKDIR /build/pairingd
 # The toolchain has a layer of its own, which outlives changes to the source.
-COPY tools/toolchain.sh tools/toolchain.lock tools/provision.py tools/
-RUN tools/toolchain.sh
+COPY tools/toolchain.sh tools/bazel.lock tools/toolchain.lock tools/provision.py tools/
+RUN tools/toolchain.sh bazel && tools/toolchain.sh
 COPY . .
 RUN ./bazelw --batch build //:dist && deploy/container/rootfs.sh bazel-bin/pairingd.tar.gz /rootfs
 

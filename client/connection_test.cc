@@ -100,11 +100,11 @@ TEST(TlsTest, NamesAFileThatCannotBeUsed) {
   EXPECT_THAT(refusal({.ca_file = "absent.pem"}),
               HasSubstr("tls.ca_file: cannot read"));
   EXPECT_THAT(refusal({.ca_file = alice.key_path}),
-              HasSubstr("holds no certificate"));
+              HasSubstr("holds no PEM certificate"));
   EXPECT_THAT(refusal({.cert_file = alice.cert_path}),
               HasSubstr("both or neither"));
   EXPECT_THAT(refusal({.cert_file = alice.cert_path, .key_file = bob.key_path}),
-              HasSubstr("is not the key"));
+              HasSubstr("does not match the first certificate"));
   EXPECT_EQ(refusal({.cert_file = alice.cert_path, .key_file = alice.key_pem}),
             "tls.key_file: give a file's path, not its contents");
 }

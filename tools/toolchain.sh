@@ -53,7 +53,7 @@ if [[ ! -e $prefix/.complete ]]; then
     else
       install_with_python
     fi
-    if [[ $name == toolchain ]]; then
+    if [[ $name == bazel ]]; then
       echo "build --disk_cache='$cache/disk' --experimental_disk_cache_gc_max_size=10G" \
         >"$prefix/bazelrc"
     fi

@@ -1,9 +1,7 @@
-# Bazel, the compiler, the libraries and most linters. After a change, run tools/lock.py toolchain.
+# The compiler, the libraries and most linters. After a change, run tools/lock.py toolchain.
 name: pairingd
 channels: [conda-forge, nodefaults]
 dependencies:
-  - bazel=7.7.1
-  - openjdk=21.0.10
   - clangxx=21.1.8
   - clang-format=21.1.8
   - compiler-rt=21.1.8
@@ -12,18 +10,18 @@ dependencies:
   - sysroot_linux-64=2.28
   - libstdcxx-devel_linux-64=15.2.0
   - libgcc-devel_linux-64=15.2.0
-  - libgrpc=1.78.1
-  - libprotobuf=6.33.5
-  - libabseil=20260107.1
+  - libgrpc=1.83.1
+  - libprotobuf=7.35.1
+  - libabseil=20260526.0
   - prometheus-cpp=1.3.0
   - gtest=1.17.0
   - gmock=1.17.0
   - benchmark=1.9.5
   - libblst=0.3.16
   - openssl=3.6.5
-  - python=3.12
-  - grpcio=1.78.1
-  - protobuf=6.33.5
+  - python=3.11
+  - grpcio=1.83.1
+  - protobuf=7.35.1
   - buildifier=8.5.1
   - buf=1.66.0
   - grpcurl=1.9.3

@@ -178,6 +178,8 @@ class Reactor final
 }  // namespace
 
 struct Channel::Stubs {
+  // Kept, so that they are reloaded.
+  std::shared_ptr<grpc::ChannelCredentials> credentials;
   std::shared_ptr<grpc::Channel> channel;
   grpc::TemplatedGenericStub<Message, Message> unary{channel};
   StreamStub stream{channel};
@@ -185,8 +187,9 @@ struct Channel::Stubs {
 
 Channel::Channel(const std::string& target, const ClientOptions& options,
                  const std::shared_ptr<grpc::ChannelCredentials>& credentials)
-    : stubs_(std::make_shared<Stubs>(grpc::CreateCustomChannel(
-          target, credentials, ArgumentsFor(options)))) {
+    : stubs_(std::make_shared<Stubs>(
+          credentials, grpc::CreateCustomChannel(target, credentials,
+                                                 ArgumentsFor(options)))) {
   // A callback may drop the last channel while the program exits, which is no
   // time for gRPC to shut down.
   [[maybe_unused]] static const bool kept = (grpc_init(), true);

@@ -1,5 +1,4 @@
-// From TlsOptions to gRPC's credentials. gRPC's interface for reloading
-// certificates is experimental, so only credentials.cc uses it.
+// From TlsOptions to gRPC's credentials.
 
 #ifndef PAIRINGD_CLIENT_INTERNAL_CREDENTIALS_H_
 #define PAIRINGD_CLIENT_INTERNAL_CREDENTIALS_H_
@@ -16,8 +15,9 @@ class ChannelCredentials;
 
 namespace pairingd::client::internal {
 
-// Returns InvalidArgument for a file that cannot be used. Its message starts
-// with the option, such as "tls.key_file: ".
+// The credentials follow their files for as long as the pointer, or a copy of
+// it, is kept. Returns InvalidArgument for a file that cannot be used. Its
+// message starts with the option, such as "tls.key_file: ".
 absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> MakeCredentials(
     const std::optional<TlsOptions>& tls);
 

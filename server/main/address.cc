@@ -15,20 +15,20 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
+#include "net/local.h"
 
 namespace pairingd::server {
 namespace {
 
-bool ParseIpv6(std::string_view host, in6_addr& address) {
+bool IsIpv6(std::string_view host) {
+  in6_addr address;
   return absl::ConsumePrefix(&host, "[") && absl::ConsumeSuffix(&host, "]") &&
          inet_pton(AF_INET6, std::string(host).c_str(), &address) == 1;
 }
 
 bool IsHost(std::string_view host) {
-  in6_addr ipv6;
-  return ParseIpv6(host, ipv6) ||
+  return IsIpv6(host) ||
          (!host.empty() && std::ranges::all_of(host, [](char c) {
            return absl::ascii_isalnum(c) || c == '.' || c == '-' || c == '_';
          }));
@@ -74,18 +74,10 @@ absl::StatusOr<Address> Address::Parse(std::string_view text) {
   return Address{.host = std::string(text.substr(0, colon)), .port = port};
 }
 
-bool Address::IsLocal() const {
-  if (is_unix() || host == "localhost") return true;
-  if (in6_addr ipv6; ParseIpv6(host, ipv6)) return IN6_IS_ADDR_LOOPBACK(&ipv6);
-  in_addr ipv4;
-  return inet_pton(AF_INET, host.c_str(), &ipv4) == 1 &&
-         ntohl(ipv4.s_addr) >> 24 == IN_LOOPBACKNET;
-}
+bool Address::IsLocal() const { return is_unix() || net::IsLoopback(host); }
 
 std::string Address::ToString() const {
-  return is_unix()
-             ? absl::StrCat("unix:", absl::StrReplaceAll(path, {{"%", "%25"}}))
-             : absl::StrCat(host, ":", port);
+  return is_unix() ? net::UnixTarget(path) : absl::StrCat(host, ":", port);
 }
 
 }  // namespace pairingd::server

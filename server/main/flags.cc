@@ -19,10 +19,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
 #include "core/suite/registry.h"
+#include "net/read_file.h"
 #include "server/main/address.h"
 #include "server/main/log.h"
 #include "server/main/processors.h"
-#include "server/main/read_file.h"
 #include "server/main/settings.h"
 
 namespace pairingd::server {
@@ -135,7 +135,7 @@ class Parser {
             "Serve TLS with this PEM certificate chain");
     AddPath("--tls_key", flags_.tls.key, "The certificate's PEM private key");
     // Otherwise an unset shell variable would let every client in.
-    AddPath("--tls_client_ca", flags_.tls.client_ca,
+    AddPath("--tls_client_ca", flags_.tls.ca,
             "Require client certificates from these PEM authorities")
         ->check([](const std::string& path) -> std::string {
           return path.empty() ? "is empty" : "";
@@ -291,7 +291,7 @@ class Parser {
     }
     absl::StatusOr<std::vector<Setting>> settings = std::vector<Setting>();
     if (!flagfile_.empty()) {
-      const absl::StatusOr<std::string> text = ReadFile(flagfile_);
+      const absl::StatusOr<std::string> text = net::ReadFile(flagfile_);
       if (!text.ok()) return Invalid("--flagfile", text.status().message());
       settings = ParseFlagFile(flagfile_, *text);
       if (!settings.ok()) return settings;
@@ -304,13 +304,13 @@ class Parser {
   }
 
   absl::Status CheckAccess() const {
-    const TlsFiles& tls = flags_.tls;
+    const net::TlsFiles& tls = flags_.tls;
     if (!tls.cert.empty()) {
       return tls.key.empty() ? Invalid("--tls_cert", "needs --tls_key")
                              : absl::OkStatus();
     }
     if (!tls.key.empty()) return Invalid("--tls_key", "needs --tls_cert");
-    if (!tls.client_ca.empty()) {
+    if (!tls.ca.empty()) {
       return Invalid("--tls_client_ca", "needs --tls_cert and --tls_key");
     }
     if (flags_.listen.IsLocal() || allow_plaintext_) return absl::OkStatus();

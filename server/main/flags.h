@@ -13,9 +13,9 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "core/suite/registry.h"
+#include "net/pem.h"
 #include "server/main/address.h"
 #include "server/main/log.h"
-#include "server/main/pem.h"
 
 namespace pairingd::server {
 
@@ -30,7 +30,7 @@ struct Flags {
   std::optional<Address> metrics_listen;
   mode_t socket_mode = 0;
   // The paths of the files, or all empty for plaintext.
-  TlsFiles tls;
+  net::TlsFiles tls;
 
   int workers = 1;
   core::Kernel kernel = core::Kernel::kPortable;

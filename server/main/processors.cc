@@ -16,7 +16,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
-#include "server/main/read_file.h"
+#include "net/read_file.h"
 
 namespace pairingd::server {
 namespace {
@@ -25,7 +25,9 @@ using Path = std::filesystem::path;
 using Fields = std::vector<std::string>;
 
 // A file that cannot be read sets no quota.
-std::string Contents(const Path& path) { return ReadFile(path).value_or(""); }
+std::string Contents(const Path& path) {
+  return net::ReadFile(path).value_or("");
+}
 
 Fields Lines(const Path& path) { return absl::StrSplit(Contents(path), '\n'); }
 

@@ -12,12 +12,12 @@
 #include "core/suite/registry.h"
 #include "grpcpp/security/server_credentials.h"
 #include "grpcpp/server_builder.h"
+#include "net/certificates.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "server/main/flags.h"
 #include "server/main/known_answers.h"
 #include "server/main/listener.h"
 #include "server/main/log.h"
-#include "server/main/tls.h"
 #include "server/metrics/metrics.h"
 #include "server/planner/catalog.h"
 
@@ -51,9 +51,9 @@ Listener::Options HealthOptions(const Address& address, const Flags& flags) {
           .connection_grace = absl::Seconds(10)};
 }
 
-std::string_view TransportName(const TlsFiles& tls) {
+std::string_view TransportName(const net::TlsFiles& tls) {
   if (tls.cert.empty()) return "plaintext";
-  return tls.client_ca.empty() ? "TLS" : "mutual TLS";
+  return tls.ca.empty() ? "TLS" : "mutual TLS";
 }
 
 }  // namespace
@@ -111,7 +111,13 @@ absl::Status Server::Start() {
 }
 
 void Server::ReloadTls() {
-  if (tls_ != nullptr) tls_->Reload();
+  if (!certificates_) return;
+  const absl::StatusOr<bool> changed = certificates_->Reload();
+  if (changed.value_or(false)) LogInfo("reloaded the TLS files");
+  if (!changed.ok() && changed.status() != last_reload_) {
+    LogError("keeping the last good TLS files: ", changed.status().message());
+  }
+  last_reload_ = changed.status();
 }
 
 void Server::ReportNotServing() {
@@ -121,9 +127,11 @@ void Server::ReportNotServing() {
 
 absl::Status Server::LoadTls() {
   if (flags_.tls.cert.empty()) return absl::OkStatus();
-  absl::StatusOr<std::unique_ptr<Tls>> tls = Tls::Load(flags_.tls);
-  if (!tls.ok()) return tls.status();
-  tls_ = *std::move(tls);
+  absl::StatusOr<net::Certificates> loaded = net::Certificates::Load(
+      {.options = {"--tls_cert", "--tls_key", "--tls_client_ca"},
+       .paths = flags_.tls});
+  if (!loaded.ok()) return loaded.status();
+  certificates_ = *std::move(loaded);
   return absl::OkStatus();
 }
 
@@ -147,8 +155,8 @@ absl::Status Server::Listen() {
   grpc::ServerBuilder builder;
   service_.Register(builder);
   absl::Status status = listener_.Serve(
-      builder, tls_ != nullptr ? tls_->Credentials()
-                               : grpc::InsecureServerCredentials());
+      builder, certificates_ ? certificates_->ForServer()
+                             : grpc::InsecureServerCredentials());
   if (!status.ok() || !flags_.health_listen) return status;
   return health_listener_.emplace(HealthOptions(*flags_.health_listen, flags_))
       .ServeHealth();

@@ -3,15 +3,14 @@
 #ifndef PAIRINGD_SERVER_MAIN_SERVER_H_
 #define PAIRINGD_SERVER_MAIN_SERVER_H_
 
-#include <memory>
 #include <optional>
 
 #include "absl/status/status.h"
+#include "net/certificates.h"
 #include "server/cache/cache.h"
 #include "server/main/address.h"
 #include "server/main/flags.h"
 #include "server/main/listener.h"
-#include "server/main/tls.h"
 #include "server/metrics/metrics.h"
 #include "server/planner/catalog.h"
 #include "server/planner/planner.h"
@@ -35,7 +34,8 @@ class Server {
   // addresses once it has them all. An error is one line.
   absl::Status Start();
 
-  // Adopts the TLS files, if there are any and they have changed.
+  // Adopts the TLS files, if there are any and they have changed. Logs each
+  // change, and each new fault, once.
   void ReloadTls();
 
   // Changes nothing but what the health service says.
@@ -59,7 +59,8 @@ class Server {
   Backend backend_;
   Service service_;
 
-  std::unique_ptr<Tls> tls_;
+  std::optional<net::Certificates> certificates_;
+  absl::Status last_reload_;
   Listener listener_;
   // A server of its own, since every listener of one serves all its methods.
   std::optional<Listener> health_listener_;

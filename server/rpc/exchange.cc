@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/log/absl_check.h"
 #include "absl/strings/str_cat.h"
 #include "core/common/secret.h"
 #include "google/protobuf/message.h"
@@ -73,7 +74,7 @@ std::string_view View(const grpc::Slice& slice) {
 grpc::ByteBuffer Serialize(const google::protobuf::Message& message) {
   const size_t size = message.ByteSizeLong();
   auto* const data = new uint8_t[size];
-  message.SerializeWithCachedSizesToArray(data);
+  ABSL_CHECK(message.SerializeWithCachedSizesToArray(data) == data + size);
   const grpc::Slice slice = WipedSlice(data, size);
   return grpc::ByteBuffer(&slice, 1);
 }

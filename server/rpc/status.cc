@@ -1,5 +1,6 @@
 #include "server/rpc/status.h"
 
+#include "absl/log/absl_check.h"
 #include "grpcpp/support/status.h"
 #include "proto/google/rpc/status.pb.h"
 #include "server/errors/error.h"
@@ -15,7 +16,7 @@ grpc::Status ToStatus(const Error& error) {
   google::rpc::Status details;
   details.set_code(static_cast<int>(ReasonCode(error.reason)));
   details.set_message(error.Message());
-  details.add_details()->PackFrom(info);
+  ABSL_CHECK(details.add_details()->PackFrom(info));
   return grpc::Status(static_cast<grpc::StatusCode>(details.code()),
                       details.message(), details.SerializeAsString());
 }

@@ -49,11 +49,12 @@ def container(buildah, debian, toolchain, tmp_path_factory):
 
     # At the same paths as on the host, Bazel finds the host's results in the disk cache.
     cache, outputs = toolchain.parent, tmp_path_factory.mktemp("bazel")
+    bazel = run(ROOT / "tools/toolchain.sh", "bazel").strip()
     run(
         *(*buildah, "build", "--isolation=chroot", "--pull-never", "--format=docker"),
         *("--build-arg=BASE=localhost/stand-in", f"--build-arg=PAIRINGD_CACHE={cache}"),
-        *(f"--volume={folder}:{folder}" for folder in (toolchain, cache / "disk")),
-        *(f"--volume={outputs}:{toolchain}/share/bazel", "--tag=localhost/pairingd", ROOT),
+        *(f"--volume={folder}:{folder}" for folder in (bazel, toolchain, cache / "disk")),
+        *(f"--volume={outputs}:{bazel}/share/bazel", "--tag=localhost/pairingd", ROOT),
     )
     shutil.rmtree(outputs)
     return run(*buildah, "from", "--pull-never", "localhost/pairingd").strip()

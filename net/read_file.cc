@@ -1,4 +1,4 @@
-#include "server/main/read_file.h"
+#include "net/read_file.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -13,7 +13,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 
-namespace pairingd::server {
+namespace pairingd::net {
 
 absl::StatusOr<std::string> ReadFile(const std::string& path) {
   constexpr size_t kMaxBytes = 1 << 20;
@@ -32,4 +32,4 @@ absl::StatusOr<std::string> ReadFile(const std::string& path) {
   return contents;
 }
 
-}  // namespace pairingd::server
+}  // namespace pairingd::net

@@ -1,4 +1,4 @@
-#include "server/main/pem.h"
+#include "net/pem.h"
 
 #include <cstddef>
 #include <string>
@@ -11,13 +11,15 @@
 #include "openssl/pem.h"
 #include "tests/support/certificates.h"
 
-namespace pairingd::server {
+namespace pairingd::net {
 namespace {
 
 class PemTest : public testing::Test {
  protected:
   static absl::StatusOr<TlsFiles> Check(const TlsFiles& text) {
-    return CheckTlsFiles({"cert.pem", "key.pem", "ca.pem"}, text);
+    return CheckTlsFiles({.options = {"--tls_cert", "--tls_key", "--tls_ca"},
+                          .paths = {"cert.pem", "key.pem", "ca.pem"}},
+                         text);
   }
 
   const test::CertificateAuthority ca_;
@@ -32,8 +34,7 @@ TEST_F(PemTest, LineEndsIndentsAndNotesChangeNothing) {
       const auto retype = [&](const std::string& pem) {
         return absl::StrReplaceAll(start + pem, {{"\n", line_end}});
       };
-      EXPECT_EQ(Check({retype(good_.cert), retype(good_.key),
-                       retype(good_.client_ca)})
+      EXPECT_EQ(Check({retype(good_.cert), retype(good_.key), retype(good_.ca)})
                     .value_or(TlsFiles()),
                 good_);
     }
@@ -65,4 +66,4 @@ TEST_F(PemTest, SaysThatAKeyIsEncrypted) {
 }
 
 }  // namespace
-}  // namespace pairingd::server
+}  // namespace pairingd::net

@@ -1,4 +1,4 @@
-#include "server/main/pem.h"
+#include "net/pem.h"
 
 #include <cstddef>
 #include <filesystem>
@@ -18,13 +18,13 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "net/read_file.h"
 #include "openssl/err.h"
 #include "openssl/pem.h"
 #include "openssl/ssl.h"
 #include "openssl/x509.h"
-#include "server/main/read_file.h"
 
-namespace pairingd::server {
+namespace pairingd::net {
 namespace {
 
 template <typename T, auto kFree>
@@ -34,15 +34,11 @@ using Certificate = Owned<X509, X509_free>;
 using Context = Owned<SSL_CTX, SSL_CTX_free>;
 using Key = Owned<EVP_PKEY, EVP_PKEY_free>;
 
-constexpr std::pair<std::string_view, std::string TlsFiles::*> kFlags[] = {
-    {"--tls_cert", &TlsFiles::cert},
-    {"--tls_key", &TlsFiles::key},
-    {"--tls_client_ca", &TlsFiles::client_ca}};
+using File = std::string TlsFiles::*;
 
-absl::Status Bad(std::string_view flag, std::string_view path,
-                 std::string_view problem) {
-  return absl::InvalidArgumentError(
-      absl::StrCat(flag, ": ", path, " ", problem));
+absl::Status Bad(const TlsSource& source, File file, std::string_view problem) {
+  return absl::InvalidArgumentError(absl::StrCat(
+      source.options.*file, ": ", source.paths.*file, " ", problem));
 }
 
 // OpenSSL passes over a block whose first line is indented or cut short, and
@@ -77,7 +73,7 @@ int NoPassword(char* /*buffer*/, int /*size*/, int /*writing*/,
 }
 
 absl::StatusOr<std::vector<Certificate>> ParseCertificates(
-    std::string_view flag, std::string_view path, std::string_view text) {
+    const TlsSource& source, File file, std::string_view text) {
   const PemText pem(text);
   const Bio bio = pem.Open();
   std::vector<Certificate> certificates;
@@ -86,42 +82,43 @@ absl::StatusOr<std::vector<Certificate>> ParseCertificates(
     certificates.emplace_back(next);
   }
   if (pem.certificate_borders == 0) {
-    return Bad(flag, path, "holds no PEM certificate");
+    return Bad(source, file, "holds no PEM certificate");
   }
   if (pem.certificate_borders != 2 * certificates.size()) {
-    return Bad(flag, path, "holds a certificate that is cut short or damaged");
+    return Bad(source, file,
+               "holds a certificate that is cut short or damaged");
   }
   return certificates;
 }
 
-absl::StatusOr<Key> ParseKey(std::string_view path, std::string_view text) {
+absl::StatusOr<Key> ParseKey(const TlsSource& source, std::string_view text) {
   Key key(PEM_read_bio_PrivateKey(PemText(text).Open().get(), nullptr,
                                   NoPassword, nullptr));
   if (key != nullptr) return key;
-  return Bad("--tls_key", path,
+  return Bad(source, &TlsFiles::key,
              absl::StrContains(text, "ENCRYPTED")
                  ? "is encrypted; give a key that has no password"
                  : "holds no whole PEM private key");
 }
 
-absl::Status CheckIdentity(const TlsFiles& paths,
+absl::Status CheckIdentity(const TlsSource& source,
                            const std::vector<Certificate>& chain,
                            EVP_PKEY* key) {
   X509* const leaf = chain.front().get();
   if (X509_check_private_key(leaf, key) != 1) {
-    return Bad(
-        "--tls_key", paths.key,
-        absl::StrCat("does not match the first certificate in ", paths.cert));
+    return Bad(source, &TlsFiles::key,
+               absl::StrCat("does not match the first certificate in ",
+                            source.paths.cert));
   }
   if (X509_cmp_current_time(X509_get0_notAfter(leaf)) <= 0) {
-    return Bad("--tls_cert", paths.cert, "has expired");
+    return Bad(source, &TlsFiles::cert, "has expired");
   }
   if (X509_cmp_current_time(X509_get0_notBefore(leaf)) >= 0) {
-    return Bad("--tls_cert", paths.cert, "is not valid yet");
+    return Bad(source, &TlsFiles::cert, "is not valid yet");
   }
   // OpenSSL has rules of its own, such as the least size of a key.
   ERR_clear_error();
-  const Context context(SSL_CTX_new(TLS_server_method()));
+  const Context context(SSL_CTX_new(TLS_method()));
   bool usable = context != nullptr &&
                 SSL_CTX_use_certificate(context.get(), leaf) == 1 &&
                 SSL_CTX_use_PrivateKey(context.get(), key) == 1;
@@ -130,7 +127,7 @@ absl::Status CheckIdentity(const TlsFiles& paths,
   }
   if (usable) return absl::OkStatus();
   const char* const reason = ERR_reason_error_string(ERR_peek_error());
-  return Bad("--tls_cert", paths.cert,
+  return Bad(source, &TlsFiles::cert,
              absl::StrCat("is refused by OpenSSL: ",
                           reason != nullptr ? reason : "no reason given"));
 }
@@ -162,45 +159,53 @@ std::string ToPem(const Key& key) {
 
 }  // namespace
 
-absl::StatusOr<TlsFiles> ReadTlsFiles(const TlsFiles& paths) {
+absl::StatusOr<TlsFiles> ReadTlsFiles(const TlsSource& source) {
   TlsFiles text;
-  for (const auto& [flag, file] : kFlags) {
-    const std::string& path = paths.*file;
+  for (const File file : {&TlsFiles::cert, &TlsFiles::key, &TlsFiles::ca}) {
+    const std::string& option = source.options.*file;
+    const std::string& path = source.paths.*file;
     if (path.empty()) continue;
+    // A key given in place of its path must not be quoted.
+    if (absl::StrContains(path, "-----BEGIN")) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(option, ": give a file's path, not its contents"));
+    }
     // A pipe could not be read again, and might never open.
     if (std::error_code ignored; std::filesystem::is_other(path, ignored)) {
-      return Bad(flag, path, "is not a regular file");
+      return Bad(source, file, "is not a regular file");
     }
     absl::StatusOr<std::string> contents = ReadFile(path);
     if (!contents.ok()) {
       return absl::Status(
           contents.status().code(),
-          absl::StrCat(flag, ": ", contents.status().message()));
+          absl::StrCat(option, ": ", contents.status().message()));
     }
     text.*file = *std::move(contents);
   }
   return text;
 }
 
-absl::StatusOr<TlsFiles> CheckTlsFiles(const TlsFiles& paths,
+absl::StatusOr<TlsFiles> CheckTlsFiles(const TlsSource& source,
                                        const TlsFiles& text) {
   const absl::Cleanup forget_errors = ERR_clear_error;
-  const auto chain = ParseCertificates("--tls_cert", paths.cert, text.cert);
-  if (!chain.ok()) return chain.status();
-  const absl::StatusOr<Key> key = ParseKey(paths.key, text.key);
-  if (!key.ok()) return key.status();
-  if (absl::Status status = CheckIdentity(paths, *chain, key->get());
-      !status.ok()) {
-    return status;
+  TlsFiles checked;
+  if (!source.paths.cert.empty()) {
+    const auto chain = ParseCertificates(source, &TlsFiles::cert, text.cert);
+    if (!chain.ok()) return chain.status();
+    const absl::StatusOr<Key> key = ParseKey(source, text.key);
+    if (!key.ok()) return key.status();
+    if (absl::Status status = CheckIdentity(source, *chain, key->get());
+        !status.ok()) {
+      return status;
+    }
+    checked = {.cert = ToPem(*chain), .key = ToPem(*key)};
   }
-  TlsFiles checked = {.cert = ToPem(*chain), .key = ToPem(*key)};
-  if (paths.client_ca.empty()) return checked;
-
-  const auto authorities =
-      ParseCertificates("--tls_client_ca", paths.client_ca, text.client_ca);
-  if (!authorities.ok()) return authorities.status();
-  checked.client_ca = ToPem(*authorities);
+  if (!source.paths.ca.empty()) {
+    const auto authorities = ParseCertificates(source, &TlsFiles::ca, text.ca);
+    if (!authorities.ok()) return authorities.status();
+    checked.ca = ToPem(*authorities);
+  }
   return checked;
 }
 
-}  // namespace pairingd::server
+}  // namespace pairingd::net
