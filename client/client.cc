@@ -2,13 +2,17 @@
 
 #include <functional>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
+#include "client/internal/address.h"
 #include "client/internal/gatherer.h"
 #include "client/internal/limits.h"
 #include "client/internal/replicas.h"
@@ -23,6 +27,7 @@ namespace {
 
 using internal::Gatherer;
 using internal::Sender;
+using internal::Target;
 
 template <typename Request>
 concept IsOperation = requires { Method<Request>::kResult; };
@@ -51,6 +56,17 @@ absl::Status Validate(const ClientOptions& options) {
 // Gives each call its deadline, and chooses between sending and gathering it.
 class Client::Connection {
  public:
+  static absl::StatusOr<Client> Open(
+      const absl::StatusOr<std::vector<Target>>& targets,
+      const ClientOptions& options) {
+    if (!targets.ok()) return targets.status();
+    if (absl::Status status = Validate(options); !status.ok()) return status;
+    auto replicas = internal::Replicas::Create(*targets, options);
+    if (!replicas.ok()) return replicas.status();
+    return Client(std::make_shared<Connection>(
+        std::make_shared<Sender>(*std::move(replicas), options)));
+  }
+
   explicit Connection(std::shared_ptr<Sender> sender)
       : sender_(std::move(sender)) {
     const ClientOptions& options = sender_->options();
@@ -137,13 +153,22 @@ class Client::Connection {
   std::shared_ptr<Gatherer> gatherer_;
 };
 
+absl::StatusOr<std::string> DefaultAddress(const ClientOptions& options) {
+  const auto targets = internal::DefaultTargets(options);
+  if (!targets.ok()) return targets.status();
+  return absl::StrJoin(
+      *targets, ",",
+      [](std::string* out, const Target& target) { *out += target.name; });
+}
+
 absl::StatusOr<Client> Client::Create(std::string_view address,
                                       const ClientOptions& options) {
-  if (absl::Status status = Validate(options); !status.ok()) return status;
-  auto replicas = internal::Replicas::Create(address, options);
-  if (!replicas.ok()) return replicas.status();
-  return Client(std::make_shared<Connection>(
-      std::make_shared<Sender>(*std::move(replicas), options)));
+  return Connection::Open(internal::ParseAddress("address", address, options),
+                          options);
+}
+
+absl::StatusOr<Client> Client::Create(const ClientOptions& options) {
+  return Connection::Open(internal::DefaultTargets(options), options);
 }
 
 absl::StatusOr<v1::ListSuitesResponse> Client::ListSuites(

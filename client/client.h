@@ -1,6 +1,6 @@
 // A client of pairingd. docs/client.md has more examples.
 //
-//   absl::StatusOr<Client> client = Client::Create("127.0.0.1:50051");
+//   absl::StatusOr<Client> client = Client::Create();
 //   if (!client.ok()) return client.status();
 //   absl::StatusOr<v1::PairResponse> response = client->Pair(MakePairRequest(
 //       "bls12-381", Generator(), HashedPoint("hello", "MY-PROTOCOL-V1")));
@@ -11,6 +11,7 @@
 #include <future>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -26,8 +27,10 @@
 
 namespace pairingd::client {
 
-// Where a server listens unless told otherwise.
-inline constexpr char kDefaultAddress[] = "127.0.0.1:50051";
+// Where a client goes if it is given no address: $PAIRINGD_SERVER if that is
+// set and not empty; else 127.0.0.1:50051 with TLS; else this user's private
+// socket. Fails as Client::Create(options) does for that address.
+absl::StatusOr<std::string> DefaultAddress(const ClientOptions& options = {});
 
 // Any call may be made again after any failure. A server that cannot be reached
 // is Unavailable, and one that is too slow is DeadlineExceeded. Thread-safe;
@@ -36,10 +39,16 @@ class Client {
  public:
   // `address` is HOST:PORT, unix:PATH or another gRPC target, or several with
   // commas between. Calls go in turn to those that are up, and to each address
-  // of a DNS name. The first call connects. Returns InvalidArgument for an
-  // empty address, an option out of range, or a TLS file that cannot be used.
+  // of a DNS name. The first call connects. Returns InvalidArgument for a
+  // malformed address, plaintext beyond loopback without `allow_plaintext`, an
+  // option out of range, or a TLS file that cannot be used.
   static absl::StatusOr<Client> Create(std::string_view address,
                                        const ClientOptions& options = {});
+
+  // The same, for DefaultAddress(options). If that is the private socket, this
+  // and each call return PermissionDenied while its folder is not private, and
+  // Unavailable if the folder cannot be made.
+  static absl::StatusOr<Client> Create(const ClientOptions& options = {});
 
   // These block until they have the answer or an error.
   absl::StatusOr<v1::ListSuitesResponse> ListSuites(

@@ -162,7 +162,8 @@ TEST(ReplicasTest, TakesTurnsOverTheAddressesOfAName) {
   const auto b = StartServer({"--listen=127.0.0.2" + port});
   const NameServer dns;
   ExpectTurns(Client::Create(
-                  absl::StrCat("dns://", dns.address(), "/replicas.test", port))
+                  absl::StrCat("dns://", dns.address(), "/replicas.test", port),
+                  {.allow_plaintext = true})
                   .value(),
               a, b);
 }

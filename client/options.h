@@ -61,6 +61,8 @@ struct ClientOptions {
   std::optional<GatherOptions> gather;
   // Whether calls carry the header of route.h.
   bool route = false;
+  // Whether plaintext may go beyond Unix sockets and loopback.
+  bool allow_plaintext = false;
 };
 
 struct CallOptions {

@@ -39,13 +39,15 @@ struct GeneralOptions {
     return tls || tls_ca || tls_cert || tls_key || tls_server_name;
   }
 
-  std::string server = "127.0.0.1:50051";
+  // Absent means the default; see ServerOf in connect.h.
+  std::optional<std::string> server;
   std::string timeout = "30s";
   bool tls = false;
   std::optional<std::string> tls_ca;
   std::optional<std::string> tls_cert;
   std::optional<std::string> tls_key;
   std::optional<std::string> tls_server_name;
+  bool allow_plaintext = false;
 
   std::string suite = "bls12-381";
   // Whether `suite` was typed, for a command that can also tell it from a file.

@@ -22,7 +22,9 @@ namespace {
 std::vector<Option> OptionsOf(GeneralOptions& general) {
   return {
       {"--server", &general.server, "ADDRESS",
-       "HOST:PORT or unix:PATH; for replicas, several with commas between"},
+       "HOST:PORT or unix:PATH; for replicas, several with commas between. "
+       "By default $PAIRINGD_SERVER, or else your private socket, or with TLS "
+       "127.0.0.1:50051"},
       {"--timeout", &general.timeout, "DURATION",
        "How long to wait for an answer"},
       {"--tls", &general.tls, "", "Use TLS; the four options below imply it"},
@@ -33,6 +35,8 @@ std::vector<Option> OptionsOf(GeneralOptions& general) {
       {"--tls_key", &general.tls_key, "FILE", "That certificate's key"},
       {"--tls_server_name", &general.tls_server_name, "NAME",
        "The name in the server's certificate, if it is not the address's"},
+      {"--allow_plaintext", &general.allow_plaintext, "",
+       "Send operands beyond loopback without TLS"},
       {"--suite", &general.suite, "NAME", "One of `pairingctl suites`"},
       {"--json", &general.json, "", "Print the result as JSON"},
   };
@@ -59,7 +63,7 @@ std::string Unshielded(std::string word) {
 }
 
 // CLI11 would take "" for no option at all, and so an unset shell variable
-// would turn TLS off, or send a key to standard output.
+// would turn TLS off, or send a key to standard output or another server.
 std::string RefuseEmpty(const std::string& path) {
   return path.empty() ? "is empty" : "";
 }
@@ -72,7 +76,9 @@ CLI::Option* Declare(const Option& option, T& variable, CLI::App& app) {
     CLI::Option* const declared =
         app.add_option(option.name, variable, option.help);
     declared->transform(Unshielded);
-    if (option.type == "FILE") declared->check(RefuseEmpty);
+    if (option.type == "FILE" || option.type == "ADDRESS") {
+      declared->check(RefuseEmpty);
+    }
     if constexpr (std::is_same_v<T, std::vector<std::string>>) {
       // So that unquoted hex with spaces is not several operands.
       declared->allow_extra_args(!option.name.starts_with('-'));

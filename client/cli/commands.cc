@@ -34,10 +34,11 @@ ExitCode ListSuites(const GeneralOptions& general) {
                        : Fail(response.status(), general);
 }
 
-// Docker knows only the statuses 0 and 1, and does its own retrying.
+// Docker knows only the statuses 0 and 1, and does its own retrying. The
+// check carries no secret.
 ExitCode CheckHealth(const GeneralOptions& general) {
   const absl::StatusOr<Client> client =
-      Connect(general, {.retry = {.max_attempts = 1}});
+      Connect(general, {.retry = {.max_attempts = 1}, .allow_plaintext = true});
   if (!client.ok()) return Fail(client.status(), general);
   const absl::StatusOr<bool> serving = client->IsServing();
   if (!serving.ok()) {

@@ -12,6 +12,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "client/cli/command.h"
+#include "client/cli/connect.h"
 
 namespace pairingd::cli {
 namespace {
@@ -70,7 +71,8 @@ ExitCode Fail(const absl::Status& status, const GeneralOptions& general) {
 
 std::string DescribeSilence(const absl::Status& status,
                             const GeneralOptions& general) {
-  const std::string silence = "no answer from the server at " + general.server;
+  const std::string silence =
+      "no answer from the server at " + ServerOf(general);
   if (absl::IsDeadlineExceeded(status)) {
     return absl::StrCat(silence, " within the --timeout of ", general.timeout);
   }

@@ -31,23 +31,6 @@ namespace {
 constexpr absl::Duration kFirstPause = absl::Milliseconds(1);
 constexpr absl::Duration kLongestPause = absl::Milliseconds(100);
 
-// gRPC has lists of its own, which stay whole: "ipv4:A,B" and "unix:A,B".
-std::vector<std::string> Targets(std::string_view address) {
-  if (address.starts_with("ipv4:") || address.starts_with("ipv6:")) {
-    return {std::string(address)};
-  }
-  std::vector<std::string> targets;
-  for (const std::string_view item : absl::StrSplit(address, ',')) {
-    if (!targets.empty() && targets.back().starts_with("unix") &&
-        !item.empty() && !absl::StrContains(item, ':')) {
-      absl::StrAppend(&targets.back(), ",", item);
-    } else {
-      targets.emplace_back(absl::StripAsciiWhitespace(item));
-    }
-  }
-  return targets;
-}
-
 // Clients that each make one call, or open one stream, also take turns, and
 // processes start at random.
 size_t FirstTurn() {
@@ -62,20 +45,12 @@ Replicas::Replicas(std::vector<Channel> channels)
     : channels_(std::move(channels)), turn_(FirstTurn()) {}
 
 absl::StatusOr<std::shared_ptr<Replicas>> Replicas::Create(
-    std::string_view address, const ClientOptions& options) {
+    std::span<const Target> targets, const ClientOptions& options) {
   const auto credentials = MakeCredentials(options.tls);
   if (!credentials.ok()) return credentials.status();
   std::vector<Channel> channels;
-  for (const std::string& target : Targets(address)) {
-    if (target.empty()) {
-      return absl::InvalidArgumentError(
-          "address: is empty, or has an empty item");
-    }
-    if (target.starts_with("http://") || target.starts_with("https://")) {
-      return absl::InvalidArgumentError(
-          "address: give HOST:PORT, and not a URL");
-    }
-    channels.emplace_back(target, options, *credentials);
+  for (const Target& target : targets) {
+    channels.emplace_back(target.name, options, *credentials);
   }
   return std::make_shared<Replicas>(std::move(channels));
 }

@@ -7,12 +7,13 @@
 #include <atomic>
 #include <cstddef>
 #include <memory>
-#include <string_view>
+#include <span>
 #include <vector>
 
 #include "absl/functional/any_invocable.h"
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "client/internal/address.h"
 #include "client/internal/channel.h"
 #include "client/options.h"
 
@@ -25,7 +26,7 @@ class Replicas : public std::enable_shared_from_this<Replicas> {
 
   // Fails as Client::Create does.
   static absl::StatusOr<std::shared_ptr<Replicas>> Create(
-      std::string_view address, const ClientOptions& options);
+      std::span<const Target> targets, const ClientOptions& options);
 
   explicit Replicas(std::vector<Channel> channels);
 

@@ -16,6 +16,7 @@
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "client/cli/command.h"
+#include "client/cli/connect.h"
 #include "client/cli/progress.h"
 #include "client/load/format.h"
 #include "client/load/interrupt.h"
@@ -53,7 +54,7 @@ class Experimenter {
                Service& service)
       : plan_(plan),
         service_(service),
-        report_{.server = general.server,
+        report_{.server = cli::ServerOf(general),
                 .suite = general.suite,
                 .started = absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::Now(),
                                             absl::UTCTimeZone()),
