@@ -1,24 +1,11 @@
 """Three replicas behind HAProxy, with the configuration that the Compose file mounts."""
 
 import contextlib
-import socketserver
-import threading
 from collections.abc import Iterator
 
 from tests.deploy.programs import daemon, free_addresses, metric, wait_for
+from tests.support.name_server import serve_names
 from tests.support.server_process import ROOT, Server, serve
-
-
-class _LoopbackNames(socketserver.BaseRequestHandler):
-    """In place of Docker's name server: every name has the one address 127.0.0.1."""
-
-    def handle(self) -> None:
-        query, connection = self.request
-        question = query[12 : query.index(0, 12) + 5]
-        wants_ipv4 = question[-4:-2] == b"\0\1"
-        header = query[:2] + bytes.fromhex(f"8180 0001 {wants_ipv4:04x} 0000 0000")
-        answer = bytes.fromhex("c00c 0001 0001 0000003c 0004 7f000001") * wants_ipv4
-        connection.sendto(header + question + answer, self.client_address)
 
 
 class Cluster:
@@ -27,15 +14,14 @@ class Cluster:
         self._flags = ("--workers=1", "--metrics_listen=127.0.0.1:0", *flags)
         self.replicas: list[Server] = [stack.enter_context(serve(*self._flags)) for _ in range(3)]
 
-        names = stack.enter_context(socketserver.UDPServer(("127.0.0.1", 0), _LoopbackNames))
-        threading.Thread(target=names.serve_forever, daemon=True).start()
-        stack.callback(names.shutdown)
+        # In place of Docker's name server.
+        names = stack.enter_context(serve_names())
 
         self.address, self._metrics = free_addresses(2)
         environment = {
             "LISTEN": self.address,
             "METRICS_LISTEN": self._metrics,
-            "NAME_SERVER": f"127.0.0.1:{names.server_address[1]}",
+            "NAME_SERVER": names.address,
         }
         for number, replica in enumerate(self.replicas, 1):
             name = f"replica-{number}.test"

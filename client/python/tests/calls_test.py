@@ -1,6 +1,10 @@
 """Every call against a real server, with expected values from the vectors or from algebra."""
 
 import asyncio
+import concurrent.futures
+import logging
+import multiprocessing
+import os
 import pickle
 import re
 import subprocess
@@ -139,6 +143,71 @@ def test_a_wrong_type_is_named(client, operation, path):
         client.run(operation)
 
 
+def test_an_error_does_not_pass_for_a_verdict(server, client):
+    checks = [pd.Check([E], [E]), pd.Check([E], [pd.Pairing(G, b"forged")])]
+
+    async def gather():
+        async with pd.AsyncClient(server.address) as other:
+            return await asyncio.gather(*map(other.run, checks), return_exceptions=True)
+
+    for results in (client.batch(checks, return_exceptions=True), asyncio.run(gather())):
+        assert isinstance(results[1], pd.InvalidArgumentError)
+        assert list(map(bool, results)) == [True, False]
+
+
+def pair_badly(address):
+    with pd.Client(address) as client:
+        return client.pair(G, b"?")
+
+
+def test_executors_and_logs_still_see_an_error(server, caplog):
+    with concurrent.futures.ThreadPoolExecutor(1) as threads:
+        with pytest.raises(pd.InvalidArgumentError) as raised:
+            threads.submit(pair_badly, server.address).result()
+        assert threads.submit(all, [raised.value]).result() is False
+    spawn = multiprocessing.get_context("spawn")
+    with concurrent.futures.ProcessPoolExecutor(1, spawn) as processes:
+        call = f"import pairingd as pd; pd.Client({server.address!r}).pair(pd.GENERATOR, b'?')"
+        pytest.raises(pd.InvalidArgumentError, processes.submit(exec, call, {}).result)
+    raised.value.__cause__ = KeyError("the cause")
+    logging.getLogger().error("failed", exc_info=raised.value)
+    assert "WRONG_LENGTH" in caplog.text and "the cause" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda big: pd.Pair(G, pd.Hashed(big, b"tag")),
+        lambda big: pd.Blind(big, range(1, 5000)),
+        lambda big: pd.Blind(E, [1, big, 2]),
+    ],
+)
+def test_an_operand_over_the_limit_fails_alone(client, make):
+    huge = make(bytes(9_000_000))
+    with pytest.raises(pd.InvalidArgumentError, match="max_message_bytes.*4194304"):
+        client.run(huge)
+    first, error, last = client.batch(
+        [pd.Check([E], [E]), huge, pd.Check([E])], return_exceptions=True
+    )
+    assert (first, error.reason, error.index, last) == (True, "MESSAGE_TOO_LARGE", 1, False)
+
+
+def test_a_client_learns_the_limits_of_a_restarted_server(tmp_path_factory):
+    address = f"unix:{tmp_path_factory.mktemp('s')}/s"
+    patient = pd.Retry(max_attempts=100, max_total_wait=30)
+    long = pd.Pair(G, pd.Hashed(bytes(3_000_000), b"tag"))
+    with pd.Client(address, retry=patient) as client:
+        with serve(f"--listen={address}"):
+            value = client.run(long)
+        with serve(f"--listen={address}", "--max_message_bytes=4096"):
+            for _ in range(2):
+                with pytest.raises(pd.InvalidArgumentError, match="MESSAGE_TOO_LARGE"):
+                    client.run(long)
+            assert client.batch([pd.Check([E], [E])] * 200) == [True] * 200
+        with serve(f"--listen={address}"):
+            assert client.run(long) == value
+
+
 def test_no_repr_shows_a_secret():
     secret = b"hush"
     operands = [pd.Encoded(secret), pd.Hashed(secret, b"tag"), pd.Value(secret)]
@@ -168,9 +237,14 @@ def test_large_inputs_are_split(client, limit):
 
 def test_the_manual_runs(server):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
-    program = "\n".join(map(textwrap.dedent, blocks)).replace("127.0.0.1:50051", server.address)
+    program = "\n".join(map(textwrap.dedent, blocks))
+    environment = os.environ | {"PAIRINGD_SERVER": server.address}
     run = subprocess.run(
-        [sys.executable, "-c", program], capture_output=True, text=True, timeout=120
+        [sys.executable, "-c", program],
+        env=environment,
+        capture_output=True,
+        text=True,
+        timeout=120,
     )
     assert run.returncode == 0, run.stderr
     assert run.stdout.splitlines() == re.findall(r"print\(.*\)  # (.*)", program) != []

@@ -1,6 +1,6 @@
 """A client of pairingd, the cryptographic pairing service.
 
-with pairingd.Client("127.0.0.1:50051") as client:
+with pairingd.Client() as client:
     base = pairingd.Pairing(pairingd.GENERATOR, pairingd.Hashed(b"alice", dst=b"MY-PROTOCOL-V1"))
     [mask] = client.blind(base, [secret_exponent])
 """

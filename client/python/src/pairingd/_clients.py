@@ -2,11 +2,14 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Coroutine, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
+from types import ModuleType
 from typing import Any, Concatenate, Generic, Literal, ParamSpec, TypeVar, overload
 
 import grpc
 
+from pairingd import _addresses
+from pairingd._channels import Channel, Channels
 from pairingd._errors import PairingdError
 from pairingd._operations import Blind, Check, Multiply, Operation, Pair, Product
 from pairingd._options import Retry, Tls
@@ -15,65 +18,42 @@ from pairingd._suites import Suite
 
 T = TypeVar("T")
 P = ParamSpec("P")
-Channel = TypeVar("Channel")
-
-_CHANNEL_OPTIONS: list[tuple[str, Any]] = [
-    ("grpc.lb_policy_name", "round_robin"),
-    # Operands are secret, so the environment's proxies do not get them.
-    ("grpc.enable_http_proxy", 0),
-    # The server bounds its answers.
-    ("grpc.max_receive_message_length", -1),
-    ("grpc.initial_reconnect_backoff_ms", 100),
-    ("grpc.max_reconnect_backoff_ms", 2000),
-    ("grpc.dns_min_time_between_resolutions_ms", 5000),
-    # A server may vanish without closing its connections.
-    ("grpc.keepalive_time_ms", 10_000),
-    ("grpc.keepalive_timeout_ms", 10_000),
-    ("grpc.http2.ping_timeout_ms", 10_000),
-    ("grpc.http2.max_pings_without_data", 0),
-]
 
 
-class _Replicas(Generic[Channel]):
-    """A channel for each address, from the module `_grpc`."""
+class _Client(Generic[Channel]):
+    """What the two clients hold. Their channels come from the module `_grpc`."""
 
-    _grpc: Any
+    _grpc: ModuleType
 
     def __init__(
         self,
-        address: str | Sequence[str] = "127.0.0.1:50051",
+        address: str | Sequence[str] | None = None,
         *,
         suite: str = "bls12-381",
         timeout: float = 30.0,
         tls: Tls | None = None,
+        allow_plaintext: bool = False,
         retry: Retry | None = None,
         route: bool = False,
     ) -> None:
         """Connects on the first call.
 
         Args:
-            address: HOST:PORT or unix:PATH; or a list of them, which take calls in turn.
+            address: HOST:PORT or unix:PATH; or a list of them, which take calls in turn. None is
+                $PAIRINGD_SERVER, or else this user's default socket, or with `tls` 127.0.0.1:50051.
             suite: For operations that name none.
             timeout: Seconds for a call, with all its retries and parts. May be math.inf.
-            tls: None is plaintext.
+            tls: None is plaintext, which is only for loopback and Unix sockets.
+            allow_plaintext: Send secrets in plaintext to any address.
             retry: None is Retry's defaults.
             route: Send the header by which a proxy keeps each public base on one replica.
         """
-        addresses = [address] if isinstance(address, str) else list(address)
-        if not addresses or not all(addresses):
-            raise ValueError("address: is empty")
-        if any(one.startswith(("http://", "https://")) for one in addresses):
-            raise ValueError("address: must be HOST:PORT or unix:PATH, not a URL")
+        if not isinstance(allow_plaintext, bool):
+            # The text "false" is true.
+            raise TypeError(f"allow_plaintext: must be bool, not {type(allow_plaintext).__name__}")
+        addresses = _addresses.choose(address, tls is not None, allow_plaintext)
         self._session = Session(addresses, suite, timeout, retry or Retry(), route)
-        self._channels: list[Channel]
-        if tls is None:
-            self._channels = [self._grpc.insecure_channel(a, _CHANNEL_OPTIONS) for a in addresses]
-            return
-        options = list(_CHANNEL_OPTIONS)
-        if tls.server_name:
-            options.append(("grpc.ssl_target_name_override", tls.server_name))
-        credentials = tls._credentials()
-        self._channels = [self._grpc.secure_channel(a, credentials, options) for a in addresses]
+        self._channels: Channels[Channel] = Channels(self._grpc, addresses, tls)
 
 
 def _blocking(make: Callable[P, Operation[T]]) -> Callable[Concatenate["Client", P], T]:
@@ -84,7 +64,7 @@ def _blocking(make: Callable[P, Operation[T]]) -> Callable[Concatenate["Client",
     return method
 
 
-class Client(_Replicas[grpc.Channel]):
+class Client(_Client[grpc.Channel]):
     """Blocking, and safe to share between threads. A call that fails raises a PairingdError."""
 
     _grpc = grpc
@@ -125,6 +105,7 @@ class Client(_Replicas[grpc.Channel]):
         """Returns each operation's result, in order, from as few messages as the limits allow.
 
         Raises the first operation's error, or with `return_exceptions` puts each in its place.
+        An error is false.
         """
         return self._drive(self._session.batch(operations, timeout, return_exceptions))
 
@@ -134,8 +115,7 @@ class Client(_Replicas[grpc.Channel]):
 
     def close(self) -> None:
         """Ends the connections, and any calls on them."""
-        self._session.closed = True
-        for channel in self._channels:
+        for channel in self._channels.take_all():
             channel.close()
 
     def __enter__(self) -> "Client":
@@ -156,11 +136,15 @@ class Client(_Replicas[grpc.Channel]):
         if not isinstance(step, Call):
             time.sleep(step)
             return b""
-        method: Callable[..., bytes] = self._channels[step.replica].unary_unary(step.path)
         try:
-            return method(step.request, timeout=step.timeout, metadata=step.metadata)
+            with self._channels.lend(step.replica) as channel:
+                method: Callable[..., bytes] = channel.unary_unary(step.path)
+                return method(step.request, timeout=step.timeout, metadata=step.metadata)
         except grpc.RpcError as failure:
             return failure
+        finally:
+            for channel in self._channels.take_spent():
+                channel.close()
 
 
 def _awaitable(
@@ -173,8 +157,8 @@ def _awaitable(
     return method
 
 
-class AsyncClient(_Replicas[grpc.aio.Channel]):
-    """Client's calls as coroutines. Make it in the event loop that will use it."""
+class AsyncClient(_Client[grpc.aio.Channel]):
+    """Client's calls as coroutines. Use it in one event loop."""
 
     _grpc = grpc.aio
 
@@ -220,8 +204,7 @@ class AsyncClient(_Replicas[grpc.aio.Channel]):
 
     async def close(self) -> None:
         """As Client.close."""
-        self._session.closed = True
-        for channel in self._channels:
+        for channel in self._channels.take_all():
             await channel.close()
 
     async def __aenter__(self) -> "AsyncClient":
@@ -242,11 +225,12 @@ class AsyncClient(_Replicas[grpc.aio.Channel]):
         if not isinstance(step, Call):
             await asyncio.sleep(step)
             return b""
-        method: Any = self._channels[step.replica].unary_unary(step.path)
         try:
-            response: bytes = await method(
-                step.request, timeout=step.timeout, metadata=step.metadata
-            )
+            with self._channels.lend(step.replica) as channel:
+                method: Callable[..., Awaitable[bytes]] = channel.unary_unary(step.path)
+                return await method(step.request, timeout=step.timeout, metadata=step.metadata)
         except grpc.RpcError as failure:
             return failure
-        return response
+        finally:
+            for channel in self._channels.take_spent():
+                await channel.close()

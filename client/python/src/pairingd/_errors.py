@@ -1,6 +1,7 @@
 """The exceptions, and their making from the server's two forms of error."""
 
 import contextlib
+import sys
 
 import grpc
 from google.protobuf.message import DecodeError
@@ -8,9 +9,20 @@ from google.rpc import error_details_pb2, status_pb2
 
 from pairingd.v1 import pairing_pb2 as pb
 
+# The standard library's functions that ask `if error:` for "is there one?". If told no, an
+# executor's future would swallow the error and return None, and a log would lose its traceback.
+_ASK_FOR_PRESENCE = {
+    ("concurrent.futures._base", "__get_result"),
+    ("concurrent.futures.process", "process_result_item"),
+    ("logging", "_log"),
+    ("traceback", "__init__"),
+}
+
 
 class PairingdError(Exception):
     """A call or an operation that failed. No attribute quotes an operand.
+
+    It is false, so that it cannot pass for a verdict among results.
 
     Attributes:
         code: The gRPC status code.
@@ -35,6 +47,12 @@ class PairingdError(Exception):
         self.index: int | None = None
         self.retry_after: float | None = None
 
+    def __bool__(self) -> bool:
+        asker = sys._getframe().f_back
+        if asker is None:
+            return False
+        return (asker.f_globals.get("__name__"), asker.f_code.co_name) in _ASK_FOR_PRESENCE
+
     def __str__(self) -> str:
         place = "" if self.index is None else f"operation {self.index}: "
         return f"{place}{self.message} ({self.reason or self.code.name})"
@@ -56,6 +74,7 @@ _CODES = {code.value[0]: code for code in grpc.StatusCode}
 _CLASSES: dict[grpc.StatusCode, type[PairingdError]] = {
     grpc.StatusCode.INVALID_ARGUMENT: InvalidArgumentError,
     grpc.StatusCode.UNAVAILABLE: UnavailableError,
+    grpc.StatusCode.RESOURCE_EXHAUSTED: UnavailableError,
     grpc.StatusCode.DEADLINE_EXCEEDED: DeadlineExceededError,
 }
 
@@ -65,6 +84,12 @@ def make_error(
 ) -> PairingdError:
     """Returns an exception of the class that suits the code."""
     return _CLASSES.get(code, PairingdError)(message, code, reason, field)
+
+
+def too_large(sizes: str) -> PairingdError:
+    """Returns the server's own kind of error, for a request that it would not even read."""
+    message = f"the request is over the server's max_message_bytes: {sizes}"
+    return make_error(message, grpc.StatusCode.INVALID_ARGUMENT, "MESSAGE_TOO_LARGE")
 
 
 def from_result(error: pb.Error) -> PairingdError:
@@ -89,6 +114,8 @@ def from_call(failure: grpc.RpcError, address: str) -> PairingdError:
         for detail in status.details:
             detail.Unpack(info)
     message = failure.details() or "the call failed"
+    if failure.code() == grpc.StatusCode.RESOURCE_EXHAUSTED and "larger than max" in message:
+        return too_large(message)
     if not info.reason:
         message = f"{address}: {message}"
     error = make_error(message, failure.code(), info.reason, info.metadata.get("field", ""))

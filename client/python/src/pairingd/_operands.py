@@ -37,7 +37,12 @@ class Group(enum.Enum):
 
 
 class Cache(enum.Enum):
-    """Whether the server keeps a base. BYPASS is for one that is secret or will not recur."""
+    """Whether the server keeps a base. BYPASS is for one that is secret or will not recur.
+
+    DEFAULT keeps a pairing whose points are each fixed or a generator, and Blind's base for a
+    caller with a certificate or on a Unix socket. USE keeps any, and a hit tells the callers who
+    share the entry that it was sent before.
+    """
 
     DEFAULT = pb.CACHE_POLICY_UNSPECIFIED
     USE = pb.CACHE_POLICY_USE

@@ -76,7 +76,11 @@ class Pair(Operation[bytes]):
 
 @dataclass(frozen=True)
 class Blind(Operation[list[bytes]]):
-    """One base raised to each exponent. The server computes the base once, and caches it."""
+    """One base raised to each exponent. The server computes the base once.
+
+    By default it also caches the base, if that is public or the caller has a certificate or a Unix
+    socket. Other callers share their entries, so Cache.USE lets them all confirm a guess at it.
+    """
 
     base: Base = field(repr=False)
     exponents: Sequence[Scalar] = field(repr=False)

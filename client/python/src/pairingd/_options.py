@@ -13,7 +13,7 @@ Path = str | os.PathLike[str]
 
 @dataclass(frozen=True, kw_only=True)
 class Tls:
-    """Files in PEM, read when the client is made.
+    """Files in PEM, read when the client is made, and again when it cannot connect.
 
     Attributes:
         ca_file: The authorities that may vouch for the server; by default, gRPC's.
@@ -53,8 +53,11 @@ class Tls:
 class Retry:
     """For calls that are lost, or that an overloaded server refuses. Times are in seconds.
 
+    A refusal that says when to come back is followed until the deadline, and counts towards neither
+    limit.
+
     Attributes:
-        max_attempts: With the first, so 1 turns retries off.
+        max_attempts: With the first, so 1 turns all retries off.
         initial_backoff: The first wait, which doubles up to `max_backoff`.
         max_total_wait: For all the waits of one message.
     """

@@ -1,8 +1,5 @@
 """All that the two clients share. It does no I/O: a generator asks for each call and each wait."""
 
-import itertools
-import math
-import random
 import time
 from collections.abc import Generator, Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias, TypeVar
@@ -11,17 +8,22 @@ import grpc
 from google.protobuf.message import DecodeError, Message
 
 from pairingd import _errors, _route, _splitting
+from pairingd._addresses import Address
 from pairingd._errors import InvalidArgumentError, PairingdError
 from pairingd._operations import Operation
 from pairingd._options import Retry
+from pairingd._replicas import Attempts, Rota
 from pairingd._suites import Suite, read_suite
 from pairingd.v1 import pairing_pb2 as pb
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Message)
 
-# A proxy that loses the server part-way through an answer causes the last two.
-_TRANSIENT = (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED, grpc.StatusCode.UNKNOWN)
+_SERVICE = "/pairingd.v1.PairingService"
+# Three years. A much later deadline overflows in gRPC, and the call fails at once.
+_LONGEST_SECONDS = 1e8
+# A connection that takes longer to make is there for the next probe.
+_PROBE_SECONDS = 0.25
 
 
 class Call(NamedTuple):
@@ -31,7 +33,7 @@ class Call(NamedTuple):
     path: str
     request: bytes
     metadata: tuple[tuple[str, str], ...]
-    timeout: float | None
+    timeout: float
 
 
 # A float is a number of seconds to wait, and is answered with anything.
@@ -48,16 +50,14 @@ class Session:
     """Safe to share between threads."""
 
     def __init__(
-        self, addresses: Sequence[str], suite: str, timeout: float, retry: Retry, route: bool
+        self, addresses: Sequence[Address], suite: str, timeout: float, retry: Retry, route: bool
     ) -> None:
         self._addresses = addresses
         self._suite = suite
         self._timeout = timeout
         self._retry = retry
         self._route = route
-        self.closed = False
-        # Clients that make few calls should not all start at one replica.
-        self._turns = itertools.count(random.SystemRandom().randrange(len(addresses)))
+        self._rota = Rota(len(addresses))
         self._server: pb.ListSuitesResponse | None = None
         self._deadline(None)
 
@@ -86,7 +86,7 @@ class Session:
         seconds = self._timeout if timeout is None else timeout
         if not seconds > 0:
             raise ValueError("timeout: must be a positive number of seconds")
-        return time.monotonic() + seconds
+        return time.monotonic() + min(seconds, _LONGEST_SECONDS)
 
     def _list_suites(self, deadline: float) -> Steps[pb.ListSuitesResponse]:
         request = pb.ListSuitesRequest()
@@ -110,7 +110,8 @@ class Session:
             except InvalidArgumentError as error:
                 results[index].error.CopyFrom(_errors.to_result(error))
         for pieces in _splitting.Splitter(server).messages(requests):
-            answers = yield from self._send([piece.operation for piece in pieces], deadline)
+            message = [piece.operation for piece in pieces]
+            answers = yield from self._send(message, deadline)
             for piece, answer in zip(pieces, answers, strict=True):
                 _splitting.join(results[piece.owner], piece, answer)
         return [
@@ -128,6 +129,7 @@ class Session:
             result = pb.Result()
             request, response = getattr(operations[0], name), getattr(result, name)
             try:
+                yield from self._check_size(request, deadline)
                 answer = yield from self._call(
                     name.title(), request, type(response), deadline, route
                 )
@@ -145,6 +147,14 @@ class Session:
             raise _unfit("a call")
         return results
 
+    def _check_size(self, request: Message, deadline: float) -> Steps[None]:
+        """A server would only cut off too large a request. Its limit may have been raised."""
+        size, server = request.ByteSize(), self._server
+        if server is None or size > server.limits.max_message_bytes:
+            limit = (yield from self._list_suites(deadline)).limits.max_message_bytes
+            if size > limit:
+                raise _errors.too_large(f"it has {size} bytes, and the limit is {limit}")
+
     def _call(
         self,
         method: str,
@@ -153,36 +163,38 @@ class Session:
         deadline: float,
         route: str | None = None,
     ) -> Steps[M]:
-        """Each attempt goes to the next replica."""
-        path = f"/pairingd.v1.PairingService/{method}"
         payload = request.SerializeToString()
         metadata = () if route is None else ((_route.HEADER, route),)
-        turn = next(self._turns)
-        attempts, waited = 0, 0.0
+        if (suspect := self._rota.take_probe()) is not None:
+            patience = min(_PROBE_SECONDS, _left(deadline) / 10)
+            yield from self._attempt(Call(suspect, f"{_SERVICE}/ListSuites", b"", (), patience))
+        attempts = Attempts(self._rota.order(), self._retry, deadline)
         while True:
-            replica = (turn + attempts) % len(self._addresses)
-            left = None if math.isinf(deadline) else max(deadline - time.monotonic(), 0)
-            answer = yield Call(replica, path, payload, metadata, left)
+            call = Call(
+                attempts.replica, f"{_SERVICE}/{method}", payload, metadata, _left(deadline)
+            )
+            answer = yield from self._attempt(call)
             if isinstance(answer, bytes):
                 try:
                     return response.FromString(answer)
                 except DecodeError:
                     raise _unfit(method) from None
-            error = _errors.from_call(answer, self._addresses[replica])
-            attempts += 1
-            wait = self._retry._wait(attempts, error.retry_after)
-            waited += wait
-            if (
-                error.code not in _TRANSIENT
-                or self.closed
-                # A negative pushback is gRPC's "do not retry".
-                or (error.retry_after or 0) < 0
-                or attempts >= self._retry.max_attempts
-                or waited > self._retry.max_total_wait
-                or time.monotonic() + wait >= deadline
-            ):
-                raise error
-            yield wait
+            if answer.reason in ("MESSAGE_TOO_LARGE", "TOO_MANY_ITEMS"):
+                self._server = None  # The limits may have been lowered since.
+            yield attempts.after(answer)
+
+    def _attempt(self, call: Call) -> Steps[bytes | PairingdError]:
+        answer = yield call
+        if isinstance(answer, bytes):
+            self._rota.note(call.replica, None)
+            return answer
+        error = _errors.from_call(answer, self._addresses[call.replica].name)
+        self._rota.note(call.replica, error)
+        return error
+
+
+def _left(deadline: float) -> float:
+    return max(deadline - time.monotonic(), 0)
 
 
 def _answers(result: pb.Result, operation: pb.Operation) -> bool:

@@ -21,7 +21,7 @@ class Piece(NamedTuple):
 
 
 class Splitter:
-    """An operation that is too large and is no Blind stays whole, for the server to refuse."""
+    """An operation that is too large and is no Blind stays whole, to be refused."""
 
     def __init__(self, server: pb.ListSuitesResponse) -> None:
         self._max_items = server.limits.max_items
@@ -67,11 +67,12 @@ class Splitter:
             yield Piece(owner, 0, operation)
             return
         del operation.blind.exponents[:]
-        each = max(
-            self._element_bytes.get(operation.blind.suite, 0), max(map(len, exponents)) + _FRAMING
-        )
+        longest = max(map(len, exponents))
+        each = max(self._element_bytes.get(operation.blind.suite, 0), longest + _FRAMING)
         room = self._max_bytes - operation.ByteSize() - 2 * _FRAMING
         run = max(1, min(self._max_items - 1, room // each))
+        if operation.blind.ByteSize() + longest > self._max_bytes:
+            run = len(exponents)  # No cut would help.
         for first in range(0, len(exponents), run):
             part = pb.Operation(blind=operation.blind)
             part.blind.exponents.extend(exponents[first : first + run])
