@@ -33,6 +33,8 @@
 #include "client/cli/operands.h"
 #include "client/cli/operations.h"
 #include "client/cli/output.h"
+#include "client/cli/pacer.h"
+#include "client/cli/printable.h"
 #include "client/cli/progress.h"
 #include "client/cli/report.h"
 #include "client/client.h"
@@ -66,16 +68,22 @@ constexpr client::RetryOptions kRetry = {.max_attempts = 7,
 class Batch {
  public:
   Batch(const client::Client& client, const Arguments& defaults,
-        const GeneralOptions& general)
-      : client_(client), general_(general), parser_(client, defaults) {}
+        const GeneralOptions& general, absl::Duration timeout)
+      : client_(client),
+        general_(general),
+        timeout_(timeout),
+        parser_(client, defaults),
+        pacer_(timeout) {}
 
   ExitCode Run(LineReader& input) {
     while (!input.done() || !pending_.empty()) {
-      if (!pending_.empty() && pending_.front().IsReady({})) {
-        if (!WriteFirst()) return kNoAnswer;
+      if (started_ > 0 && pending_.front().IsReady({})) {
+        if (!FinishFirst()) return kNoAnswer;
+      } else if (CanStart()) {
+        Start(pending_[started_++]);
       } else if (auto line = weight_ < kMaxWeight ? input.Next(/*wait=*/false)
                                                   : std::nullopt) {
-        Start(*line);
+        Add(*line);
       } else if (!Wait(input)) {
         break;
       }
@@ -98,6 +106,8 @@ class Batch {
     int64_t number;
     size_t weight;
     BatchLine line;
+    Pacer::Kind kind;
+    Pacer::Ticket ticket;
     std::future<absl::StatusOr<v1::Result>> result;
   };
 
@@ -109,12 +119,12 @@ class Batch {
     if (!pending_.empty()) {
       pending_.front().IsReady(kPollInterval);
     } else if (const auto line = input.Next(/*wait=*/true)) {
-      Start(*line);
+      Add(*line);
     }
     return true;
   }
 
-  void Start(const LineReader::Line& line) {
+  void Add(const LineReader::Line& line) {
     Pending pending = {.number = line.number, .weight = kValueWeight};
     if (line.text.has_value()) {
       const std::string_view text =
@@ -126,9 +136,9 @@ class Batch {
       pending.line.operation =
           absl::InvalidArgumentError("the line is over 4 MiB");
     }
-    if (auto& operation = pending.line.operation; operation.ok()) {
+    if (const auto& operation = pending.line.operation; operation.ok()) {
       pending.weight += kValueWeight * operation->blind().exponents_size();
-      pending.result = StartOperation(client_, std::exchange(*operation, {}));
+      pending.kind = pacer_.Classify(*operation);
     }
     weight_ += pending.weight;
     pending_.push_back(std::move(pending));
@@ -142,26 +152,55 @@ class Batch {
     return status.ok() || absl::IsInvalidArgument(status);
   }
 
+  bool CanStart() const {
+    if (started_ == pending_.size()) return false;
+    const Pending& next = pending_[started_];
+    return !next.line.operation.ok() || pacer_.HasRoom(next.kind);
+  }
+
+  // A line among others gives up early, since it will have another chance.
+  void Start(Pending& pending) {
+    if (!pending.line.operation.ok()) return;
+    pending.ticket = pacer_.Sent(pending.kind);
+    pending.result =
+        StartOperation(client_, *pending.line.operation,
+                       {pending.ticket.alone() ? timeout_ : timeout_ / 2});
+  }
+
   // Returns false, having said why, if the server gave no answer.
-  bool WriteFirst() {
-    Pending first = std::move(pending_.front());
-    pending_.pop_front();
-    weight_ -= first.weight;
-    absl::StatusOr<v1::Result> result = first.line.operation.ok()
-                                            ? first.result.get()
-                                            : first.line.operation.status();
-    if (!IsLinesOwn(result.status())) {
-      std::cout.flush();
-      progress_.Clear();
-      Fail(kNoAnswer, absl::StrCat("stopped at line ", first.number, ": ",
-                                   DescribeSilence(result.status(), general_)));
-      return false;
+  bool FinishFirst() {
+    Pending& first = pending_.front();
+    const bool was_sent = first.line.operation.ok();
+    const absl::StatusOr<v1::Result> result =
+        was_sent ? first.result.get() : first.line.operation.status();
+    if (IsLinesOwn(result.status())) {
+      if (was_sent) pacer_.Answered(first.ticket);
+      Write(first, result);
+      weight_ -= first.weight;
+      pending_.pop_front();
+      --started_;
+      return true;
     }
-    Json json = Json::object();
-    if (!first.line.id.is_null()) json["id"] = std::move(first.line.id);
+    if (was_sent && !first.ticket.alone() &&
+        (absl::IsDeadlineExceeded(result.status()) ||
+         client::ErrorReason(result.status()) == "OVERLOADED")) {
+      // The other lines may be to blame, so start again with this one alone.
+      pacer_.Reset();
+      started_ = 0;
+      return true;
+    }
+    std::cout.flush();
+    progress_.Clear();
+    Fail(kNoAnswer, absl::StrCat("stopped at line ", first.number, ": ",
+                                 DescribeSilence(result.status(), general_)));
+    return false;
+  }
+
+  void Write(const Pending& first, const absl::StatusOr<v1::Result>& result) {
+    Json json;
     if (result.ok()) {
-      const Output output = OutputOf(*result);
-      json.update(output.json);
+      Output output = OutputOf(*result);
+      json = std::move(output.json);
       code_ = std::max(code_, output.code);
     } else {
       json["error"] =
@@ -169,12 +208,15 @@ class Batch {
                                     ? first.line.names.Reworded(result.status())
                                     : result.status());
     }
+    std::string text =
+        json.dump(-1, ' ', false, Json::error_handler_t::replace);
+    if (!first.line.id.empty()) {
+      text.insert(1, absl::StrCat("\"id\":", first.line.id, ","));
+    }
     if (shares_terminal_) progress_.Clear();
-    std::cout << json.dump(-1, ' ', false, Json::error_handler_t::replace)
-              << '\n';
+    std::cout << Printable(text) << '\n';
     ++written_;
     if (!shares_terminal_) ShowProgress();
-    return true;
   }
 
   void ShowProgress() {
@@ -196,10 +238,15 @@ class Batch {
 
   const client::Client& client_;
   const GeneralOptions& general_;
+  const absl::Duration timeout_;
   const bool shares_terminal_ = isatty(STDOUT_FILENO) == 1;
   BatchLineParser parser_;
+  Pacer pacer_;
   ProgressLine progress_;
+  // The lines that are read and not yet written, of which the first `started_`
+  // have had their turn to go to the server.
   std::deque<Pending> pending_;
+  size_t started_ = 0;
   size_t weight_ = 0;
   int64_t written_ = 0;
   int64_t failed_ = 0;
@@ -227,7 +274,11 @@ ExitCode RunBatch(BatchOptions& options, const GeneralOptions& general) {
   const absl::Cleanup closer = [descriptor] { close(descriptor); };
   LineReader input(descriptor);
   options.defaults.suite = general.suite;
-  const ExitCode code = Batch(*client, options.defaults, general).Run(input);
+  // Connect has checked it.
+  absl::Duration timeout;
+  absl::ParseDuration(general.timeout, &timeout);
+  const ExitCode code =
+      Batch(*client, options.defaults, general, timeout).Run(input);
   return input.status().ok() ? code : unreadable(input.status().message());
 }
 

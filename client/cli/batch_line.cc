@@ -1,10 +1,8 @@
 #include "client/cli/batch_line.h"
 
 #include <algorithm>
-#include <cstdint>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,83 +12,39 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "client/cli/command.h"
+#include "client/cli/json_line.h"
 #include "client/cli/operands.h"
 #include "client/cli/operations.h"
-#include "client/cli/output.h"
 
 namespace pairingd::cli {
 namespace {
 
-// No line needs more, and copying a deep value would overflow the stack.
-constexpr int kMaxDepth = 4;
-
-// The parser's own errors quote the text, which may be secret.
-absl::StatusOr<Json> ParseObject(std::string_view text) {
-  std::set<std::string> keys;
-  absl::Status status;
-  const auto inspect = [&](int depth, Json::parse_event_t event,
-                           const Json& item) {
-    if (depth > kMaxDepth) {
-      status.Update(absl::InvalidArgumentError("the line nests too deeply"));
-    } else if (depth == 1 && event == Json::parse_event_t::key &&
-               !keys.insert(item.get<std::string>()).second) {
-      status.Update(absl::InvalidArgumentError(item.get<std::string>() +
-                                               ": is given twice"));
-    }
-    return depth <= kMaxDepth;
-  };
-  // The parser would take it for the end.
-  if (text.find('\0') != text.npos) {
-    return absl::InvalidArgumentError("not JSON: it holds a zero byte");
-  }
-  try {
-    Json object = Json::parse(text, inspect);
-    if (!object.is_object()) {
-      return absl::InvalidArgumentError(
-          "not a JSON object; put one on each line");
-    }
-    if (!status.ok()) return status;
-    return object;
-  } catch (const Json::parse_error& error) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("not JSON at byte ", error.byte,
-                     "; put one object, in UTF-8, on each line"));
-  } catch (const Json::out_of_range&) {
-    return absl::InvalidArgumentError(
-        "a number is out of range; write hex in a string");
-  }
-}
-
 // Each Assign returns false if `value` is of the wrong type.
-bool Assign(const Json& value, bool& flag) {
+bool Assign(const InputJson& value, bool& flag) {
   if (value.is_boolean()) flag = value.get<bool>();
   return value.is_boolean();
 }
 
 // A JSON number is decimal and an operand is hex, so none is taken for one.
-bool Assign(const Json& value, std::string& text) {
+bool Assign(const InputJson& value, std::string& text) {
   if (value.is_string()) text = value.get<std::string>();
   return value.is_string();
 }
 
-bool Assign(const Json& value, std::optional<std::string>& text) {
+bool Assign(const InputJson& value, std::optional<std::string>& text) {
   return Assign(value, text.emplace());
 }
 
-// No operation has an option that is a number.
-bool Assign(const Json&, int64_t&) { return false; }
-bool Assign(const Json&, double&) { return false; }
-
 template <typename T>
-bool Assign(const Json& value, std::vector<T>& list) {
+bool Assign(const InputJson& value, std::vector<T>& list) {
   if (!value.is_array()) return Assign(value, list.emplace_back());
-  for (const Json& item : value) {
+  for (const InputJson& item : value) {
     if (!Assign(item, list.emplace_back())) return false;
   }
   return true;
 }
 
-absl::Status Assign(const Json& value, const Option& option) {
+absl::Status Assign(const InputJson& value, const Option& option) {
   if (std::visit([&](auto* variable) { return Assign(value, *variable); },
                  option.variable)) {
     return absl::OkStatus();
@@ -105,10 +59,14 @@ absl::Status Assign(const Json& value, const Option& option) {
 }  // namespace
 
 BatchLine BatchLineParser::Parse(std::string_view text) {
-  const absl::StatusOr<Json> object = ParseObject(text);
-  if (!object.ok()) return {.operation = object.status()};
-  BatchLine line = {.id = object->value("id", Json())};
-  const absl::StatusOr<const OperationKind*> kind = Read(*object);
+  const absl::StatusOr<std::vector<JsonMember>> members = ParseJsonLine(text);
+  if (!members.ok()) return {.operation = members.status()};
+  BatchLine line;
+  if (const auto id = std::ranges::find(*members, "id", &JsonMember::key);
+      id != members->end() && !id->value.is_null()) {
+    line.id = id->text;
+  }
+  const absl::StatusOr<const OperationKind*> kind = Read(*members);
   if (!kind.ok()) {
     line.operation = kind.status();
     return line;
@@ -120,18 +78,25 @@ BatchLine BatchLineParser::Parse(std::string_view text) {
   return line;
 }
 
-absl::StatusOr<const OperationKind*> BatchLineParser::Read(const Json& object) {
-  const auto op = object.find("op");
-  const auto kind = op != object.end() && op->is_string()
-                        ? std::ranges::find(kinds_, op->get<std::string>(),
-                                            &OperationKind::name)
-                        : kinds_.end();
+absl::StatusOr<const OperationKind*> BatchLineParser::Read(
+    const std::vector<JsonMember>& members) {
+  const auto op = std::ranges::find(members, "op", &JsonMember::key);
+  const auto kind =
+      op != members.end() && op->value.is_string()
+          ? std::ranges::find(kinds_, op->value.get<std::string>(),
+                              &OperationKind::name)
+          : kinds_.end();
   if (kind == kinds_.end()) {
     return absl::InvalidArgumentError(
         "op: choose pair, blind, check, multiply or convert");
   }
   arguments_ = defaults_;
-  for (const auto& [key, value] : object.items()) {
+  for (const auto& [key, value, text] : members) {
+    // Without scalars the points are added, which a missing value must not do.
+    if (key == "scalar" && kind->name == "multiply" && value.empty()) {
+      return absl::InvalidArgumentError(
+          "scalar: is empty; give one for each point, or leave the key out");
+    }
     if (key == "op" || key == "id" || value.is_null()) continue;
     const auto option =
         std::ranges::find(kind->options, "--" + key, &Option::name);

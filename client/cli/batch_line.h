@@ -11,17 +11,17 @@
 
 #include "absl/status/statusor.h"
 #include "client/cli/arguments.h"
+#include "client/cli/json_line.h"
 #include "client/cli/operands.h"
 #include "client/cli/operations.h"
-#include "client/cli/output.h"
 #include "client/client.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::cli {
 
 struct BatchLine {
-  // What the line gave as its "id", or null.
-  Json id;
+  // The JSON text of its "id", or empty.
+  std::string id;
   absl::StatusOr<v1::Operation> operation = v1::Operation();
   FieldNames names;
 };
@@ -43,7 +43,8 @@ class BatchLineParser {
 
  private:
   // Sets `arguments_`.
-  absl::StatusOr<const OperationKind*> Read(const Json& object);
+  absl::StatusOr<const OperationKind*> Read(
+      const std::vector<JsonMember>& members);
 
   PointSizes sizes_;
   const Arguments defaults_;

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <fstream>
 #include <memory>
 #include <optional>
 #include <string>
@@ -15,6 +16,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/substitute.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "gmock/gmock.h"
@@ -116,13 +118,22 @@ TEST_F(BatchTest, GivesABadLineAnErrorAndGoesOn) {
       {R"({"op":"blind","exponent":"c0ffee)", "not JSON at byte"},
       {R"(["c0ffee"])", "not a JSON object"},
       {"{\"op\":\"\xff\"}", "not JSON at byte"},
-      {R"({"id":1e999})", "a number is out of range"},
+      {R"({"id":1e99999})", "a number is out of range"},
       {R"({"op":"add"})", "op: choose"},
       {R"({"op":"pair","exponent":"c0ffee"})",
        "exponent: is not a key of pair"},
       {R"({"op":"pair","g1":"generator","g1":"hash:a"})", "g1: is given twice"},
       {R"({"op":"multiply","g1":"generator","scalar":10})",
        "scalar: must be a string"},
+      {R"({"op":"multiply","g1":"generator","scalar":[]})", "scalar: is empty"},
+      {R"({"op":"multiply","g1":"generator","scalar":null})",
+       "scalar: is empty"},
+      {R"({"op":"multiply","g1":"generator","scalar":[null]})",
+       "scalar: must be a string"},
+      {R"({"op":"check","left":[]})", "check needs a left"},
+      {R"({"op":"check","left":[[]]})", "left takes two points or one value"},
+      {R"({"op":"pair","g1":"generator","\u00671":"hash:a"})",
+       "g1: is given twice"},
       {R"({"op":"multiply","g1":"generator","scalar":"@-"})",
        "scalar: cannot come from a file"},
       {R"({"op":"multiply","g1":"generator","scalar":"c0ffeeg"})",
@@ -144,7 +155,7 @@ TEST_F(BatchTest, GivesABadLineAnErrorAndGoesOn) {
   EXPECT_EQ(outcome.status, 2);
   EXPECT_THAT(
       outcome.err,
-      StartsWith("pairingctl: 15 of 30 lines failed; the first is line 1: "));
+      StartsWith("pairingctl: 21 of 42 lines failed; the first is line 1: "));
   ASSERT_EQ(outcome.lines.size(), 2 * std::size(cases));
   for (int i = 0; i < std::size(cases); ++i) {
     EXPECT_THAT(
@@ -153,6 +164,96 @@ TEST_F(BatchTest, GivesABadLineAnErrorAndGoesOn) {
               HasSubstr(cases[i].message), Not(HasSubstr("c0ffee"))));
     EXPECT_EQ(outcome.lines[2 * i + 1], kTrue);
   }
+}
+
+TEST_F(BatchTest, GivesAnIdBackAsItWasTyped) {
+  const Words ids = {"123456789012345678901234567890",
+                     "-9223372036854775809",
+                     std::string(700, '7'),
+                     "1.10",
+                     "1E2",
+                     "-0",
+                     R"("a \\\" ,:} \u00e9\\")",
+                     R"({"z":[18446744073709551616],"id":{}})"};
+  std::string input;
+  Words expected;
+  for (const std::string& id : ids) {
+    absl::StrAppend(&input, "{ \"id\" :\t", id, " ,", &kTrueLine[1]);
+    expected.push_back(absl::StrCat("{\"id\":", id, ",", &kTrue[1]));
+  }
+  EXPECT_EQ(Batch(input).lines, expected);
+}
+
+// In quadratic time, each of these lines would outlast the test.
+TEST_F(BatchTest, ReadsLongListsAndManyKeys) {
+  std::string objects = "{}";
+  std::string keys = R"("":0)";
+  for (int i = 0; i < 300'000; ++i) {
+    objects += ",{},{},{}";
+    absl::StrAppend(&keys, ",\"", i, "\":0");
+  }
+  const Outcome outcome = Batch(absl::StrCat(
+      R"({"op":"pair","g1":[)", objects, "]}\n", R"({"op":"pair",)", keys,
+      "}\n", R"({"id":{)", keys, "},", &kTrueLine[1]));
+  ASSERT_EQ(outcome.lines.size(), 3);
+  EXPECT_THAT(outcome.lines[0], HasSubstr("g1: must be a string"));
+  EXPECT_THAT(outcome.lines[1], HasSubstr("is not a key of pair"));
+  EXPECT_TRUE(outcome.lines[2] ==
+              absl::StrCat(R"({"id":{)", keys, "},", &kTrue[1]));
+}
+
+TEST_F(BatchTest, EscapesControlCharacters) {
+  const Outcome outcome = Batch(
+      "{\"id\":\"\x7f\xc2\x9b€\",\"op\":\"pair\","
+      R"("\u001b[2J\r\u007f\u009b€":1})");
+  EXPECT_EQ(outcome.lines,
+            Words{R"({"id":"\u007f\u009b€","error":{"line":1,"message":)"
+                  R"("\u001b[2J\r\u007f\u009b€: is not a key of pair"}})"});
+  EXPECT_THAT(outcome.err,
+              HasSubstr(R"(line 1: \u001b[2J\u000d\u007f\u009b€: is not)"));
+}
+
+// Each run has several times more work than fits in its timeout.
+class SlowBatchTest : public testing::Test {
+ protected:
+  // 1,500 lines of `quick`, whose $0 is the line's index, and then slow ones.
+  Outcome Run(std::string_view quick) const {
+    std::string input;
+    for (int i = 0; i < 1500; ++i) {
+      absl::StrAppend(&input, absl::Substitute(quick, i), "\n");
+    }
+    for (int i = 0; i < kSlowLines; ++i) {
+      absl::SubstituteAndAppend(
+          &input,
+          R"({"id":$0,"op":"pair","suite":"ssp-1536","g1":"generator","g2":"hash:$0"})"
+          "\n",
+          i);
+    }
+    Outcome outcome = Ctl(server_.address(), {"batch", "--timeout=2s"}, input);
+    EXPECT_EQ(outcome.lines.size(), 1500 + kSlowLines) << outcome.err;
+    for (size_t i = 1500; i < outcome.lines.size(); ++i) {
+      EXPECT_THAT(outcome.lines[i], StartsWith(absl::StrCat(
+                                        "{\"id\":", i - 1500, ",\"value\":")));
+    }
+    return outcome;
+  }
+
+  static constexpr int kSlowLines = 200;
+  ServerProcess server_ =
+      ServerProcess::Start(kServerBinary, {"--kernel=portable", "--workers=1"})
+          .value();
+};
+
+TEST_F(SlowBatchTest, FlowsFromCheapLinesIntoSlowOnes) {
+  EXPECT_EQ(Run(R"({"id":$0,"op":"convert","g1":"generator"})").status, 0);
+}
+
+// The server refuses these at once, yet they look just like the slow ones.
+TEST_F(SlowBatchTest, RecoversFromSendingTooMuch) {
+  EXPECT_EQ(
+      Run(R"({"op":"pair","suite":"ssp-1536","g1":"generator","g2":"hash:$0","encoding":"gnark"})")
+          .status,
+      2);
 }
 
 TEST_F(BatchTest, TellsAFalseCheckAndAnUnreadableFileByItsStatus) {
@@ -195,6 +296,21 @@ TEST_F(BatchTest, ShowsProgressOnATerminalAndErasesIt) {
   EXPECT_EQ(Finish(*tool).lines, Words{kTrue});
   EXPECT_THAT(terminal.Read(),
               AllOf(HasSubstr("lines done"), testing::EndsWith("\r\x1b[K")));
+}
+
+TEST_F(BatchTest, GivesUpOnAServerThatFallsSilent) {
+  const std::string path = testing::TempDir() + "/silent";
+  ASSERT_EQ(mkfifo(path.c_str(), 0600), 0);
+  std::fstream pipe(path);
+  const auto batch = Start(server_.address(), {"batch", path, "--timeout=2s"});
+  pipe << kTrueLine << std::flush;
+  ASSERT_TRUE(Eventually([&] { return !batch->Stdout().empty(); }));
+  server_.process().Pause();
+  pipe << kTrueLine << kTrueLine << std::flush;
+  const Outcome outcome = Finish(*batch);
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.err,
+              AllOf(HasSubstr("stopped at line 2"), HasSubstr("--timeout")));
 }
 
 TEST(HealthTest, FollowsTheServersLifeOnEitherPort) {

@@ -14,7 +14,6 @@
 #ifndef PAIRINGD_CLIENT_CLI_COMMAND_H_
 #define PAIRINGD_CLIENT_CLI_COMMAND_H_
 
-#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -60,14 +59,17 @@ struct Option {
   std::string name;
   // Receives the value, and holds the default. A bool is a flag. A vector takes
   // one word each time the option is given, and a vector of vectors several.
-  std::variant<bool*, int64_t*, double*, std::string*,
-               std::optional<std::string>*, std::vector<std::string>*,
+  // A number is text too, since CLI11 would read 0100 as octal.
+  std::variant<bool*, std::string*, std::optional<std::string>*,
+               std::vector<std::string>*,
                std::vector<std::vector<std::string>>*>
       variable;
   // What the help calls the value, such as "FILE".
   std::string type;
   std::string help;
   bool required = false;
+  // Otherwise "" is refused, since it may come from a variable that is not set.
+  bool may_be_empty = false;
 };
 
 struct Command {

@@ -1,6 +1,8 @@
 #include "client/cli/command_line.h"
 
+#include <optional>
 #include <span>
+#include <sstream>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -10,6 +12,7 @@
 
 #include "CLI/CLI.hpp"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
@@ -42,9 +45,10 @@ std::vector<Option> OptionsOf(GeneralOptions& general) {
   };
 }
 
-// CLI11 reads "[a,b]" as a list and "[[aa]]" as an escape, which would alter a
-// message or an identity. So while it parses, a word that ends in a bracket is
-// followed by a byte that no command line can hold.
+// CLI11 reads "[a,b]" as a list, "[[aa]]" as an escape, "{}" as an empty list,
+// and "" and "%%" as separators, which would alter or drop a value. So until it
+// has finished, such a word is followed by a byte that no command line can
+// hold.
 constexpr char kShield = '\0';
 
 // Last word first, as CLI11 takes them.
@@ -52,20 +56,31 @@ std::vector<std::string> Shielded(int argc, char** argv) {
   std::vector<std::string> words;
   for (int i = argc - 1; i > 0; --i) {
     std::string& word = words.emplace_back(argv[i]);
-    if (word.ends_with(']')) word.push_back(kShield);
+    if (word.empty() || absl::StrContains("]}%", word.back())) {
+      word.push_back(kShield);
+    }
   }
   return words;
 }
 
-std::string Unshielded(std::string word) {
-  if (word.ends_with(kShield)) word.pop_back();
-  return word;
+// Each Unshield returns false if a word is then empty.
+bool Unshield(bool) { return true; }
+
+bool Unshield(std::string& word) {
+  if (!word.ends_with(kShield)) return true;
+  word.pop_back();
+  return !word.empty();
 }
 
-// CLI11 would take "" for no option at all, and so an unset shell variable
-// would turn TLS off, or send a key to standard output or another server.
-std::string RefuseEmpty(const std::string& path) {
-  return path.empty() ? "is empty" : "";
+bool Unshield(std::optional<std::string>& word) {
+  return !word.has_value() || Unshield(*word);
+}
+
+template <typename T>
+bool Unshield(std::vector<T>& words) {
+  bool filled = true;
+  for (T& word : words) filled &= Unshield(word);
+  return filled;
 }
 
 template <typename T>
@@ -75,16 +90,11 @@ CLI::Option* Declare(const Option& option, T& variable, CLI::App& app) {
   } else {
     CLI::Option* const declared =
         app.add_option(option.name, variable, option.help);
-    declared->transform(Unshielded);
-    if (option.type == "FILE" || option.type == "ADDRESS") {
-      declared->check(RefuseEmpty);
-    }
     if constexpr (std::is_same_v<T, std::vector<std::string>>) {
       // So that unquoted hex with spaces is not several operands.
       declared->allow_extra_args(!option.name.starts_with('-'));
-    } else if constexpr (std::is_same_v<T, std::string> ||
-                         std::is_arithmetic_v<T>) {
-      if (variable != T()) declared->capture_default_str();
+    } else if constexpr (std::is_same_v<T, std::string>) {
+      if (!variable.empty()) declared->capture_default_str();
     }
     return declared->type_name(option.type)->required(option.required);
   }
@@ -110,6 +120,7 @@ void Declare(const Command& command, GeneralOptions& general, CLI::App& app) {
 }
 
 // No point or number starts with a bracket, so among them "[a,b]" is a list.
+// An empty list or item becomes an empty operand, which its reader refuses.
 void OpenLists(const Option& option) {
   auto* const* words = std::get_if<std::vector<std::string>*>(&option.variable);
   if (words == nullptr) return;
@@ -118,8 +129,7 @@ void OpenLists(const Option& option) {
   for (const std::string& word : **words) {
     std::string_view list = word;
     if (absl::ConsumePrefix(&list, "[") && absl::ConsumeSuffix(&list, "]")) {
-      for (const std::string_view item :
-           absl::StrSplit(list, ',', absl::SkipEmpty())) {
+      for (const std::string_view item : absl::StrSplit(list, ',')) {
         operands.emplace_back(absl::StripAsciiWhitespace(item));
       }
     } else {
@@ -131,7 +141,16 @@ void OpenLists(const Option& option) {
 
 ExitCode Run(const Command& command, GeneralOptions& general, CLI::App& app) {
   general.suite_given |= app.count("--suite") > 0;
-  for (const Option& option : command.options) OpenLists(option);
+  std::vector<Option> options = OptionsOf(general);
+  options.insert(options.end(), command.options.begin(), command.options.end());
+  for (const Option& option : options) {
+    if (!std::visit([](auto* variable) { return Unshield(*variable); },
+                    option.variable) &&
+        !option.may_be_empty) {
+      return Fail(kBadInput, option.name + ": is empty; see --help");
+    }
+    OpenLists(option);
+  }
   if (command.run) return command.run(general);
   for (const Command& subcommand : command.subcommands) {
     CLI::App& parsed = *app.get_subcommand(subcommand.name);
@@ -143,9 +162,10 @@ ExitCode Run(const Command& command, GeneralOptions& general, CLI::App& app) {
 
 // A stray word may be part of a secret, so only an option is named.
 std::string DescribeExtras(const CLI::App& app) {
-  for (const std::string& word : app.remaining(/*recurse=*/true)) {
+  for (std::string& word : app.remaining(/*recurse=*/true)) {
+    Unshield(word);
     if (word.starts_with("--")) {
-      return "unknown option " + Unshielded(word.substr(0, word.find('=')));
+      return "unknown option " + word.substr(0, word.find('='));
     }
   }
   return "a word is neither a command nor the value of an option";
@@ -168,7 +188,9 @@ int RunCommandLine(const Command& program, int argc, char** argv) {
   try {
     app.parse(Shielded(argc, argv));
   } catch (const CLI::Success& request_for_help) {
-    return app.exit(request_for_help);
+    std::ostringstream help;
+    app.exit(request_for_help, help);
+    return Print(absl::StripSuffix(help.view(), "\n"));
   } catch (const CLI::ExtrasError&) {
     return Fail(kBadInput, DescribeExtras(app) + "; see --help");
   } catch (const CLI::ParseError& error) {

@@ -1,5 +1,8 @@
 // pairingctl: pairingd from the command line.
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <cstdlib>
 #include <exception>
 
@@ -41,11 +44,26 @@ Command Program() {
   return program;
 }
 
+// A file or a socket would take the number of a closed standard descriptor, and
+// be read or written in its place. A folder's path holds the number, and fails
+// every read and write, even if it is opened again as /dev/stdin.
+bool HoldClosedDescriptors() {
+  for (int descriptor = 0; descriptor <= STDERR_FILENO; ++descriptor) {
+    if (fcntl(descriptor, F_GETFD) < 0 && open("/", O_PATH) != descriptor) {
+      return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace
 }  // namespace pairingd::cli
 
 int main(int argc, char** argv) {
   namespace cli = pairingd::cli;
+  if (!cli::HoldClosedDescriptors()) {
+    return cli::Fail(cli::kNoAnswer, "a standard descriptor is closed");
+  }
   // gRPC logs each failed handshake, of which one line of ours says enough.
   if (std::getenv("GRPC_VERBOSITY") == nullptr) {
     absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);

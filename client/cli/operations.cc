@@ -164,8 +164,9 @@ constexpr char kPointEncodings[] =
 
 // Moves from `request`.
 template <typename Request>
-std::future<absl::StatusOr<v1::Result>> Start(const client::Client& client,
-                                              Request& request) {
+std::future<absl::StatusOr<v1::Result>> Start(
+    const client::Client& client, Request& request,
+    const client::CallOptions& options) {
   return client::FutureOf<v1::Result>([&](client::Callback<v1::Result> done) {
     client.Start(
         std::move(request),
@@ -175,7 +176,8 @@ std::future<absl::StatusOr<v1::Result>> Start(const client::Client& client,
           v1::Result result;
           *(result.*client::Method<Request>::kResult)() = *std::move(response);
           done(std::move(result));
-        });
+        },
+        options);
   });
 }
 
@@ -256,14 +258,18 @@ std::vector<Option> CommonOptions(Arguments& to) {
 }
 
 std::future<absl::StatusOr<v1::Result>> StartOperation(
-    const client::Client& client, v1::Operation operation) {
-  if (operation.has_pair()) return Start(client, *operation.mutable_pair());
-  if (operation.has_blind()) return Start(client, *operation.mutable_blind());
+    const client::Client& client, v1::Operation operation,
+    const client::CallOptions& options) {
+  if (operation.has_pair())
+    return Start(client, *operation.mutable_pair(), options);
+  if (operation.has_blind())
+    return Start(client, *operation.mutable_blind(), options);
   if (operation.has_product()) {
-    return Start(client, *operation.mutable_product());
+    return Start(client, *operation.mutable_product(), options);
   }
-  if (operation.has_check()) return Start(client, *operation.mutable_check());
-  return Start(client, *operation.mutable_multiply());
+  if (operation.has_check())
+    return Start(client, *operation.mutable_check(), options);
+  return Start(client, *operation.mutable_multiply(), options);
 }
 
 }  // namespace pairingd::cli

@@ -37,7 +37,8 @@ std::vector<Option> CommonOptions(Arguments& to);
 
 // Makes the operation's own call. The result is never an error: the status is.
 std::future<absl::StatusOr<v1::Result>> StartOperation(
-    const client::Client& client, v1::Operation operation);
+    const client::Client& client, v1::Operation operation,
+    const client::CallOptions& options = {});
 
 }  // namespace pairingd::cli
 

@@ -10,6 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "client/cli/command.h"
 #include "client/cli/operands.h"
+#include "client/cli/printable.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::cli {
@@ -39,8 +40,8 @@ Output OutputOf(const v1::ListSuitesResponse& response) {
       encodings[name] = size.size_bytes();
     }
     const std::string security = ShortName(v1::Security_Name(suite.security()));
-    output.lines.push_back(row(suite.name(), security, suite.kernel(),
-                               absl::StrJoin(sizes, ", ")));
+    output.lines.push_back(Printable(row(suite.name(), security, suite.kernel(),
+                                         absl::StrJoin(sizes, ", "))));
     output.json["suites"].push_back(
         {{"name", suite.name()},
          {"description", suite.description()},

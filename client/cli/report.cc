@@ -13,6 +13,7 @@
 #include "absl/strings/strip.h"
 #include "client/cli/command.h"
 #include "client/cli/connect.h"
+#include "client/cli/printable.h"
 
 namespace pairingd::cli {
 namespace {
@@ -52,7 +53,7 @@ std::string_view Hint(const absl::Status& status,
 }  // namespace
 
 ExitCode Print(std::string_view text, ExitCode code) {
-  std::cout << text << '\n';
+  std::cout << Printable(text, /*kept=*/"\n") << '\n';
   return std::cout.flush() ? code : Fail(kNoAnswer, "cannot write the result");
 }
 
@@ -60,7 +61,8 @@ ExitCode Fail(ExitCode code, std::string_view message) {
   constexpr std::string_view kPrefix = "pairingctl: ";
   // Some of CLI11's messages have it already.
   absl::ConsumePrefix(&message, kPrefix);
-  std::cerr << kPrefix << absl::StrReplaceAll(message, {{"\n", " "}}) << '\n';
+  std::cerr << kPrefix << Printable(absl::StrReplaceAll(message, {{"\n", " "}}))
+            << '\n';
   return code;
 }
 

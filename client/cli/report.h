@@ -1,5 +1,6 @@
 // How a command ends: a result on standard output, or one line on standard
-// error.
+// error. Control characters in either are escaped, except a result's line
+// breaks.
 
 #ifndef PAIRINGD_CLIENT_CLI_REPORT_H_
 #define PAIRINGD_CLIENT_CLI_REPORT_H_

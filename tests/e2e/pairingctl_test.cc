@@ -268,6 +268,41 @@ TEST_F(PairingctlTest, NamesTheOperandAtFault) {
   }
 }
 
+// A script with an empty list or an unset variable makes such words.
+TEST_F(PairingctlTest, NeverDropsAWord) {
+  for (const std::string word : {"[]", "[ ]", "[,]", "[1,]", "{}", "%%", ""}) {
+    SCOPED_TRACE(word);
+    EXPECT_THAT(Refusal({"multiply", "--g1", p_, "--scalar", word}),
+                HasSubstr("--scalar"));
+    EXPECT_THAT(Refusal({"multiply", "--g1", p_, "--g1", word}),
+                StartsWith("--g1"));
+    EXPECT_THAT(Refusal({"blind", "--value", value_, "--exponent=1",
+                         "--exponent", word}),
+                StartsWith("--exponent"));
+    EXPECT_THAT(Refusal({"check", "--left", value_, word, "--right", value_}),
+                StartsWith("--left"));
+    EXPECT_THAT(Refusal({"check", "--left", value_, word, value_}),
+                StartsWith("--left"));
+    for (const char* option : {"--cache", "--encoding"}) {
+      EXPECT_THAT(Refusal({"pair", "--g1", p_, "--g2", q_, option, word}),
+                  StartsWith(option));
+    }
+  }
+}
+
+TEST_F(PairingctlTest, EscapesControlCharactersInErrors) {
+  const std::string text = "\x1b[2J\r\x7f\xc2\x9b\x9b\xe2\x9b€";
+  const std::string shown =
+      "\\u001b[2J\\u000d\\u007f\\u009b\\u009b\xe2\\u009b€";
+  for (const Words& words :
+       {Words{"convert", "--value", "@" + text}, Words{"suites", "--x" + text},
+        Words{"suites", "--json=" + text}, Words{"batch", text}}) {
+    const Outcome outcome = Ctl(words);
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr(shown));
+  }
+}
+
 TEST_F(PairingctlTest, SaysHowToEnableABrokenSuite) {
   const auto server = Must(ServerProcess::Start(kServerBinary));
   EXPECT_THAT(

@@ -15,6 +15,8 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "client/cli/printable.h"
 #include "client/protocols/status_macros.h"
 
 namespace pairingd::cli::schemes {
@@ -106,6 +108,11 @@ absl::Status Output::Write(std::string_view bytes) {
 absl::Status Output::Commit() {
   if (path_ == "-") {
     file_ = Borrowed(stdout);
+    // Anyone may have written a message that was decrypted.
+    if (isatty(STDOUT_FILENO) == 1) {
+      held_ = Printable(absl::StrReplaceAll(held_, {{"\r\n", "\n"}}),
+                        /*kept=*/"\t\n");
+    }
     return Flush();
   }
   if (file_ == nullptr) {

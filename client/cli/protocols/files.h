@@ -39,6 +39,7 @@ class Output {
     // Standard output gets it at once.
     kPublic,
     // A file has the mode 0600, and standard output gets nothing before Commit.
+    // A terminal gets escapes in place of control characters.
     kSecret,
   };
 
