@@ -1,8 +1,11 @@
+#include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -14,9 +17,11 @@
 #include "client/cli/protocols/commands.h"
 #include "client/cli/protocols/files.h"
 #include "client/cli/protocols/invocation.h"
+#include "client/errors.h"
 #include "client/protocols/bls.h"
 #include "client/protocols/bls_records.h"
 #include "client/protocols/record.h"
+#include "client/protocols/refusal.h"
 #include "client/protocols/remote_suite.h"
 #include "client/protocols/secret.h"
 #include "client/protocols/status_macros.h"
@@ -44,6 +49,9 @@ Exit status:
 // The server hashes a message, and has a limit of its own.
 constexpr size_t kMaxMessageMebibytes = 256;
 
+// So many proofs take one round trip.
+constexpr size_t kProofsAtOnce = 64;
+
 // One member for each option, of the same name.
 struct Arguments {
   std::optional<std::string> seed;
@@ -53,6 +61,7 @@ struct Arguments {
   Strings public_key;
   Strings signature;
   Strings proof;
+  bool proofs_checked = false;
   Strings message;
   Strings message_hex;
   Strings message_file;
@@ -135,6 +144,51 @@ absl::StatusOr<Strings> ReadMessages(const Arguments& arguments) {
   return messages;
 }
 
+// One for each key, or none if none is needed. Among several keys, one whose
+// owner does not know its secret can be chosen to cancel the others.
+absl::StatusOr<Strings> ReadProofs(const Arguments& arguments,
+                                   Invocation& invocation) {
+  const size_t keys = arguments.public_key.size();
+  const size_t proofs = arguments.proof.size();
+  if (proofs == 0 && keys > 1 && !arguments.proofs_checked) {
+    return absl::InvalidArgumentError(
+        "--proof: give one for each --public_key, or --proofs_checked if every "
+        "key has passed verify_proof");
+  }
+  if (proofs != 0 && proofs != keys) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("--proof: give one for each --public_key, not ", proofs,
+                     " for ", keys));
+  }
+  return ReadPoints("proof", arguments.proof, BlsKind::kProof, invocation);
+}
+
+// Returns the first failure, which names its operand as ReadPoints expects.
+absl::Status VerifyProofs(const Bls& bls, const Strings& keys,
+                          const Strings& proofs) {
+  std::vector<absl::Status> verdicts(proofs.size());
+  std::atomic<size_t> next = 0;
+  std::vector<std::jthread> threads(std::min(proofs.size(), kProofsAtOnce));
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      for (size_t i = next++; i < proofs.size(); i = next++) {
+        verdicts[i] = bls.PopVerify(keys[i], proofs[i]);
+        if (!verdicts[i].ok()) next = proofs.size();
+      }
+    });
+  }
+  threads.clear();
+  for (size_t i = 0; i < verdicts.size(); ++i) {
+    const std::string operand = client::ErrorField(verdicts[i]);
+    if (operand == "public_key" || operand == "proof") {
+      return protocols::Renamed(verdicts[i],
+                                absl::StrCat(operand, "s[", i, "]"));
+    }
+    RETURN_IF_ERROR(verdicts[i]);
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<Bls> OpenBls(Invocation& invocation) {
   ASSIGN_OR_RETURN(const protocols::RemoteSuite suite, invocation.OpenSuite());
   return Bls(suite);
@@ -201,7 +255,15 @@ absl::Status Verify(const Arguments& arguments, Invocation& invocation) {
   ASSIGN_OR_RETURN(const std::string signature,
                    ReadPoint("signature", arguments.signature,
                              BlsKind::kSignature, invocation));
+  ASSIGN_OR_RETURN(const Strings proofs, ReadProofs(arguments, invocation));
   ASSIGN_OR_RETURN(const Bls bls, OpenBls(invocation));
+  if (const absl::Status proven = VerifyProofs(bls, keys, proofs);
+      !proven.ok()) {
+    RETURN_IF_ERROR(invocation.PrintVerdict(proven));
+    // A bare "false" would not say whose key is at fault.
+    invocation.Report(proven);
+    return absl::OkStatus();
+  }
   invocation.Blame("messages", "the messages");
   if (messages.size() > 1) {
     return invocation.PrintVerdict(
@@ -224,7 +286,9 @@ absl::Status Aggregate(const Arguments& arguments, Invocation& invocation) {
       const Strings points,
       ReadPoints(name, keys ? arguments.public_key : arguments.signature, kind,
                  invocation));
+  ASSIGN_OR_RETURN(const Strings proofs, ReadProofs(arguments, invocation));
   ASSIGN_OR_RETURN(const Bls bls, OpenBls(invocation));
+  RETURN_IF_ERROR(VerifyProofs(bls, points, proofs));
   return PrintPoint(name, kind,
                     keys ? bls.AggregateKeys(points) : bls.Aggregate(points),
                     invocation);
@@ -253,12 +317,20 @@ Command BlsCommand() {
   const auto to = std::make_shared<Arguments>();
   const Option secret_key = {"--secret_key", &to->secret_key, "FILE",
                              "From keygen, or bare hex", true};
-  const Option message = {"--message", &to->message, "TEXT",
-                          "The message, byte for byte"};
+  const Option message = {.name = "--message",
+                          .variable = &to->message,
+                          .type = "TEXT",
+                          .help = "The message, byte for byte",
+                          .may_be_empty = true};
   const Option message_hex = {"--message_hex", &to->message_hex, "HEX",
                               "In place of --message"};
   const Option message_file = {"--message_file", &to->message_file, "FILE",
                                "In place of --message"};
+  const Option proofs = {"--proof", &to->proof, "POINT",
+                         "From prove. Several keys need one each, in order"};
+  const Option proofs_checked = {
+      "--proofs_checked", &to->proofs_checked, "",
+      "In place of --proof: every key has passed verify_proof"};
   return {
       .name = "bls",
       .help = "Make, verify and aggregate BLS signatures",
@@ -271,7 +343,8 @@ Command BlsCommand() {
                        {"--seed", &to->seed, "FILE",
                         "Derive the key from 32 or more secret bytes, in hex"},
                        {"--key_info", &to->key_info, "TEXT",
-                        "Tells apart several keys from one seed"}},
+                        "Tells apart several keys from one seed",
+                        /*required=*/false, /*may_be_empty=*/true}},
            .run = Runner(to, KeyGen)},
           {.name = "public_key",
            .help = "Print a secret key's public key",
@@ -284,9 +357,11 @@ Command BlsCommand() {
           {.name = "verify",
            .help = "Verify a signature, or an aggregate",
            .options = {{"--public_key", &to->public_key, "POINT",
-                        "For an aggregate, repeat it with keys that passed "
-                        "verify_proof, and give one message or one for each",
+                        "For an aggregate, repeat it, and give one message or "
+                        "one for each",
                         true},
+                       proofs,
+                       proofs_checked,
                        message,
                        message_hex,
                        message_file,
@@ -298,7 +373,9 @@ Command BlsCommand() {
            .options = {{"--signature", &to->signature, "POINT",
                         "Repeat it for each"},
                        {"--public_key", &to->public_key, "POINT",
-                        "Repeat it for each; all must pass verify_proof"}},
+                        "Repeat it for each"},
+                       proofs,
+                       proofs_checked},
            .run = Runner(to, Aggregate)},
           {.name = "prove",
            .help = "Print the proof of possession of a secret key",

@@ -80,10 +80,11 @@ class Invocation {
   // Returns any other error.
   absl::Status PrintVerdict(const absl::Status& status);
 
+  // Writes the error to standard error, and returns its exit status.
+  ExitCode Report(const absl::Status& status) const;
+
  private:
   explicit Invocation(const GeneralOptions& general);
-
-  ExitCode Report(const absl::Status& status) const;
 
   const GeneralOptions& general_;
   std::string suite_;

@@ -19,6 +19,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/support/subprocess.h"
+#include "tests/support/terminal.h"
 
 namespace pairingd::cli {
 namespace {
@@ -65,7 +66,8 @@ class CommandTest : public testing::Test {
   std::string Run(std::string_view line, std::string_view input = "") const {
     std::vector<std::string> argv = absl::StrSplit(line, ' ');
     argv.insert(argv.begin(),
-                {root_ / "client/pairingctl", "--server", address_});
+                {"/bin/sh", "-c", R"(exec "$0" "$@" )" + redirections_,
+                 root_ / "client/pairingctl", "--server", address_});
     const auto process = Ok(test::Subprocess::Start(argv, input));
     const int status = process->Wait(absl::Minutes(2)).value_or(-1);
     return absl::StrCat(status == 0 ? "" : absl::StrCat(status, " "),
@@ -78,6 +80,7 @@ class CommandTest : public testing::Test {
 
   const fs::path root_ = fs::current_path();
   std::string address_ = protocols::TestServer::Shared().address();
+  std::string redirections_;
 };
 
 TEST_F(CommandTest, EncryptsToAnIdentity) {
@@ -166,6 +169,7 @@ TEST_F(CommandTest, SignsAndAggregates) {
     Write(name + ".public", Run("bls keygen --out " + name));
     EXPECT_TRUE(IsPrivate(name));
     Write(name + ".m", Run("bls sign --message m --secret_key " + name));
+    Write(name + ".proof", Run("bls prove --secret_key " + name));
   }
   // The standard's own form.
   EXPECT_THAT(Read("a.public"), MatchesRegex("[0-9a-f]{96}\n"));
@@ -176,7 +180,9 @@ TEST_F(CommandTest, SignsAndAggregates) {
   EXPECT_EQ(Run(one + "--message_file - --json", "m"), "{\"valid\":true}\n");
   EXPECT_EQ(Run(one + "--message n"), "1 false\n");
 
-  const std::string keys = " --public_key a.public --public_key b.public";
+  const std::string keys =
+      " --public_key a.public --public_key b.public --proof a.proof --proof "
+      "b.proof";
   const std::string both = "bls verify --signature - --message m" + keys;
   const std::string add = "bls aggregate --signature a.m --signature ";
   EXPECT_EQ(Run(both, Run(add + "b.m")), "true\n");
@@ -189,10 +195,102 @@ TEST_F(CommandTest, SignsAndAggregates) {
                 Run(add + "b.m")),
             "true\n");
 
-  Write("proof", Run("bls prove --secret_key a"));
-  const std::string check = "bls verify_proof --proof proof --public_key ";
+  const std::string check = "bls verify_proof --proof a.proof --public_key ";
   EXPECT_EQ(Run(check + "a.public"), "true\n");
   EXPECT_EQ(Run(check + "b.public"), "1 false\n");
+}
+
+// Mallory publishes her key minus Alice's, so that the two add up to her own.
+TEST_F(CommandTest, RefusesAnAggregateUnderARogueKey) {
+  for (const std::string name : {"alice", "mallory"}) {
+    Write(name + ".public", Run("bls keygen --out " + name));
+    Write(name + ".proof", Run("bls prove --secret_key " + name));
+  }
+  const std::string minus_one =
+      "73eda753299d7d483339d80809a1d80553bda402fffe5bfeffffffff00000000";
+  Write("rogue", Run("multiply --g1 @mallory.public --scalar 1 --g1 "
+                     "@alice.public --scalar " +
+                     minus_one));
+  Write("forged", Run("bls sign --secret_key mallory --message m"));
+
+  const std::string keys = " --public_key alice.public --public_key rogue";
+  const std::string verify = "bls verify --message m --signature forged" + keys;
+  const std::string add = "bls aggregate" + keys;
+  // The forgery is real, and only proofs stop it.
+  EXPECT_EQ(Run(verify + " --proofs_checked"), "true\n");
+  EXPECT_EQ(Run(add + " --proofs_checked"), Read("mallory.public"));
+
+  for (const std::string& command : {verify, verify + " --message m", add}) {
+    EXPECT_EQ(Run(command),
+              Refused("--proof: give one for each --public_key, or "
+                      "--proofs_checked if every key has passed verify_proof"));
+    EXPECT_EQ(Run(command + " --proof alice.proof"),
+              Refused("--proof: give one for each --public_key, not 1 for 2"));
+    EXPECT_THAT(Run(command + " --proof alice.proof --proof 00"),
+                StartsWith("2 pairingctl: --proof #2: "));
+    for (const char* proof :
+         {"mallory.proof", "alice.proof --proofs_checked"}) {
+      EXPECT_EQ(Run(command + " --proof alice.proof --proof " + proof),
+                absl::StrCat(command == add ? "2 " : "1 false\n",
+                             "pairingctl: --proof #2: does not verify\n"));
+    }
+  }
+}
+
+TEST_F(CommandTest, ChecksEveryProofOfALargeSet) {
+  Write("key", Run("bls keygen --out secret"));
+  Write("proof", Run("bls prove --secret_key secret"));
+  Write("other", Run("bls sign --secret_key secret --message m"));
+  std::string add = "bls aggregate --public_key key";
+  for (int i = 1; i < 70; ++i) add += " --proof proof --public_key key";
+  EXPECT_EQ(Run(add + " --proof proof"), Run("multiply --g1 @key --scalar 46"));
+  EXPECT_EQ(Run(add + " --proof other"),
+            Refused("--proof #70: does not verify"));
+}
+
+TEST_F(CommandTest, AClosedDescriptorIsAnErrorAndNoFileTakesItsPlace) {
+  const std::string keygen = "bls keygen --suite bn254 --seed seed --out ";
+  Write("seed", std::string(64, '1'));
+  redirections_ = ">&-";
+  EXPECT_EQ(Run(keygen + "a"), "3 pairingctl: cannot write the result\n");
+  EXPECT_EQ(Run("--help"), "3 pairingctl: cannot write the result\n");
+  redirections_ = "<&- >&- 2>&-";
+  EXPECT_EQ(Run(keygen + "b"), "3 ");
+  EXPECT_EQ(Read("a"), Read("old/bls.bn254.secret"));
+  EXPECT_EQ(Read("b"), Read("old/bls.bn254.secret"));
+
+  redirections_ = "<&-";
+  for (const char* command :
+       {"batch", "batch /dev/stdin", "bls sign --secret_key a --message_file -",
+        "ibe encrypt --public_key old/bf-g2.bn254.public --identity a --out "
+        "c"}) {
+    EXPECT_THAT(Run(command), MatchesRegex("2 pairingctl: .*cannot read .*"));
+  }
+  EXPECT_FALSE(fs::exists("c"));
+}
+
+TEST_F(CommandTest, ADecryptedMessageCannotCommandATerminal) {
+  const test::Terminal terminal;
+  if (!terminal.Unlock()) GTEST_SKIP() << "no terminals";
+  ASSERT_EQ(Run("ibe encrypt --public_key old/bf-g2.bn254.public --identity "
+                "alice --out sent",
+                "a\tb\x1b[2J\x9b"),
+            "");
+  const auto process = Ok(test::Subprocess::Start(terminal.Attach(
+      {"/bin/sh", "-c", R"(exec "$0" "$@" >&2)", root_ / "client/pairingctl",
+       "--server", address_, "ibe", "decrypt", "--in=sent",
+       "--private_key=old/bf-g2.bn254.private"})));
+  EXPECT_EQ(process->Wait(absl::Minutes(2)), 0);
+  EXPECT_EQ(terminal.Read(), "a\tb\\u001b[2J\\u009b");
+}
+
+TEST_F(CommandTest, ARoundIsDecimal) {
+  const std::string extract =
+      "ibe extract --master_key old/bf-g2.bn254.master --out - --round ";
+  EXPECT_THAT(Run(extract + "0100"), StartsWith("pairingd:v1:"));
+  EXPECT_EQ(Run(extract + "0100"), Run(extract + "100"));
+  EXPECT_EQ(Run(extract + "0x64"),
+            Refused("--round: give a decimal number from 1"));
 }
 
 // The parser of the command line has a syntax of its own for these.
@@ -206,6 +304,11 @@ TEST_F(CommandTest, TakesTextByteForByte) {
     EXPECT_EQ(Run(absl::StrCat(sign, "--message ", text)), signature) << text;
     EXPECT_EQ(Run(absl::StrCat(sign, "--message=", text)), signature) << text;
     EXPECT_EQ(Part(Run(extract + text), 8), absl::BytesToHexString(text));
+  }
+  EXPECT_EQ(Run(sign + "--message "), Run(sign + "--message_file -", ""));
+  for (const char* second : {"", "%%"}) {
+    EXPECT_EQ(Run(sign + "--message {} --message " + second),
+              Refused("sign takes one message"));
   }
 }
 
