@@ -7,7 +7,8 @@ RUN apt-get update -qq && \
 ARG PAIRINGD_CACHE=/var/cache/pairingd
 WORKDIR /build/pairingd
 # The toolchain has a layer of its own, which outlives changes to the source.
-COPY tools/toolchain.sh tools/bazel.lock tools/toolchain.lock tools/provision.py tools/
+COPY tools/toolchain.sh tools/bazel.lock tools/toolchain.lock tools/provision.py \
+    tools/keep_licences.py tools/
 RUN tools/toolchain.sh bazel && tools/toolchain.sh
 COPY . .
 RUN ./bazelw --batch build //:dist && deploy/container/rootfs.sh bazel-bin/pairingd.tar.gz /rootfs
@@ -16,6 +17,8 @@ FROM scratch
 COPY --from=build /rootfs /
 # The defaults are in a flag file, so that both variables and arguments override them.
 ENV PATH=/opt/pairingd/bin PAIRINGD_FLAGFILE=/etc/pairingd.flags
+# For pairingctl. There is no folder for the default socket, and the container ends with its server.
+ENV PAIRINGD_SERVER=127.0.0.1:50051
 USER 65532:65532
 EXPOSE 50051 50052 9464
 HEALTHCHECK --interval=10s --timeout=5s --start-period=10s \

@@ -38,7 +38,18 @@ install_with_python() {
   "${pip[@]}" --version >/dev/null 2>&1 || fail "$needs"
   "${pip[@]}" install --quiet --disable-pip-version-check --target "$installer/site" \
     py-rattler==0.28.0
-  PYTHONPATH=$installer/site python3 "$tools/provision.py" "$lock" "$prefix"
+  PYTHONPATH=$installer/site python3 "$tools/provision.py" "$lock" "$1"
+}
+
+# install_in FOLDER
+install_in() {
+  rm -rf "$1"
+  if command -v micromamba >/dev/null; then
+    micromamba create --yes --quiet --prefix "$1" --override-channels \
+      --channel conda-forge --file "$lock"
+  else
+    install_with_python "$1"
+  fi
 }
 
 if [[ ! -e $prefix/.complete ]]; then
@@ -46,18 +57,26 @@ if [[ ! -e $prefix/.complete ]]; then
     flock 9
     [[ -e $prefix/.complete ]] && exit
     echo "pairingd: installing $name.lock in $prefix"
-    rm -rf "$prefix"
-    if command -v micromamba >/dev/null; then
-      micromamba create --yes --quiet --prefix "$prefix" --override-channels \
-        --channel conda-forge --file "$lock"
-    else
-      install_with_python
-    fi
+    install_in "$prefix"
     if [[ $name == bazel ]]; then
       echo "build --disk_cache='$cache/disk' --experimental_disk_cache_gc_max_size=10G" \
         >"$prefix/bazelrc"
     fi
     touch "$prefix/.complete"
+  ) 9>"$cache/lock" >&2
+fi
+
+# //:dist packs these.
+licences=$prefix/share/package-licenses
+if [[ $name == toolchain && ! -e $licences ]]; then
+  (
+    flock 9
+    keep=("$prefix/bin/python3" -I "$tools/keep_licences.py")
+    [[ -e $licences ]] || "${keep[@]}" "$prefix" "$licences" && exit
+    echo "pairingd: fetching the packages again, for their licence texts"
+    install_in "$prefix.again"
+    "${keep[@]}" "$prefix.again" "$licences"
+    rm -rf "$prefix.again"
   ) 9>"$cache/lock" >&2
 fi
 echo "$prefix"

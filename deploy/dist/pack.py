@@ -1,4 +1,4 @@
-"""Packs programs, the toolchain's libraries that they load, and data files into a tarball.
+"""Packs programs, the toolchain's libraries that they load, licences and data into a tarball.
 
 The archive holds no time, owner or path of the machine that built it.
 """
@@ -6,18 +6,16 @@ The archive holds no time, owner or path of the machine that built it.
 import argparse
 import gzip
 import io
-import json
 import pathlib
 import re
 import subprocess
 import tarfile
 from collections.abc import Iterable, Mapping
 
+from deploy.dist import licences
+
 # The machine that runs the programs supplies these.
 GLIBC = re.compile(r"ld-linux-x86-64\.so\.2|lib(c|dl|m|pthread|rt)\.so\.\d")
-
-# Libraries that are compiled into the programs, each by one of its headers.
-HEADER_ONLY = ("include/CLI/CLI.hpp", "include/nlohmann/json.hpp")
 
 # What replaces the toolchain's folder. OpenSSL looks under it for its settings and modules, so it
 # must be a place that only root can write to.
@@ -47,18 +45,6 @@ def portable(toolchain: pathlib.Path, file: pathlib.Path) -> bytes:
     run_path = prefix + b"/bin/../lib\0"
     elf = elf.replace(run_path, b"$ORIGIN/../lib".ljust(len(run_path), b"\0"))
     return elf.replace(prefix, NOMINAL_PREFIX.ljust(len(prefix), b"/"))
-
-
-def credits(toolchain: pathlib.Path, files: Iterable[pathlib.Path]) -> bytes:
-    """Lists the package that each file comes from."""
-    wanted = {str(file.resolve().relative_to(toolchain.resolve())) for file in files}
-    wanted.update(HEADER_ONLY)
-    lines = ["bin/ and lib/ hold code from these conda-forge packages, under these licences.\n"]
-    for record in sorted(toolchain.glob("conda-meta/*.json")):
-        package = json.loads(record.read_text())
-        if wanted.intersection(package["files"]):
-            lines.append(f"{package['name']} {package['version']}: {package['license']}")
-    return "\n".join([*lines, ""]).encode()
 
 
 def write(output: pathlib.Path, files: Mapping[str, bytes]) -> None:
@@ -91,7 +77,7 @@ def main() -> None:
     files = {str(file): file.read_bytes() for file in flags.data}
     files |= {f"bin/{file.name}": portable(flags.toolchain, file) for file in flags.programs}
     files |= {f"lib/{file.name}": portable(flags.toolchain, file) for file in loaded}
-    files["THIRD_PARTY.txt"] = credits(flags.toolchain, loaded)
+    files |= licences.gather(flags.toolchain, loaded)
     write(flags.output, files)
 
 

@@ -1,6 +1,7 @@
 """The tarball of //:dist, on a machine that has nothing but glibc."""
 
 import os
+import pathlib
 import re
 import shutil
 import sys
@@ -8,6 +9,7 @@ import tarfile
 
 import pytest
 
+from deploy.dist import licences
 from tests.deploy.certificate import make_certificate
 from tests.deploy.programs import CommandError, run
 from tests.deploy.sandbox import confine, serve_confined
@@ -32,11 +34,11 @@ def unpacked(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def bare_machine(unpacked):
-    """The layout of a machine with glibc, and with the tarball in HOME."""
+    """A machine with glibc, a /tmp for the default socket, and the tarball in HOME."""
     loaded = run("ldd", *(unpacked / "bin").iterdir())
     glibc = set(re.findall(r"\s(/\S+/(?:ld-linux\S+|lib(?:c|dl|m|pthread|rt)\.so\.\d)) ", loaded))
     layout = [word for file in glibc for word in ("--ro-bind", file, file)]
-    return [*layout, "--ro-bind", unpacked, HOME]
+    return [*layout, "--tmpfs", "/tmp", "--ro-bind", unpacked, HOME]
 
 
 def test_it_serves_from_a_folder_with_a_space(bare_machine, pairing_of_generators):
@@ -64,11 +66,78 @@ def test_the_binary_that_bazel_built_cannot_run_there(bare_machine):
         run(*confine([*bare_machine, "--ro-bind", BINARY, "/pairingd"]), "/pairingd", "--version")
 
 
-def test_it_has_the_proto_and_credits_its_libraries(unpacked):
+def test_it_has_the_proto(unpacked):
     assert (unpacked / PROTO).read_bytes() == (ROOT / PROTO).read_bytes()
-    credits = (unpacked / "THIRD_PARTY.txt").read_text()
-    for name in ("cli11", "libblst", "libgrpc", "libstdcxx", "nlohmann_json", "openssl"):
-        assert f"\n{name} " in credits
+
+
+def texts_in(folder):
+    """Without their line breaks and comment marks."""
+    text = " ".join(file.read_text() for file in folder.rglob("*") if file.is_file())
+    return " ".join(text.replace("*", " ").split())
+
+
+APACHE = "TERMS AND CONDITIONS FOR USE, REPRODUCTION, AND DISTRIBUTION"
+BSD = "Redistributions in binary form must reproduce"
+MIT = "Permission is hereby granted"
+GCC = [
+    "GCC RUNTIME LIBRARY EXCEPTION",
+    "GNU GENERAL PUBLIC LICENSE Version 3",
+    "Installation Information",
+]
+LGPL = ["GNU LESSER GENERAL PUBLIC LICENSE Version 2.1", "Inner Net"]
+
+
+@pytest.mark.parametrize(
+    ("name", "folder", "phrases"),
+    [
+        ("address_sorting", "libgrpc", ["WIDE Project", BSD]),
+        ("c-ares", "c-ares", ["Daniel Stenberg", MIT]),
+        ("CivetWeb", "prometheus-cpp", ["Sergey Lyubka Permission is hereby granted"]),
+        ("cli11", "cli11", ["University of Cincinnati", BSD]),
+        ("hdrhistogram-c", "hdrhistogram-c", ["Gil Tene", BSD]),
+        ("libabseil", "libabseil", [APACHE]),
+        ("libblst", "libblst", [APACHE]),
+        ("libgcc", "libgcc", GCC),
+        ("libgrpc", "libgrpc", [APACHE]),
+        ("libprotobuf", "libprotobuf", ["Google", BSD]),
+        ("libre2-11", "libre2-11", ["The RE2 Authors", "Lucent Technologies", BSD]),
+        ("libstdcxx", "libstdcxx", GCC),
+        ("libzlib", "libzlib", ["Mark Adler", "Permission is granted to anyone"]),
+        ("nlohmann_json", "nlohmann_json", ["Niels Lohmann", "Florian Loitsch", MIT]),
+        ("openssl", "openssl", [APACHE]),
+        ("prometheus-cpp", "prometheus-cpp", ["Jupp Mueller", "L. Peter Deutsch", MIT]),
+        ("glibc", "sysroot_linux-64", LGPL),
+        ("upb", "libgrpc", ["Copyright 2008 Google Inc."]),
+        ("utf8_range", "libprotobuf", ["Yibo Cai", MIT]),
+        ("xxHash", "libgrpc", ["Yann Collet", "BSD 2-Clause"]),
+    ],
+)
+def test_what_it_bundles_is_named_with_its_licences_text(unpacked, name, folder, phrases):
+    assert re.search(rf"^ *{name}[ :]", (unpacked / "THIRD_PARTY.txt").read_text(), re.MULTILINE)
+    texts = texts_in(unpacked / "licenses" / folder)
+    assert [phrase for phrase in phrases if phrase not in texts] == []
+
+
+def test_a_library_without_a_text_or_a_package_is_not_packed(tmp_path, toolchain):
+    for path in ("conda-meta", "include", "x86_64-conda-linux-gnu"):
+        (tmp_path / path).symlink_to(f"{toolchain}/{path}")
+    shutil.copytree(f"{toolchain}/{licences.KEPT}", tmp_path / licences.KEPT)
+    blst = tmp_path / pathlib.Path(toolchain, "lib/libblst.so").resolve().relative_to(toolchain)
+    assert "licenses/libblst/LICENSE" in licences.gather(tmp_path, [blst])
+    with pytest.raises(licences.MissingLicenceError, match="libstray.so"):
+        licences.gather(tmp_path, [tmp_path / "lib/libstray.so"])
+    shutil.rmtree(tmp_path / licences.KEPT / "libblst")
+    with pytest.raises(licences.MissingLicenceError, match="libblst"):
+        licences.gather(tmp_path, [blst])
+
+
+@pytest.mark.skipif(not shutil.which("dpkg-query"), reason="the image is laid out on Debian")
+def test_the_images_files_add_glibcs_licences(tmp_path):
+    run(ROOT / "deploy/container/rootfs.sh", TARBALL, tmp_path)
+    home = tmp_path / "opt/pairingd"
+    assert re.search(r"(?s)glibc.*\nlibc6 2\.\d+", (home / "THIRD_PARTY.txt").read_text())
+    texts = texts_in(home / "licenses/libc6")
+    assert [phrase for phrase in LGPL if phrase not in texts] == []
 
 
 def test_it_holds_no_symbols_and_nothing_of_the_build_machine(unpacked, toolchain):
@@ -86,6 +155,7 @@ def test_packing_again_from_other_copies_gives_the_same_bytes(tmp_path, toolchai
     (tmp_path / PROTO).parent.mkdir(parents=True)
     os.chmod(shutil.copy(ROOT / PROTO, tmp_path / PROTO), 0o600)
     monkeypatch.chdir(tmp_path)
-    pack = (sys.executable, ROOT / "deploy/dist/pack.py", f"--toolchain={toolchain}")
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    pack = (sys.executable, "-Bm", "deploy.dist.pack", f"--toolchain={toolchain}")
     run(*pack, "--output=again.tgz", "--programs", *programs, "--data", PROTO)
     run("cmp", "again.tgz", TARBALL)

@@ -5,7 +5,7 @@ import os
 import pathlib
 import shutil
 import signal
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tests.deploy.programs import PATIENCE_SECONDS, Daemon, Word, daemon, run
@@ -27,13 +27,14 @@ def confine(layout: Sequence[Word]) -> list[Word]:
 class Confined:
     outer: Daemon
     pid: int
-    path: str
+    variables: Mapping[str, str]
 
-    def run(self, *command: Word) -> str:
-        """Runs a command with the server's files and network, as `docker exec` would."""
+    def run(self, *command: Word, env: Mapping[str, str] | None = None) -> str:
+        """Runs a command with the server's files, network and variables, as `docker exec` would."""
         spaces = ("--user", "--preserve-credentials", "--net", "--mount", "--pid", "--root")
         nsenter = shutil.which("nsenter") or "nsenter"
-        return run(nsenter, f"--target={self.pid}", *spaces, *command, env={"PATH": self.path})
+        variables = [f"{name}={value}" for name, value in {**self.variables, **(env or {})}.items()]
+        return run("env", "-i", *variables, nsenter, f"--target={self.pid}", *spaces, *command)
 
     def stop(self) -> int:
         """Returns the exit status after SIGTERM."""
@@ -47,5 +48,8 @@ def serve_confined(layout: Sequence[Word], *command: Word) -> Iterator[Confined]
         outer.await_log("listening on")
         pid = outer.process.pid
         child = int(pathlib.Path(f"/proc/{pid}/task/{pid}/children").read_text())
-        path = layout[layout.index("PATH") + 1] if "PATH" in layout else ""
-        yield Confined(outer, child, str(path))
+        words = list(map(str, layout))
+        variables = {
+            words[i + 1]: words[i + 2] for i, word in enumerate(words) if word == "--setenv"
+        }
+        yield Confined(outer, child, variables)
