@@ -1,6 +1,8 @@
 """Three replicas behind HAProxy, with the configuration that the Compose file mounts."""
 
 import contextlib
+import os
+import signal
 from collections.abc import Iterator
 
 from tests.deploy.programs import daemon, free_addresses, metric, wait_for
@@ -35,6 +37,14 @@ class Cluster:
         """Starts a replica that has ended, at its old address."""
         listen = f"--listen={self.replicas[index].address}"
         self.replicas[index] = self._stack.enter_context(serve(listen, *self._flags))
+
+    def freeze_busiest(self) -> int:
+        """Stops the replica that has served the most calls, and returns its index."""
+        wait_for("a call to be counted", lambda: any(map(self.requests, range(3))))
+        index = max(range(3), key=self.requests)
+        self.replicas[index].process.send_signal(signal.SIGSTOP)
+        os.waitpid(self.replicas[index].process.pid, os.WUNTRACED)
+        return index
 
     def _reports(self, index: int, name: str, state: str) -> bool:
         # A replica has no check to report until its name is resolved.

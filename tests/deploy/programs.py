@@ -1,10 +1,12 @@
 """Runs other programs for a test, and waits for them."""
 
 import contextlib
+import ctypes
 import os
 import pathlib
 import re
 import socket
+import struct
 import subprocess
 import tempfile
 import time
@@ -18,6 +20,11 @@ Word = str | os.PathLike[str]
 
 # Long enough for a slow and busy machine. Only a test that fails waits so long.
 PATIENCE_SECONDS = 180
+
+# Linux's numbers, which Python does not name.
+_PIDFD_OPEN = 434
+_PIDFD_GETFD = 438
+_SO_ATTACH_FILTER = 26
 
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -110,3 +117,19 @@ def metric(address: str, name: str, *labels: str) -> float:
     if not values:
         raise KeyError(f"{address} has no series {name} with {labels}")
     return sum(values)
+
+
+def cut_off(process: "subprocess.Popen[bytes]") -> None:
+    """Has a stopped child's sockets drop every packet, as if its machine had vanished."""
+    syscall = ctypes.CDLL(None).syscall
+    # A BPF program of one instruction, "return 0".
+    drop = ctypes.create_string_buffer(struct.pack("HBBI", 6, 0, 0, 0))
+    program = struct.pack("HP", 1, ctypes.addressof(drop))
+    with contextlib.ExitStack() as stack:
+        handle = syscall(_PIDFD_OPEN, process.pid, 0)
+        stack.callback(os.close, handle)
+        for link in pathlib.Path(f"/proc/{process.pid}/fd").iterdir():
+            if os.readlink(link).startswith("socket:"):
+                copy = syscall(_PIDFD_GETFD, handle, int(link.name), 0)
+                connection = stack.enter_context(socket.socket(fileno=copy))
+                connection.setsockopt(socket.SOL_SOCKET, _SO_ATTACH_FILTER, program)

@@ -16,7 +16,7 @@ from pairingd.v1 import pairing_pb2 as pb
 from pairingd.v1 import pairing_pb2_grpc
 from tests.deploy.callers import calling
 from tests.deploy.cluster import cluster
-from tests.deploy.programs import PATIENCE_SECONDS, daemon, metric, wait_for
+from tests.deploy.programs import PATIENCE_SECONDS, cut_off, daemon, metric, wait_for
 from tests.support.server_process import ROOT, serve
 
 ONE_ATTEMPT = pairingd.Retry(max_attempts=1)
@@ -68,7 +68,6 @@ def test_no_call_fails_when_one_replica_is_killed_and_another_restarts(blind):
             three.await_health(0, False)
             three.replicas[0].process.kill()
             await_calls(5)
-            assert three.proxy_retries() > 0
 
             three.replicas[1].process.terminate()
             assert three.replicas[1].process.wait(PATIENCE_SECONDS) == 0
@@ -108,6 +107,42 @@ def test_the_proxy_hides_a_dead_replica_before_a_check_has_found_it(blind):
         three.replicas[0].process.wait()
         for serial in range(60):
             blind(client, serial)
+
+
+def test_the_proxy_repeats_a_short_call_whose_replica_dies(blind):
+    with (
+        cluster() as three,
+        connect(three.address, route=True, retry=ONE_ATTEMPT) as client,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        blind(client, 0)
+        owner = three.freeze_busiest()
+        call = pool.submit(blind, client, 0)
+        three.await_health(owner, False)
+        assert not call.done()
+        three.replicas[owner].process.kill()
+        call.result()
+        assert three.proxy_retries() > 0
+
+
+@pytest.mark.parametrize("received", [False, True])
+def test_a_call_outlives_a_machine_that_vanishes(blind, received):
+    with (
+        cluster() as three,
+        pairingd.Client(three.address, route=True, timeout=60) as client,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        blind(client, 0)
+        owner = three.freeze_busiest()
+        process = three.replicas[owner].process
+        if not received:
+            cut_off(process)
+        call = pool.submit(blind, client, 0)
+        if received:
+            three.await_health(owner, False)
+            assert not call.done()
+            cut_off(process)
+        call.result()
 
 
 def test_with_no_replica_left_a_call_is_unavailable(blind):
