@@ -228,7 +228,7 @@ def test_the_one_live_replica_is_found_among_many(server, tmp_path_factory):
 
 @pytest.mark.parametrize("before", [None, "127.0.0.1"])
 def test_a_name_that_was_missing_is_looked_up_again_within_seconds(before):
-    """gRPC's own backoff is 24 s or more after the first failure."""
+    """After 15 s of failures, gRPC by itself waits over 8 s between look-ups."""
     with serve_names(before) as names, serve() as first:
         port = first.address.rpartition(":")[2]
         address = f"dns://{names.address}/pairingd.test:{port}"
@@ -238,14 +238,17 @@ def test_a_name_that_was_missing_is_looked_up_again_within_seconds(before):
         ):
             if before:
                 assert client.check([E], [E])
-            names.host, asked = None, names.queries
+            names.host = None
             first.process.kill()
             first.process.wait()
+            assert not eventually(client.suites, seconds=15)
+            asked = names.queries
             assert eventually(
                 lambda: pytest.raises(pd.UnavailableError, client.suites) and names.queries > asked
             )
+            time.sleep(0.2)  # For the look-up's other queries.
             names.host = "127.0.0.2"
-            assert eventually(lambda: client.check([E], [E]), seconds=15)
+            assert eventually(lambda: client.check([E], [E]), seconds=6)
 
 
 def test_a_replica_that_falls_silent_is_left_before_the_default_deadline():
