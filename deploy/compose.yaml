@@ -1,5 +1,6 @@
 # Two replicas behind HAProxy, with Prometheus and Grafana: docker compose -f deploy/compose.yaml up
-# Calls are in plaintext, so every port is published on loopback only.
+# Calls are in plaintext, so every port is published on loopback only. That needs Docker 28:
+# before it, other machines on the same network segment can reach such ports.
 name: pairingd
 
 x-hardened: &hardened

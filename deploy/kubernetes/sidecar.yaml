@@ -39,7 +39,8 @@ spec:
         failureThreshold: 60
       resources:
         requests: {cpu: 1, memory: 192Mi}
-        limits: {memory: 256Mi}
+        # The cache, and the 512 MiB that a flood of long messages may take beside it.
+        limits: {memory: 576Mi}
       securityContext:
         allowPrivilegeEscalation: false
         readOnlyRootFilesystem: true
@@ -49,8 +50,11 @@ spec:
   containers:
     - name: app
       image: pairingd:0.1.0
-      command: [pairingctl, pair, --server, "unix:/run/pairingd/pairingd.sock"]
+      command: [pairingctl, pair]
       args: [--g1, generator, --g2, generator]
+      env:
+        # Every client takes its default address from this.
+        - {name: PAIRINGD_SERVER, value: "unix:/run/pairingd/pairingd.sock"}
       securityContext:
         runAsUser: 1000
         allowPrivilegeEscalation: false

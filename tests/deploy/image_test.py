@@ -85,6 +85,13 @@ def test_it_is_small_and_not_root_and_has_no_shell(root, settings, capsys):
     assert sorted(file.name for file in root.glob("**/*bin/*")) == ["pairingctl", "pairingd"]
 
 
+def test_it_has_the_licences_of_the_tarball_and_of_glibc(root):
+    texts = root / "opt/pairingd/licenses"
+    assert "Yann Collet" in (texts / "libgrpc/xxHash.txt").read_text()
+    assert "GNU C Library" in (texts / "libc6/copyright").read_text()
+    assert "LESSER GENERAL PUBLIC LICENSE" in (texts / "libc6/LGPL-2.1").read_text()
+
+
 def test_it_refuses_plaintext_until_told_and_is_unhealthy_until_it_serves(
     buildah, container, settings
 ):
@@ -120,5 +127,6 @@ def test_the_sidecar_example_runs(layout, settings, pairing_of_generators):
     shared = [*layout, "--tmpfs", mount["mountPath"]]
     with serve_confined(shared, *settings["Entrypoint"], *sidecar["args"]) as server:
         assert server.run(*sidecar["startupProbe"]["exec"]["command"]) == "SERVING\n"
-        assert server.run(*app["command"], *app["args"]) == pairing_of_generators
+        env = {variable["name"]: variable["value"] for variable in app["env"]}
+        assert server.run(*app["command"], *app["args"], env=env) == pairing_of_generators
         assert "0.0.0.0" not in server.outer.log.read_text()

@@ -123,7 +123,9 @@ def test_helm_installs_upgrades_and_uninstalls(kubernetes):
     notes = run("helm", "install", "live", CHART, "--values=-", stdin=json.dumps(EVERYTHING))
     assert "serves TLS at live-pairingd.default.svc:50051" in notes
     assert installed() == USUAL | {"ServiceMonitor"}
-    run("helm", "upgrade", "live", CHART, "--values=-", stdin=json.dumps(LEAST))
+    assert "allow_plaintext" not in notes
+    notes = run("helm", "upgrade", "live", CHART, "--values=-", stdin=json.dumps(LEAST))
+    assert "allow_plaintext" in notes
     assert installed() == ALWAYS
     run("helm", "uninstall", "live")
     assert installed() == set()
@@ -197,7 +199,7 @@ def test_the_selectors_and_ports_agree():
     assert opened == [ports["grpc"], ports[specs["ServiceMonitor"]["endpoints"][0]["port"]]]
 
 
-def test_the_server_takes_the_charts_flags_and_files(tmp_path):
+def test_the_server_takes_the_charts_flags_variables_and_files(tmp_path):
     pod = pod_of(render(EVERYTHING))["spec"]
     [container], [volume] = pod["containers"], pod["volumes"]
     certificate, key = make_certificate(tmp_path)
@@ -212,9 +214,11 @@ def test_the_server_takes_the_charts_flags_and_files(tmp_path):
             shutil.copy(secrets[secret["name"]][item["key"]], mounted / item["path"])
     mount = container["volumeMounts"][0]["mountPath"]
     flags = [flag.replace(mount, str(mounted)) for flag in container["args"]]
+    # Kubernetes fills each in with a number.
+    env = {variable["name"]: "1" for variable in container["env"]}
 
     with daemon(
-        BINARY, *(re.sub(r"0\.0\.0\.0:\d+", "127.0.0.1:0", flag) for flag in flags)
+        BINARY, *(re.sub(r"0\.0\.0\.0:\d+", "127.0.0.1:0", flag) for flag in flags), env=env
     ) as server:
         calls, probes = (server.await_log(rf"{w} on ([\d.:]+)")[1] for w in ("listening", "health"))
         assert run(PAIRINGCTL, "health", "--server", probes) == "SERVING\n"

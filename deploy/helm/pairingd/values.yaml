@@ -14,12 +14,13 @@ tls:
   clientCaSecretName: ""
 allowPlaintext: false
 
-# Further flags of the server, without their dashes, such as `queue_seconds: 5`.
+# Further flags of the server, without their dashes, such as `max_items: 4096`.
 flags:
   log_format: json
 
 # The server has a worker for each requested CPU, rounded up. A CPU limit would only throttle it.
-# Memory must cover --cache_bytes, --queue_bytes, 100 MB, and messages that are still arriving.
+# Memory must cover --cache_bytes and 512 MiB, or more with a greater --queue_bytes or
+# --max_message_bytes.
 resources:
   requests: {cpu: 2, memory: 512Mi}
   limits: {memory: 768Mi}
