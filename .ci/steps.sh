@@ -16,6 +16,8 @@ suite_filter() {
 
 step_tests() { bazel_test //...; }
 
+step_full_cache() { bazel_test //server/tests:full_cache_test; }
+
 # The real server under AddressSanitizer and UndefinedBehaviorSanitizer.
 step_asan() { bazel_test --config=asan --test_filter="$(suite_filter)" //tests/e2e:vectors_test; }
 

@@ -15,10 +15,12 @@
 #include "CLI/CLI.hpp"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
 #include "core/suite/registry.h"
+#include "net/local.h"
 #include "net/read_file.h"
 #include "server/main/address.h"
 #include "server/main/log.h"
@@ -72,6 +74,18 @@ absl::StatusOr<LogFormat> ParseLogFormat(std::string_view text) {
   return absl::InvalidArgumentError("expected text or json");
 }
 
+// CLI11 would read 0100 as octal. Of an option's transforms, the last runs
+// first.
+std::string WithoutLeadingZeros(std::string text) {
+  const size_t first = text.find_first_of("0123456789");
+  if (first == text.npos) return text;
+  const size_t next =
+      std::min(text.find_first_not_of("0_'", first), text.size());
+  const bool more_digits =
+      next < text.size() && absl::ascii_isdigit(text[next]);
+  return text.replace(first, next - first, more_digits ? "" : "0");
+}
+
 // CLI11 reads "--flag=" as "--flag", and would take the next word for its
 // value. It also wants the last word first.
 std::vector<std::string> WordsForCli11(const std::vector<std::string>& given) {
@@ -114,15 +128,17 @@ class Parser {
       }
     }
     if (absl::Status status = Apply(command_line); !status.ok()) return status;
+    flags_.default_socket = !listen_;
+    flags_.listen = listen_.value_or(*Address::Parse(net::kDefaultPort));
     if (absl::Status status = CheckAccess(); !status.ok()) return status;
     return Resolve();
   }
 
  private:
   void AddAccessFlags() {
-    Add("--listen", "ADDRESS", flags_.listen, Address::Parse,
-        "Where to serve: HOST:PORT or unix:PATH")
-        ->default_val("127.0.0.1:50051");
+    Add("--listen", "ADDRESS", listen_, Address::Parse,
+        absl::StrCat("Where to serve: HOST:PORT or unix:PATH; by default ",
+                     net::kDefaultPort, " and this user's private socket"));
     Add("--health_listen", "ADDRESS", flags_.health_listen, ParseAddressOrNone,
         "Where to serve health alone, in plaintext, for probes");
     Add("--metrics_listen", "ADDRESS", flags_.metrics_listen, ParsePortOrNone,
@@ -230,6 +246,7 @@ class Parser {
                         const std::string& help) {
     return app_.add_option(name, count, help)
         ->type_name("INT")
+        ->transform(WithoutLeadingZeros)
         ->check(CLI::Range(1, most).description(""));
   }
 
@@ -238,6 +255,7 @@ class Parser {
     return app_.add_option(name, size, help)
         ->type_name("SIZE")
         ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true).description(""))
+        ->transform(WithoutLeadingZeros)
         ->check(CLI::Range(least, most).description(""));
   }
 
@@ -264,7 +282,8 @@ class Parser {
     const std::string word = "--" + setting.name;
     const CLI::Option* const option = app_.get_option_no_throw(word);
     if (option == nullptr) return Invalid(word, "no such flag");
-    if (!IsSetting(*option)) return Invalid(word, "not allowed in a flag file");
+    if (!IsSetting(*option))
+      return Invalid(word, "allowed only on the command line");
     if (!setting.value) return Apply(std::vector{word});
     if (option->get_expected() != 0) {
       return Apply(std::vector{word, *setting.value});
@@ -282,12 +301,15 @@ class Parser {
     return name != "help" && name != "version" && name != "flagfile";
   }
 
-  // The file's, and then the environment's. Only the flags' own variables are
-  // read: Kubernetes and the build set others that begin with PAIRINGD_.
+  // The file's, and then the environment's.
   absl::StatusOr<std::vector<Setting>> ReadSettings() {
-    if (app_.count("--flagfile") == 0) {
-      flagfile_ =
-          FromEnvironment("flagfile").value_or(Setting()).value.value_or("");
+    std::vector<Setting> variables;
+    for (Setting& variable : EnvironmentSettings()) {
+      if (variable.name != "flagfile") {
+        variables.push_back(std::move(variable));
+      } else if (app_.count("--flagfile") == 0) {
+        flagfile_ = variable.value.value_or("");
+      }
     }
     absl::StatusOr<std::vector<Setting>> settings = std::vector<Setting>();
     if (!flagfile_.empty()) {
@@ -296,10 +318,7 @@ class Parser {
       settings = ParseFlagFile(flagfile_, *text);
       if (!settings.ok()) return settings;
     }
-    for (const CLI::Option* const option : app_.get_options()) {
-      const auto setting = FromEnvironment(option->get_single_name());
-      if (setting && IsSetting(*option)) settings->push_back(*setting);
-    }
+    settings->insert(settings->end(), variables.begin(), variables.end());
     return settings;
   }
 
@@ -337,6 +356,7 @@ class Parser {
 
   CLI::App app_{"Computes cryptographic pairings over gRPC.", "pairingd"};
   Flags flags_;
+  std::optional<Address> listen_;
   bool allow_plaintext_ = false;
   std::string kernel_ = "auto";
   int workers_ = 0;

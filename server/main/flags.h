@@ -26,6 +26,8 @@ struct Flags {
   std::string print_and_exit;
 
   Address listen;
+  // Whether to serve the clients' default socket too.
+  bool default_socket = true;
   std::optional<Address> health_listen;
   std::optional<Address> metrics_listen;
   mode_t socket_mode = 0;

@@ -27,6 +27,7 @@ TEST(FlagsTest, Defaults) {
   const Flags flags = Parse({}).value();
   EXPECT_EQ(flags.print_and_exit, "");
   EXPECT_EQ(flags.listen.ToString(), "127.0.0.1:50051");
+  EXPECT_TRUE(flags.default_socket);
   EXPECT_EQ(flags.metrics_listen.value_or(Address()).ToString(),
             "127.0.0.1:9464");
   EXPECT_GE(flags.workers, 1);
@@ -52,6 +53,7 @@ TEST(FlagsTest, ReadsEveryFlag) {
           .value();
   EXPECT_FALSE(flags.metrics_listen);
   EXPECT_EQ(flags.listen.path, "/run/p.sock");
+  EXPECT_FALSE(flags.default_socket);
   EXPECT_EQ(flags.workers, 3);
   EXPECT_EQ(flags.kernel, core::Kernel::kPortable);
   EXPECT_TRUE(flags.allow_broken_suites);

@@ -14,6 +14,9 @@
 #include "core/group/scalar.h"
 #include "core/suite/suite.h"
 #include "openssl/sha.h"
+#include "server/planner/catalog.h"
+#include "server/scheduler/queue.h"
+#include "server/scheduler/scheduler.h"
 
 namespace pairingd::server {
 namespace {
@@ -43,40 +46,73 @@ constexpr std::pair<std::string_view, std::string_view> kKnownAnswers[] = {
     {"tz2-103", "3163f21e08c18a6aea72baf158dcf4ae"},
 };
 
-// Runs `step` on one batch, with the job that `make` makes of each input.
-template <typename Owner, typename Job, typename Input, typename MakeJob>
-auto Run(const Owner& owner, void (Owner::*step)(core::Jobs<Job>) const,
-         const std::vector<Input>& inputs, MakeJob make) {
-  std::vector<Job> jobs(inputs.size());
-  std::vector<Job*> batch(inputs.size());
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    jobs[i] = make(inputs[i]);
+// Runs `method` on one batch, with the job that `make` makes of each index. If
+// that fills the lanes, it seeds the cost of `step`.
+template <typename Owner, typename Job, typename MakeJob>
+std::vector<Job> Run(const Step<Job>& step, const Owner& owner,
+                     void (Owner::*method)(core::Jobs<Job>) const, size_t count,
+                     MakeJob make) {
+  std::vector<Job> jobs(count);
+  std::vector<Job*> batch(count);
+  for (size_t i = 0; i < count; ++i) {
+    jobs[i] = make(i);
     batch[i] = &jobs[i];
   }
-  (owner.*step)(batch);
+  const Clock::time_point start = Clock::now();
+  (owner.*method)(batch);
+  if (count == step.queue().lanes()) step.Seed(Clock::now() - start, jobs[0]);
+  return jobs;
+}
+
+template <typename Job>
+auto Outputs(const std::vector<Job>& jobs) {
   std::vector<decltype(Job::out)> outputs(jobs.size());
   std::ranges::transform(jobs, outputs.begin(), &Job::out);
   return outputs;
 }
 
-Elements Multiply(const core::Suite& suite, const core::Group& group,
+Elements Multiply(const core::Order& order, const GroupSteps& steps,
                   const Elements& bases, const core::BigUint& factor) {
   core::Scalar scalar;
-  suite.order().Parse(factor.ToBytes(suite.order().bytes()),
-                      /*allow_unreduced=*/true, &scalar);
-  return Run(group, &core::Group::Multiply, bases, [&](const auto& base) {
-    return core::MultiplyJob{&base, &scalar};
-  });
+  order.Parse(factor.ToBytes(order.bytes()), /*allow_unreduced=*/true, &scalar);
+  return Outputs(
+      Run(steps.multiply, *steps.group, &core::Group::Multiply, bases.size(),
+          [&](size_t i) { return core::MultiplyJob{&bases[i], &scalar}; }));
 }
 
-Elements PairWithGenerator(const core::Suite& suite, const Elements& points) {
-  const auto loops =
-      Run(suite, &core::Suite::MillerLoop, points, [&](const auto& point) {
-        return core::MillerJob{.pairs = {{&point, &suite.g2().generator()}}};
-      });
-  return Run(suite, &core::Suite::FinalPower, loops, [](const auto& loop) {
-    return core::FinalPowerJob{.factors = {&loop}};
-  });
+Elements Pair(const ServedSuite& suite, const Elements& g1,
+              const Elements& g2) {
+  const auto loops = Run(
+      suite.miller, *suite.math, &core::Suite::MillerLoop, g1.size(),
+      [&](size_t i) { return core::MillerJob{.pairs = {{&g1[i], &g2[i]}}}; });
+  return Outputs(Run(suite.final_power, *suite.math, &core::Suite::FinalPower,
+                     loops.size(), [&](size_t i) {
+                       return core::FinalPowerJob{.factors = {&loops[i].out}};
+                     }));
+}
+
+std::vector<std::string> Encode(const GroupSteps& steps,
+                                const Elements& elements,
+                                core::Encoding encoding) {
+  return Outputs(
+      Run(steps.encode, *steps.group, &core::Group::Encode, elements.size(),
+          [&](size_t i) { return core::EncodeJob{&elements[i], encoding}; }));
+}
+
+bool AllDecode(const GroupSteps& steps, const Elements& elements) {
+  const core::Encoding encoding = steps.group->encodings().front().encoding;
+  const std::vector<std::string> bytes = Encode(steps, elements, encoding);
+  return std::ranges::all_of(
+      Run(steps.decode, *steps.group, &core::Group::Decode, bytes.size(),
+          [&](size_t i) { return core::DecodeJob{bytes[i], encoding}; }),
+      [](const auto& job) { return job.verdict == core::Verdict::kOk; });
+}
+
+bool HashesIntoGroup(const GroupSteps& steps, size_t lanes) {
+  return AllDecode(
+      steps,
+      Outputs(Run(steps.hash, *steps.points, &core::PointGroup::Hash, lanes,
+                  [](size_t) { return core::HashJob{"", "self-test"}; })));
 }
 
 std::string Digest(std::string_view bytes) {
@@ -86,34 +122,43 @@ std::string Digest(std::string_view bytes) {
   return absl::BytesToHexString({digest.data(), digest.size() / 2});
 }
 
-bool AllAre(const core::Suite& suite, const Elements& values,
+bool AllAre(const ServedSuite& suite, const Elements& values,
             std::string_view digest) {
-  const auto encoded =
-      Run(suite.gt(), &core::Group::Encode, values, [](const auto& value) {
-        return core::EncodeJob{&value, core::Encoding::kT2};
-      });
   return std::ranges::all_of(
-      encoded, [&](const auto& bytes) { return Digest(bytes) == digest; });
+      Encode(suite.gt, values, core::Encoding::kT2),
+      [&](const auto& bytes) { return Digest(bytes) == digest; });
 }
 
 }  // namespace
 
-bool PassesSelfTest(std::string_view name, const core::Suite& suite) {
-  const auto* const known = std::ranges::find(
-      kKnownAnswers, name, [](const auto& answer) { return answer.first; });
+bool PassesSelfTest(const ServedSuite& suite) {
+  const auto* const known =
+      std::ranges::find(kKnownAnswers, suite.info->name,
+                        [](const auto& answer) { return answer.first; });
   if (known == std::ranges::end(kKnownAnswers)) return false;
 
   // A kernel may have code of its own for a lone pairing.
-  const core::Element& g1 = suite.g1().generator();
-  if (suite.lanes() > 1 &&
-      !AllAre(suite, PairWithGenerator(suite, {g1}), known->second)) {
+  const core::Suite& math = *suite.math;
+  const size_t lanes = math.lanes();
+  if (lanes > 1 &&
+      !AllAre(suite,
+              Pair(suite, {math.g1().generator()}, {math.g2().generator()}),
+              known->second)) {
     return false;
   }
-  // e([1/2]g1, g2)^2 = e(g1, g2).
-  const core::BigUint half = (suite.order().value() + 1) >> 1;
-  const Elements roots = PairWithGenerator(
-      suite, Multiply(suite, suite.g1(), Elements(suite.lanes(), g1), half));
-  return AllAre(suite, Multiply(suite, suite.gt(), roots, 2), known->second);
+  // e([1/2]g1, [1/2]g2)^4 = e(g1, g2).
+  const core::Order& order = math.order();
+  const auto halves = [&](const GroupSteps& steps) {
+    return Multiply(order, steps, Elements(lanes, steps.points->generator()),
+                    (order.value() + 1) >> 1);
+  };
+  const Elements g1 = halves(suite.g1);
+  const Elements values =
+      Multiply(order, suite.gt,
+               Pair(suite, g1, math.symmetric() ? g1 : halves(suite.g2())), 4);
+  return AllAre(suite, values, known->second) && AllDecode(suite.gt, values) &&
+         HashesIntoGroup(suite.g1, lanes) &&
+         (math.symmetric() || HashesIntoGroup(suite.g2(), lanes));
 }
 
 }  // namespace pairingd::server

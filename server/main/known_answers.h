@@ -3,15 +3,14 @@
 #ifndef PAIRINGD_SERVER_MAIN_KNOWN_ANSWERS_H_
 #define PAIRINGD_SERVER_MAIN_KNOWN_ANSWERS_H_
 
-#include <string_view>
-
-#include "core/suite/suite.h"
+#include "server/planner/catalog.h"
 
 namespace pairingd::server {
 
-// Whether `suite`, which has that name, gets the pairing of its generators
-// right: alone, and in every lane by way of a multiple and a power.
-bool PassesSelfTest(std::string_view name, const core::Suite& suite);
+// Whether `suite` gets the pairing of its generators right: alone, and in every
+// lane by way of multiples and a power. Its decoders must also accept what it
+// hashes and encodes. The steps' times seed the estimates of their costs.
+bool PassesSelfTest(const ServedSuite& suite);
 
 }  // namespace pairingd::server
 

@@ -15,9 +15,7 @@
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "grpc/compression.h"
-#include "grpcpp/ext/proto_server_reflection_plugin.h"
 #include "grpcpp/health_check_service_interface.h"
-#include "grpcpp/impl/server_builder_option.h"
 #include "grpcpp/resource_quota.h"
 #include "grpcpp/security/server_credentials.h"
 #include "grpcpp/server_builder.h"
@@ -33,18 +31,9 @@ constexpr absl::Duration kHandshakeTimeout = absl::Seconds(20);
 // The clients ping a silent connection every 10 seconds. By default gRPC would
 // hang up on them for it.
 constexpr absl::Duration kLeastPingInterval = absl::Seconds(5);
-// Reflection, alone of the services, holds a thread for each open call. One
-// more waits for the next call.
-constexpr int kMaxReflectionCalls = 64;
-
-// Reflection is a plugin, and plugins are added to every builder.
-class WithoutPlugins : public grpc::ServerBuilderOption {
-  void UpdateArguments(grpc::ChannelArguments* /*arguments*/) override {}
-  void UpdatePlugins(std::vector<std::unique_ptr<grpc::ServerBuilderPlugin>>*
-                         plugins) override {
-    plugins->clear();
-  }
-};
+// A silent connection with calls in progress is then pinged, so that a client
+// that has vanished does not keep its room for gRPC's two hours.
+constexpr absl::Duration kKeepaliveTime = absl::Minutes(1);
 
 int Milliseconds(absl::Duration duration) {
   return std::max<int>(1, absl::ToInt64Milliseconds(duration));
@@ -54,7 +43,6 @@ int Milliseconds(absl::Duration duration) {
 
 Listener::Listener(Options options) : options_(std::move(options)) {
   grpc::EnableDefaultHealthCheckService(true);
-  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
 }
 
 Listener::~Listener() { Close(absl::ZeroDuration()); }
@@ -62,26 +50,30 @@ Listener::~Listener() { Close(absl::ZeroDuration()); }
 absl::Status Listener::Serve(
     grpc::ServerBuilder& builder,
     const std::shared_ptr<grpc::ServerCredentials>& credentials) {
-  const std::string wanted = options_.address.ToString();
-  const auto refusal = [&](std::string_view why) {
+  std::string all;
+  const auto refusal = [](std::string_view address, std::string_view why) {
     return absl::UnavailableError(
-        absl::StrCat("cannot listen on ", wanted, ": ", why));
+        absl::StrCat("cannot listen on ", address, ": ", why));
   };
-  absl::StatusOr<std::unique_ptr<Claim>> claim =
-      Claim::Make(options_.address, options_.lock_wait);
-  if (!claim.ok()) return refusal(claim.status().message());
-  claim_ = *std::move(claim);
+  for (Address& address : options_.addresses) {
+    const std::string wanted = address.ToString();
+    absl::StrAppend(&all, all.empty() ? "" : " and ", wanted);
+    absl::StatusOr<std::unique_ptr<Claim>> claim =
+        Claim::Make(address, options_.lock_wait);
+    if (!claim.ok()) return refusal(wanted, claim.status().message());
+    claims_.push_back(*std::move(claim));
+    builder.AddListeningPort(wanted, credentials, &address.port);
+  }
 
   ApplyLimits(builder);
   // Otherwise a second server would share the port, and say nothing.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-  builder.AddListeningPort(wanted, credentials, &options_.address.port);
   // So a Unix socket has its mode from the moment that it exists.
   const mode_t old_mask = umask(~options_.socket_mode & ACCESSPERMS);
   server_ = builder.BuildAndStart();
   umask(old_mask);
   if (server_ == nullptr) {
-    return refusal("the address is in use, or is not available here");
+    return refusal(all, "the address is in use, or is not available here");
   }
   server_->GetHealthCheckService()->SetServingStatus(kServiceName, true);
   return absl::OkStatus();
@@ -89,7 +81,6 @@ absl::Status Listener::Serve(
 
 absl::Status Listener::ServeHealth() {
   grpc::ServerBuilder builder;
-  builder.SetOption(std::make_unique<WithoutPlugins>());
   builder.RegisterCallbackGenericService(&nothing_);
   builder.SetMaxReceiveMessageSize(kMaxHealthRequestBytes);
   for (const auto algorithm : {GRPC_COMPRESS_DEFLATE, GRPC_COMPRESS_GZIP}) {
@@ -99,8 +90,15 @@ absl::Status Listener::ServeHealth() {
 }
 
 void Listener::ApplyLimits(grpc::ServerBuilder& builder) const {
-  builder.SetResourceQuota(
-      grpc::ResourceQuota().SetMaxThreads(kMaxReflectionCalls + 1));
+  builder.SetResourceQuota(grpc::ResourceQuota()
+
+                               .Resize(options_.memory_bytes));
+  // Left to itself, gRPC would let every call send megabytes unasked.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES,
+                             options_.window_bytes);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS,
+                             Milliseconds(kKeepaliveTime));
   builder.AddChannelArgument(GRPC_ARG_MAX_ALLOWED_INCOMING_CONNECTIONS,
                              options_.max_connections);
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS,

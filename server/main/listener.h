@@ -1,11 +1,13 @@
-// A gRPC server on one address, with the standard health service.
+// A gRPC server on its addresses, with the standard health service.
 
 #ifndef PAIRINGD_SERVER_MAIN_LISTENER_H_
 #define PAIRINGD_SERVER_MAIN_LISTENER_H_
 
 #include <sys/types.h>
 
+#include <cstddef>
 #include <memory>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/time/time.h"
@@ -21,10 +23,14 @@ namespace pairingd::server {
 class Listener {
  public:
   struct Options {
-    Address address;
+    std::vector<Address> addresses;
     mode_t socket_mode;
     // For the lock on a socket's path.
     absl::Duration lock_wait;
+    // What gRPC may hold before it cancels calls and refuses new ones.
+    size_t memory_bytes;
+    // What a sender may send on a call before it is read.
+    int window_bytes;
     int max_connections;
     // On each connection.
     int max_streams;
@@ -38,16 +44,16 @@ class Listener {
   // Cancels the calls that are left.
   ~Listener();
 
-  // Serves what `builder` has, with reflection, and reports SERVING. Returns
-  // Unavailable if the address cannot be had.
+  // Serves what `builder` has, and reports SERVING. Returns
+  // Unavailable if an address cannot be had.
   absl::Status Serve(
       grpc::ServerBuilder& builder,
       const std::shared_ptr<grpc::ServerCredentials>& credentials);
   // Likewise, but serves health alone, in plaintext.
   absl::Status ServeHealth();
 
-  // Once it serves, this has the port that was chosen.
-  const Address& address() const { return options_.address; }
+  // Once it serves, these have the ports that were chosen.
+  const std::vector<Address>& addresses() const { return options_.addresses; }
 
   // These two do nothing unless it serves.
   void ReportNotServing();
@@ -58,7 +64,7 @@ class Listener {
   void ApplyLimits(grpc::ServerBuilder& builder) const;
 
   Options options_;
-  std::unique_ptr<Claim> claim_;
+  std::vector<std::unique_ptr<Claim>> claims_;
   // Answers UNIMPLEMENTED. gRPC builds no server without a service of ours.
   grpc::CallbackGenericService nothing_;
   std::unique_ptr<grpc::Server> server_;

@@ -17,16 +17,25 @@ namespace {
 
 constexpr int kExitFailure = 1;
 constexpr int kExitUsage = 2;
-constexpr absl::Duration kReloadInterval = absl::Seconds(1);
+constexpr absl::Duration kUpkeepInterval = absl::Seconds(1);
 
-// Returns SIGINT or SIGTERM, or 0 at the deadline. SIGHUP hastens a reload.
-int ServeUntil(absl::Time deadline, const Signals& signals, Server& server) {
+// Returns the signal that stops the server, or 0 at the deadline. With TLS,
+// SIGHUP only hastens a reload.
+int ServeUntil(absl::Time deadline, const Flags& flags, const Signals& signals,
+               Server& server) {
   for (absl::Time now = absl::Now(); now < deadline; now = absl::Now()) {
-    const int signal = signals.Wait(std::min(kReloadInterval, deadline - now));
-    if (signal == SIGINT || signal == SIGTERM) return signal;
+    const int signal = signals.Wait(std::min(kUpkeepInterval, deadline - now));
+    if (signal != 0 && (signal != SIGHUP || flags.tls.cert.empty()))
+      return signal;
     server.ReloadTls();
+    server.TendMemory();
   }
   return 0;
+}
+
+const char* NameOf(int signal) {
+  if (signal == SIGHUP) return "SIGHUP";
+  return signal == SIGINT ? "SIGINT" : "SIGTERM";
 }
 
 absl::Status Serve(const Flags& flags) {
@@ -34,18 +43,20 @@ absl::Status Serve(const Flags& flags) {
     if (absl::Status status = ForbidCoreDumps(); !status.ok()) return status;
   }
   RaiseOpenFileLimit();
+  TuneHeap();
   std::signal(SIGPIPE, SIG_IGN);
-  // With nothing to reload, a hang-up ends the process as it does any other.
-  const Signals signals = flags.tls.cert.empty()
+  // Under nohup, a hang-up must not stop the server.
+  const bool nohup = std::signal(SIGHUP, SIG_IGN) == SIG_IGN;
+  const Signals signals = nohup && flags.tls.cert.empty()
                               ? Signals({SIGINT, SIGTERM})
                               : Signals({SIGINT, SIGTERM, SIGHUP});
 
   Server server(flags);
   if (absl::Status status = server.Start(); !status.ok()) return status;
-  const int signal = ServeUntil(absl::InfiniteFuture(), signals, server);
+  const int signal = ServeUntil(absl::InfiniteFuture(), flags, signals, server);
   server.ReportNotServing();
-  LogInfo("stopping on ", signal == SIGINT ? "SIGINT" : "SIGTERM");
-  ServeUntil(absl::Now() + flags.shutdown_delay, signals, server);
+  LogInfo("stopping on ", NameOf(signal));
+  ServeUntil(absl::Now() + flags.shutdown_delay, flags, signals, server);
   return absl::OkStatus();
 }
 

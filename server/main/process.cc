@@ -1,13 +1,18 @@
 #include "server/main/process.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
+#include <cstddef>
+#include <cstdint>
 #include <ctime>
+#include <fstream>
 #include <initializer_list>
 
 #include "absl/status/status.h"
@@ -30,6 +35,25 @@ void RaiseOpenFileLimit() {
   if (getrlimit(RLIMIT_NOFILE, &files) != 0) return;
   files.rlim_cur = files.rlim_max;
   setrlimit(RLIMIT_NOFILE, &files);
+}
+
+void TuneHeap() {
+  // By default both thresholds rise with the largest block that is freed, and
+  // each thread's heap then keeps twice that free at its end, out of TrimHeap's
+  // reach.
+  mallopt(M_MMAP_THRESHOLD, 2 << 20);
+  mallopt(M_TRIM_THRESHOLD, 2 << 20);
+}
+
+void TrimHeap() { malloc_trim(0); }
+
+size_t ResidentBytes() {
+  size_t pages = 0;
+  size_t resident = 0;
+  if (std::ifstream("/proc/self/statm") >> pages >> resident) {
+    return resident * sysconf(_SC_PAGESIZE);
+  }
+  return SIZE_MAX;
 }
 
 Signals::Signals(std::initializer_list<int> signals) {

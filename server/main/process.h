@@ -4,6 +4,7 @@
 #define PAIRINGD_SERVER_MAIN_PROCESS_H_
 
 #include <csignal>
+#include <cstddef>
 #include <initializer_list>
 
 #include "absl/status/status.h"
@@ -17,6 +18,17 @@ absl::Status ForbidCoreDumps();
 
 // Each connection takes a file, and the usual soft limit is 1,024.
 void RaiseOpenFileLimit();
+
+// Has the allocator give large blocks straight back to the system. Call it
+// before any thread starts.
+void TuneHeap();
+
+// Gives the heap's free pages back. The allocator itself returns only those at
+// its end, and keeps one thread's from the others.
+void TrimHeap();
+
+// This process's resident memory, or the largest size if /proc does not say.
+size_t ResidentBytes();
 
 // Signals that are received by waiting for them. Create it before any thread
 // starts, so that every thread blocks them.

@@ -1,9 +1,12 @@
 #include "server/main/server.h"
 
+#include <cstddef>
 #include <functional>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -13,28 +16,49 @@
 #include "grpcpp/security/server_credentials.h"
 #include "grpcpp/server_builder.h"
 #include "net/certificates.h"
+#include "net/local.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "server/main/flags.h"
+#include "server/main/ingress.h"
 #include "server/main/known_answers.h"
 #include "server/main/listener.h"
 #include "server/main/log.h"
+#include "server/main/process.h"
 #include "server/metrics/metrics.h"
 #include "server/planner/catalog.h"
 
 namespace pairingd::server {
 namespace {
 
+// Enough for the program, and for its work under an ordinary load.
+constexpr size_t kProgramBytes = 96 << 20;
+
 // The server that is stopping probably had the same grace.
 absl::Duration LockWait(const Flags& flags) {
   return flags.shutdown_grace + absl::Seconds(1);
 }
 
-Listener::Options ServiceOptions(const Flags& flags) {
+absl::StatusOr<std::vector<Address>> ServiceAddresses(const Flags& flags) {
+  std::vector addresses = {flags.listen};
+  if (!flags.default_socket) return addresses;
+  const absl::StatusOr<std::string> path = net::DefaultSocketPath();
+  if (absl::IsPermissionDenied(path.status())) return path.status();
+  // A server in a read-only sandbox has nowhere to put one.
+  if (!path.ok()) LogError("serving no socket: ", path.status().message());
+  if (path.ok()) addresses.push_back({.path = *path});
+  return addresses;
+}
+
+Listener::Options ServiceOptions(std::vector<Address> addresses,
+                                 const Flags& flags,
+                                 const Admission& admission) {
   // A stream may open just as its connection comes of age. It then ends itself
   // at the same age, and has the grace period to answer what it has read.
-  return {.address = flags.listen,
+  return {.addresses = std::move(addresses),
           .socket_mode = flags.socket_mode,
           .lock_wait = LockWait(flags),
+          .memory_bytes = admission.transport_bytes(),
+          .window_bytes = kWindowBytes,
           .max_connections = flags.max_connections,
           .max_streams = flags.max_streams,
           .max_connection_age = flags.max_connection_age,
@@ -42,9 +66,11 @@ Listener::Options ServiceOptions(const Flags& flags) {
 }
 
 Listener::Options HealthOptions(const Address& address, const Flags& flags) {
-  return {.address = address,
+  return {.addresses = {address},
           .socket_mode = flags.socket_mode,
           .lock_wait = LockWait(flags),
+          .memory_bytes = 32 << 20,
+          .window_bytes = 1 << 10,
           .max_connections = 256,
           .max_streams = 16,
           .max_connection_age = absl::Minutes(1),
@@ -62,16 +88,17 @@ Server::Server(const Flags& flags)
     : flags_(flags),
       metrics_address_(flags.metrics_listen),
       cache_(flags.cache_bytes),
+      scheduler_(flags.workers),
       admission_({.queue_bytes = flags.queue_bytes,
                   .queue_time = absl::ToChronoNanoseconds(flags.queue_time),
                   .workers = flags.workers,
-                  .max_message_bytes = flags.max_message_bytes}),
+                  .max_message_bytes = flags.max_message_bytes,
+                  .last_bulk = std::bind_front(&Ingress::last_bulk, ingress_)}),
       metrics_({.version = kVersion,
                 .kernel = core::KernelName(flags.kernel),
                 .workers = flags.workers,
                 .cache_stats = [this] { return cache_.stats(); },
                 .queue_stats = [this] { return admission_.stats(); }}),
-      scheduler_(flags.workers),
       catalog_({.kernel = flags.kernel,
                 .allow_broken_suites = flags.allow_broken_suites,
                 .observe = std::bind_front(&Metrics::AddStep, &metrics_)},
@@ -84,8 +111,7 @@ Server::Server(const Flags& flags)
                .planner = planner_,
                .admission = admission_,
                .metrics = metrics_},
-      service_(backend_),
-      listener_(ServiceOptions(flags)) {
+      service_(backend_) {
   for (const ServedSuite& suite : catalog_.suites()) {
     metrics_.AddSuite(suite.info->name);
   }
@@ -98,13 +124,14 @@ Server::Server(const Flags& flags)
 Server::~Server() {
   ReportNotServing();
   service_.Drain();
-  listener_.Close(flags_.shutdown_grace);
+  if (listener_) listener_->Close(flags_.shutdown_grace);
   scheduler_.Stop();
 }
 
 absl::Status Server::Start() {
   if (absl::Status status = LoadTls(); !status.ok()) return status;
   if (absl::Status status = TestKernel(); !status.ok()) return status;
+  TendMemory();
   if (absl::Status status = Listen(); !status.ok()) return status;
   LogAddresses();
   return absl::OkStatus();
@@ -120,9 +147,17 @@ void Server::ReloadTls() {
   last_reload_ = changed.status();
 }
 
+void Server::TendMemory() {
+  const size_t ordinary = cache_.stats().bytes + kProgramBytes;
+  ingress_->set_memory_limit(ordinary + flags_.queue_bytes +
+                             admission_.transport_bytes());
+  // Trimming takes the allocator's locks, so it waits until it is worth that.
+  if (ResidentBytes() > ordinary) TrimHeap();
+}
+
 void Server::ReportNotServing() {
   if (health_listener_) health_listener_->ReportNotServing();
-  listener_.ReportNotServing();
+  if (listener_) listener_->ReportNotServing();
 }
 
 absl::Status Server::LoadTls() {
@@ -137,7 +172,7 @@ absl::Status Server::LoadTls() {
 
 absl::Status Server::TestKernel() const {
   for (const ServedSuite& suite : catalog_.suites()) {
-    if (PassesSelfTest(suite.info->name, *suite.math)) continue;
+    if (PassesSelfTest(suite)) continue;
     return absl::InternalError(
         absl::StrCat("the ", core::KernelName(flags_.kernel),
                      " kernel failed its self-test on ", suite.info->name));
@@ -152,9 +187,14 @@ absl::Status Server::Listen() {
     if (!port.ok()) return port.status();
     metrics_address_->port = *port;
   }
+  absl::StatusOr<std::vector<Address>> addresses = ServiceAddresses(flags_);
+  if (!addresses.ok()) return addresses.status();
+  listener_ = std::make_unique<Listener>(
+      ServiceOptions(*std::move(addresses), flags_, admission_));
   grpc::ServerBuilder builder;
+  builder.SetEventEngine(WatchedEngine(ingress_));
   service_.Register(builder);
-  absl::Status status = listener_.Serve(
+  absl::Status status = listener_->Serve(
       builder, certificates_ ? certificates_->ForServer()
                              : grpc::InsecureServerCredentials());
   if (!status.ok() || !flags_.health_listen) return status;
@@ -170,9 +210,12 @@ void Server::LogAddresses() const {
           TransportName(flags_.tls));
   if (metrics_address_) LogInfo("metrics on ", metrics_address_->ToString());
   if (health_listener_) {
-    LogInfo("health on ", health_listener_->address().ToString());
+    LogInfo("health on ", health_listener_->addresses().front().ToString());
   }
-  LogInfo("listening on ", listener_.address().ToString());
+  const std::vector<Address>& addresses = listener_->addresses();
+  if (addresses.size() > 1)
+    LogInfo("default socket on ", addresses[1].ToString());
+  LogInfo("listening on ", addresses[0].ToString());
 }
 
 }  // namespace pairingd::server

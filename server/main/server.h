@@ -3,6 +3,7 @@
 #ifndef PAIRINGD_SERVER_MAIN_SERVER_H_
 #define PAIRINGD_SERVER_MAIN_SERVER_H_
 
+#include <memory>
 #include <optional>
 
 #include "absl/status/status.h"
@@ -10,6 +11,7 @@
 #include "server/cache/cache.h"
 #include "server/main/address.h"
 #include "server/main/flags.h"
+#include "server/main/ingress.h"
 #include "server/main/listener.h"
 #include "server/metrics/metrics.h"
 #include "server/planner/catalog.h"
@@ -38,6 +40,10 @@ class Server {
   // change, and each new fault, once.
   void ReloadTls();
 
+  // Gives the system back the memory that a burst of load has left free, and
+  // fits the limit on the rest to what the cache holds now.
+  void TendMemory();
+
   // Changes nothing but what the health service says.
   void ReportNotServing();
 
@@ -50,10 +56,11 @@ class Server {
   const Flags& flags_;
   std::optional<Address> metrics_address_;
 
+  const std::shared_ptr<Ingress> ingress_ = std::make_shared<Ingress>();
   Cache cache_;
+  Scheduler scheduler_;
   Admission admission_;
   Metrics metrics_;
-  Scheduler scheduler_;
   Catalog catalog_;
   Planner planner_;
   Backend backend_;
@@ -61,7 +68,7 @@ class Server {
 
   std::optional<net::Certificates> certificates_;
   absl::Status last_reload_;
-  Listener listener_;
+  std::unique_ptr<Listener> listener_;
   // A server of its own, since every listener of one serves all its methods.
   std::optional<Listener> health_listener_;
 };

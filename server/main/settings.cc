@@ -1,9 +1,10 @@
 #include "server/main/settings.h"
 
+#include <fnmatch.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstddef>
-#include <cstdlib>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,6 +13,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
@@ -21,6 +23,21 @@ namespace pairingd::server {
 namespace {
 
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
+constexpr std::string_view kPrefix = "PAIRINGD_";
+
+bool IsNoSetting(const std::string& variable) {
+  constexpr const char* kPatterns[] = {
+      // The clients', the build's and the tests'.
+      "PAIRINGD_SERVER", "PAIRINGD_CACHE", "PAIRINGD_TOOLCHAIN",
+      "PAIRINGD_FUZZ_SUITES", "PAIRINGD_PUBLIC_VECTORS",
+      // For a Service named pairingd, or pairingd-something.
+      "*_SERVICE_HOST", "*_SERVICE_PORT_*", "*_PORT", "*_PORT_[1-9]*_*P",
+      "*_PORT_[1-9]*_*P_ADDR", "*_PORT_[1-9]*_*P_PROTO"};
+  return std::ranges::any_of(kPatterns, [&](const char* pattern) {
+    return fnmatch(pattern, variable.c_str(), 0) == 0;
+  });
+}
 
 // Removes the first `size` characters of `text`, or all, and the blanks after.
 std::string_view Take(std::string_view& text, size_t size) {
@@ -81,11 +98,18 @@ absl::StatusOr<std::vector<Setting>> ParseFlagFile(std::string_view path,
   return settings;
 }
 
-std::optional<Setting> FromEnvironment(std::string_view name) {
-  std::string variable = "PAIRINGD_" + absl::AsciiStrToUpper(name);
-  const char* const value = std::getenv(variable.c_str());
-  if (value == nullptr) return std::nullopt;
-  return Setting{std::move(variable), std::string(name), value};
+std::vector<Setting> EnvironmentSettings() {
+  std::vector<Setting> settings;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const auto [variable, value] = std::pair<std::string, std::string>(
+        absl::StrSplit(*entry, absl::MaxSplits('=', 1)));
+    if (!variable.starts_with(kPrefix) || IsNoSetting(variable)) continue;
+    const std::string printable = absl::CHexEscape(variable);
+    settings.push_back({printable,
+                        absl::AsciiStrToLower(printable.substr(kPrefix.size())),
+                        value});
+  }
+  return settings;
 }
 
 }  // namespace pairingd::server

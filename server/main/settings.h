@@ -28,8 +28,9 @@ struct Setting {
 absl::StatusOr<std::vector<Setting>> ParseFlagFile(std::string_view path,
                                                    std::string_view text);
 
-// The variable PAIRINGD_NAME, if it is set.
-std::optional<Setting> FromEnvironment(std::string_view name);
+// Every variable PAIRINGD_NAME, whether or not there is such a flag, except the
+// project's other variables and those that Kubernetes makes for a Service.
+std::vector<Setting> EnvironmentSettings();
 
 }  // namespace pairingd::server
 

@@ -86,6 +86,13 @@ class Readings : public prometheus::Collectable {
         Gauge("pairingd_queue_waiting_requests",
               "Requests on streams that wait for room in the queue.",
               queue.waiting_requests),
+        Gauge("pairingd_intake_waiting_requests",
+              "Calls and streams that wait for their turn to be read.",
+              queue.unread_requests),
+        Gauge(
+            "pairingd_intake_bytes",
+            "Memory reserved for requests that are arriving or wait for room.",
+            queue.intake_bytes),
         Gauge("pairingd_queue_bytes",
               "Memory reserved for requests that are in progress.",
               queue.bytes),
@@ -200,7 +207,11 @@ BatchObserver Metrics::AddStep(std::string_view suite, std::string_view step) {
 
 absl::StatusOr<int> Metrics::Serve(const std::string& address) {
   try {
-    exposer_ = std::make_unique<prometheus::Exposer>(address);
+    // A silent connection holds a thread until the timeout. Threads are started
+    // as they are needed.
+    exposer_ = std::make_unique<prometheus::Exposer>(
+        std::vector<std::string>{"listening_ports", address, "num_threads",
+                                 "256", "request_timeout_ms", "2000"});
   } catch (const std::exception&) {
     return absl::UnavailableError(
         absl::StrCat("cannot serve metrics on ", address,

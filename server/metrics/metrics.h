@@ -29,6 +29,7 @@ class Registry;
 
 namespace pairingd::server {
 
+// In the order of pairing.proto.
 enum class Method {
   kListSuites,
   kPair,

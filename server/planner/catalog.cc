@@ -152,7 +152,8 @@ void Catalog::Describe(v1::ListSuitesResponse& response) const {
     suite.set_order(math.order().value().ToBytes(math.order().bytes()));
     suite.set_g1_generator(EncodedGenerator(math.g1()));
     suite.set_g2_generator(EncodedGenerator(math.g2()));
-    suite.set_kernel(core::KernelName(kernel_));
+    suite.set_kernel(core::KernelName(
+        served.info->HasOwnCode(kernel_) ? kernel_ : core::Kernel::kPortable));
     for (const auto& [name, encoding] : kValueEncodings) {
       for (const core::EncodingSize& form : math.gt().encodings()) {
         if (form.encoding != encoding) continue;

@@ -60,7 +60,9 @@ Duration EstimateWork(const Plan& plan) {
   if (plan.call == v1::Operation::kCheck) return work;
   if (plan.call != v1::Operation::kBlind) return work + Cost(steps.encode);
   const int64_t powers = std::ssize(plan.exponents);
-  const bool tabled = powers >= steps.group->table_payoff();
+  // The self-test makes no table, so that step may not have run yet.
+  const bool tabled = powers >= steps.group->table_payoff() &&
+                      steps.multiply_with_table.queue().measured_cost();
   return work +
          powers * (Cost(tabled ? steps.multiply_with_table : steps.multiply) +
                    Cost(steps.encode));

@@ -76,12 +76,14 @@ void ToProto(const Error& error, v1::Error& out) {
   out.set_field(error.field);
 }
 
-Computation::Computation(Planner& planner, const Operations& operations)
-    : planner_(planner), operations_(operations.size()) {
+Computation::Computation(Planner& planner, std::string_view caller,
+                         const Operations& operations)
+    : planner_(planner), caller_(caller), operations_(operations.size()) {
   size_t terms = 0;
   for (int i = 0; i < operations.size(); ++i) {
     Operation& operation = operations_[i];
-    operation.error = Validate(operations[i], planner.catalog, operation.plan);
+    operation.error = Validate(operations[i], planner.catalog,
+                               /*anonymous=*/caller.empty(), operation.plan);
     if (!operation.error) work_ += EstimateWork(operation.plan);
     terms += operation.plan.terms.size();
   }
@@ -102,21 +104,20 @@ size_t Computation::SingleResponseBytes() const {
   return error ? 0 : ResponseBytes(plan);
 }
 
-void Computation::Start(Flow& flow, std::string_view caller, Results& results,
+void Computation::Start(Flow& flow, Results& results,
                         std::function<void()> done) {
   results.Reserve(operations_.size());
   for (size_t i = 0; i < operations_.size(); ++i) results.Add();
   planner_.operations_in_progress += operations_.size();
-  planner_.scheduler.Start(flow, Run(flow, caller, results), std::move(done),
-                           work_);
+  planner_.scheduler.Start(flow, Run(flow, results), std::move(done), work_);
 }
 
-Task Computation::Run(Flow& flow, std::string_view caller, Results& results) {
+Task Computation::Run(Flow& flow, Results& results) {
   const RequestContext context = {
       .scheduler = planner_.scheduler,
       .cache = planner_.cache,
       .flow = flow,
-      .caller = caller,
+      .caller = caller_,
       .alone = planner_.operations_in_progress == 1};
   const auto run_one = [&](size_t i) -> Task {
     auto& [plan, error] = operations_[i];

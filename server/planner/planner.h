@@ -1,8 +1,8 @@
 // Turns a request's operations into results.
 //
-//   Computation computation(planner, request.operations());
+//   Computation computation(planner, caller, request.operations());
 //   if (computation.ResultBytes() > limit) ...refuse...
-//   computation.Start(flow, caller, *response.mutable_results(), done);
+//   computation.Start(flow, *response.mutable_results(), done);
 
 #ifndef PAIRINGD_SERVER_PLANNER_PLANNER_H_
 #define PAIRINGD_SERVER_PLANNER_PLANNER_H_
@@ -51,9 +51,11 @@ class Computation {
     std::optional<Error> error;
   };
 
-  // Validates and plans each operation, with no group arithmetic. `operations`
-  // must outlive the computation.
-  Computation(Planner& planner, const Operations& operations);
+  // Validates and plans each operation, with no group arithmetic. Callers of
+  // different names share no cache entries, and the empty name is anonymous.
+  // The arguments must outlive the computation.
+  Computation(Planner& planner, std::string_view caller,
+              const Operations& operations);
 
   const std::vector<Operation>& operations() const { return operations_; }
 
@@ -68,13 +70,13 @@ class Computation {
 
   // Adds a result for each operation to `results`, and then calls `done` on a
   // worker. The arguments must last until then.
-  void Start(Flow& flow, std::string_view caller, Results& results,
-             std::function<void()> done);
+  void Start(Flow& flow, Results& results, std::function<void()> done);
 
  private:
-  Task Run(Flow& flow, std::string_view caller, Results& results);
+  Task Run(Flow& flow, Results& results);
 
   Planner& planner_;
+  const std::string_view caller_;
   std::vector<Operation> operations_;
   Duration work_{};
   // On average, rounded up.

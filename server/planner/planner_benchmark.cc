@@ -28,11 +28,11 @@ void Request(benchmark::State& state, const v1::Operation& operation,
   const std::vector copies(count, operation);
   const Computation::Operations operations(copies.begin(), copies.end());
   for (auto _ : state) {
-    Computation computation(rig.planner(), operations);
+    Computation computation(rig.planner(), "someone", operations);
     Computation::Results results;
     Flow flow;
     std::latch done(1);
-    computation.Start(flow, "", results, [&] { done.count_down(); });
+    computation.Start(flow, results, [&] { done.count_down(); });
     done.wait();
   }
   state.counters["per_job"] = benchmark::Counter(

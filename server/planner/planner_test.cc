@@ -61,7 +61,7 @@ class PlannerTest : public testing::TestWithParam<const core::SuiteInfo*> {
   }
 
   template <typename Request>
-  v1::Result Run(const Request& request, std::string_view caller = "") {
+  v1::Result Run(const Request& request, std::string_view caller = "someone") {
     return rig_.Run(MakeOperation(request), caller);
   }
 
@@ -233,7 +233,7 @@ TEST_P(PlannerTest, KnowsTheSizeOfItsResultsBeforehand) {
     *response.add_results() = result;
   }
   const Computation::Operations request(operations.begin(), operations.end());
-  EXPECT_EQ(Computation(rig_.planner(), request).ResultBytes(),
+  EXPECT_EQ(Computation(rig_.planner(), "someone", request).ResultBytes(),
             response.ByteSizeLong());
 }
 
@@ -306,7 +306,7 @@ TEST_P(LongRequestTest, CancellationDropsWorkAndLeavesTheCacheSound) {
       {.suites = {GetParam(), 1}, .after_batch = [&](std::string_view step) {
          if (step == "miller_loop") flow.Cancel();
        }});
-  rig.Run(operations, "", &flow);
+  rig.Run(operations, "someone", &flow);
   EXPECT_EQ(rig.Jobs("final_power"), 0);
   const std::vector<v1::Result> results = rig.Run(operations);
   for (uint32_t i = 1; i <= 1000; ++i) {

@@ -54,8 +54,8 @@ const core::EncodingSize* FindForm(const GroupSteps& steps,
 // Each method returns false once it has recorded an error.
 class Validator {
  public:
-  Validator(const Catalog& catalog, Plan& plan)
-      : catalog_(catalog), plan_(plan) {}
+  Validator(const Catalog& catalog, bool anonymous, Plan& plan)
+      : catalog_(catalog), anonymous_(anonymous), plan_(plan) {}
 
   std::optional<Error> Run(const v1::Operation& operation) && {
     Read(operation);
@@ -91,8 +91,11 @@ class Validator {
   }
 
   bool Read(const v1::BlindRequest& request) {
+    // A hit would let any other anonymous caller confirm a guess at the base.
+    const v1::CachePolicy policy =
+        anonymous_ ? v1::CACHE_POLICY_UNSPECIFIED : v1::CACHE_POLICY_USE;
     if (!ReadCommon(request) ||
-        !ReadBase(request.base(), v1::CACHE_POLICY_USE, kRoot.Child("base"),
+        !ReadBase(request.base(), policy, kRoot.Child("base"),
                   plan_.terms.emplace_back()) ||
         !NotEmpty(request.exponents(), "exponents")) {
       return false;
@@ -358,6 +361,7 @@ class Validator {
   }
 
   const Catalog& catalog_;
+  const bool anonymous_;
   Plan& plan_;
   bool allow_unreduced_ = false;
   std::optional<Error> error_;
@@ -366,8 +370,9 @@ class Validator {
 }  // namespace
 
 std::optional<Error> Validate(const v1::Operation& operation,
-                              const Catalog& catalog, Plan& plan) {
-  return Validator(catalog, plan).Run(operation);
+                              const Catalog& catalog, bool anonymous,
+                              Plan& plan) {
+  return Validator(catalog, anonymous, plan).Run(operation);
 }
 
 std::optional<Error> RefuseUnknown(

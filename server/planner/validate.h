@@ -16,7 +16,8 @@ namespace pairingd::server {
 // Fills in `plan`, which borrows from `operation`, or returns the first error.
 // `plan.suite` is set whenever the suite is served.
 std::optional<Error> Validate(const v1::Operation& operation,
-                              const Catalog& catalog, Plan& plan);
+                              const Catalog& catalog, bool anonymous,
+                              Plan& plan);
 
 // An error that names no field, unless `fields` is empty.
 std::optional<Error> RefuseUnknown(

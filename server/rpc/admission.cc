@@ -4,47 +4,94 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
 #include <random>
 
 #include "server/rpc/budget.h"
+#include "server/rpc/deadlines.h"
+#include "server/rpc/intake.h"
+#include "server/scheduler/queue.h"
 
 namespace pairingd::server {
 namespace {
 
+using std::chrono::microseconds;
 using std::chrono::milliseconds;
 using std::chrono::nanoseconds;
 
 // However small the queue, this many of the longest answers may be unsent.
-constexpr size_t kUnsentMessages = 8;
+constexpr size_t kUnsentMessages = 24;
 
-constexpr milliseconds kMinRetryDelay(5);
-constexpr milliseconds kMaxRetryDelay(1000);
+constexpr milliseconds kMinBacklogDelay(5);
+constexpr milliseconds kMaxBacklogDelay(1000);
+
+// Ten times what a processor takes to read a request and refuse it.
+constexpr nanoseconds kRetryGap = microseconds(500);
+constexpr nanoseconds kRetryGapPerByte(20);
+
+// The bounds on reading grow with the queue and with the longest message, and
+// are never below those of the default flags.
+size_t Scale(const Admission::Options& options) {
+  return std::max({options.queue_bytes, 16 * options.max_message_bytes,
+                   Admission::Options().queue_bytes});
+}
+
+Intake::Options IntakeOptions(const Admission::Options& options,
+                              bool may_idle) {
+  // Under a small limit, gRPC still takes in messages of some megabytes.
+  const size_t place = std::max(options.max_message_bytes,
+                                Admission::Options().max_message_bytes);
+  return {.place_bytes = place,
+          .places = Scale(options) / place,
+          .may_idle = may_idle,
+          .last_bulk = options.last_bulk};
+}
 
 }  // namespace
 
 Admission::Admission(const Options& options)
     : workers_(options.workers),
-      memory_(options.queue_bytes, kUnsentMessages * options.max_message_bytes),
-      work_(options.queue_time.count() * options.workers) {}
+      transport_bytes_(3 * Scale(options)),
+      open_calls_(2 * Scale(options)),
+      call_intake_(IntakeOptions(options, /*may_idle=*/false)),
+      stream_intake_(IntakeOptions(options, /*may_idle=*/true)),
+      memory_(options.queue_bytes,
+              std::max(options.queue_bytes / 2 * 3,
+                       kUnsentMessages * options.max_message_bytes)),
+      work_(options.queue_time.count() * options.workers),
+      deadlines_(options.workers) {}
 
 size_t Admission::WorkAmount(nanoseconds estimate) const {
   return std::min<size_t>(estimate.count(), work_.capacity() / 2);
 }
 
-milliseconds Admission::RetryDelay() const {
+milliseconds Admission::RetryDelay(size_t request_bytes,
+                                   Clock::time_point now) {
   const nanoseconds backlog(work_.usage().in_progress / workers_);
-  const milliseconds least = std::clamp(
-      duration_cast<milliseconds>(backlog / 4), kMinRetryDelay, kMaxRetryDelay);
+  const milliseconds least =
+      std::clamp(duration_cast<milliseconds>(backlog / 4), kMinBacklogDelay,
+                 kMaxBacklogDelay);
   thread_local std::minstd_rand random(std::random_device{}());
-  return milliseconds(std::uniform_int_distribution<int64_t>(
+  const milliseconds for_backlog(std::uniform_int_distribution<int64_t>(
       least.count(), 2 * least.count())(random));
+
+  const nanoseconds gap =
+      kRetryGap + kRetryGapPerByte * static_cast<int64_t>(request_bytes);
+  const std::lock_guard lock(retry_mutex_);
+  last_retry_ = std::min(std::max(last_retry_, now) + gap / workers_,
+                         now + kMaxRetryDelay);
+  return std::max(for_backlog, duration_cast<milliseconds>(last_retry_ - now));
 }
 
 QueueStats Admission::stats() const {
+  const Intake::Usage calls = call_intake_.usage();
+  const Intake::Usage streams = stream_intake_.usage();
   const Budget::Usage memory = memory_.usage();
   const Budget::Usage work = work_.usage();
   return {.requests = work.admitted,
           .waiting_requests = memory.waiting + work.waiting,
+          .unread_requests = calls.waiting + streams.waiting,
+          .intake_bytes = calls.bytes + streams.bytes,
           .bytes = memory.in_progress,
           .unsent_bytes = memory.unsent,
           .limit_bytes = memory_.capacity(),

@@ -1,20 +1,34 @@
-// What bounds the queue. A request needs memory before it is parsed, and then,
-// once its plan shows how long it will take, the workers' time.
+// What bounds the server's load. A request needs a place before it is read,
+// memory before it is parsed, and then, once its plan shows how long it will
+// take, the workers' time.
 
 #ifndef PAIRINGD_SERVER_RPC_ADMISSION_H_
 #define PAIRINGD_SERVER_RPC_ADMISSION_H_
 
 #include <chrono>
 #include <cstddef>
+#include <functional>
+#include <mutex>
 
 #include "server/rpc/budget.h"
+#include "server/rpc/deadlines.h"
+#include "server/rpc/intake.h"
+#include "server/scheduler/queue.h"
 
 namespace pairingd::server {
+
+// What a sender may send on a call before the server starts to read.
+inline constexpr size_t kWindowBytes = 64 << 10;
+// What an open stream is taken to hold. Most are idle, with an empty window.
+inline constexpr size_t kStreamBytes = 24 << 10;
 
 struct QueueStats {
   size_t requests = 0;
   // Streams' requests that wait for room.
   size_t waiting_requests = 0;
+  // Calls and streams that wait to be read.
+  size_t unread_requests = 0;
+  size_t intake_bytes = 0;
   size_t bytes = 0;
   size_t unsent_bytes = 0;
   size_t limit_bytes = 0;
@@ -32,30 +46,53 @@ class Admission {
     std::chrono::nanoseconds queue_time = std::chrono::minutes(1);
     int workers = 1;
     size_t max_message_bytes = 4 << 20;
+    // As in Intake::Options.
+    std::function<Clock::time_point()> last_bulk;
   };
 
   explicit Admission(const Options& options);
 
+  // In bytes, for open streams and for calls that have not been read.
+  Budget& open_calls() { return open_calls_; }
+  // Streams have their own, so that calls never wait behind idle ones.
+  Intake& call_intake() { return call_intake_; }
+  Intake& stream_intake() { return stream_intake_; }
   // In bytes.
   Budget& memory() { return memory_; }
   // In nanoseconds of one worker's time.
   Budget& work() { return work_; }
+  Deadlines& deadlines() { return deadlines_; }
+
+  // What gRPC may hold before it cancels calls. The bounds above keep it below
+  // that, unless many reads that have no place get long messages at once.
+  size_t transport_bytes() const { return transport_bytes_; }
 
   // The amount of work() for a request that will take `estimate`. It is at most
   // half, so that a huge request neither needs an idle server nor shuts out the
   // small ones that would overtake it.
   size_t WorkAmount(std::chrono::nanoseconds estimate) const;
 
-  // When a refused caller should try again. It varies at random, since gRPC's
-  // clients add no jitter of their own to it.
-  std::chrono::milliseconds RetryDelay() const;
+  // When the caller of a refused request of that length should try again. It
+  // varies at random, since gRPC's clients add no jitter of their own to it.
+  // Retries are also spread so thin that refusing them again costs little.
+  std::chrono::milliseconds RetryDelay(size_t request_bytes,
+                                       Clock::time_point now = Clock::now());
 
   QueueStats stats() const;
 
  private:
   const int workers_;
+  const size_t transport_bytes_;
+  Budget open_calls_;
+  Intake call_intake_;
+  Intake stream_intake_;
   Budget memory_;
   Budget work_;
+  Deadlines deadlines_;
+
+  std::mutex retry_mutex_;
+  // The latest time that a caller has been told to come back at.
+  Clock::time_point last_retry_;
 };
 
 }  // namespace pairingd::server

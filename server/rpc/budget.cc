@@ -7,26 +7,29 @@
 #include <mutex>
 #include <utility>
 
+#include "absl/container/flat_hash_set.h"
+
 namespace pairingd::server {
 
-Budget::Budget(size_t capacity, size_t unsent_floor)
-    : capacity_(capacity), unsent_capacity_(std::max(capacity, unsent_floor)) {}
+Budget::Budget(size_t capacity, size_t unsent_limit)
+    : capacity_(capacity), unsent_limit_(std::max(capacity, unsent_limit)) {}
 
 bool Budget::TryAdmit(Ticket& ticket) {
   const std::lock_guard lock(mutex_);
   if (!HasRoom(ticket)) return false;
-  Take(ticket);
+  Take(ticket, Ticket::State::kInProgress);
   return true;
 }
 
 bool Budget::AdmitOrWait(Ticket& ticket, std::function<void()> admitted) {
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   if (waiters_.empty() && HasRoom(ticket)) {
-    Take(ticket);
+    Take(ticket, Ticket::State::kInProgress);
     return true;
   }
   // Some ticket is held, so a Release is sure to come.
   waiters_.push_back({&ticket, std::move(admitted)});
+  AdmitWaiters(std::move(lock));
   return false;
 }
 
@@ -43,8 +46,7 @@ void Budget::KeepUnsent(Ticket& ticket, size_t amount) {
   std::unique_lock lock(mutex_);
   GiveBack(ticket);
   ticket.amount = amount;
-  ticket.state = Ticket::State::kUnsent;
-  unsent_ += amount;
+  Take(ticket, Ticket::State::kUnsent);
   AdmitWaiters(std::move(lock));
 }
 
@@ -62,17 +64,29 @@ Budget::Usage Budget::usage() const {
           .waiting = waiters_.size()};
 }
 
-bool Budget::HasRoom(const Ticket& ticket) const {
-  const auto share = [&](size_t whole) {
-    return ticket.from_stream ? whole / 4 * 3 : whole;
-  };
-  if (in_progress_ + unsent_ + ticket.amount <= share(capacity_)) return true;
-  const size_t rivals = ticket.from_stream ? stream_tickets_ : tickets_;
-  return rivals == 0 && unsent_ <= share(unsent_capacity_);
+size_t Budget::HeldBy(ConnectionId connection) const {
+  const auto held = held_.find(connection);
+  return held == held_.end() ? 0 : held->second;
 }
 
-void Budget::Take(Ticket& ticket) {
-  ticket.state = Ticket::State::kInProgress;
+bool Budget::HasRoom(const Ticket& ticket) const {
+  const size_t share = ticket.from_stream ? capacity_ / 4 * 3 : capacity_;
+  const size_t held = HeldBy(ticket.connection);
+  const size_t left_to_others = held == 0 ? 0 : (held + ticket.amount) / 3;
+  if (in_progress_ + unsent_ + ticket.amount + left_to_others <= share) {
+    return true;
+  }
+  const size_t rivals = ticket.from_stream ? stream_tickets_ : tickets_;
+  return rivals == 0 && unsent_ + 3 * std::min(held, unsent_) <= unsent_limit_;
+}
+
+void Budget::Take(Ticket& ticket, Ticket::State state) {
+  ticket.state = state;
+  if (ticket.amount > 0) held_[ticket.connection] += ticket.amount;
+  if (state == Ticket::State::kUnsent) {
+    unsent_ += ticket.amount;
+    return;
+  }
   in_progress_ += ticket.amount;
   ++tickets_;
   if (ticket.from_stream) ++stream_tickets_;
@@ -80,18 +94,36 @@ void Budget::Take(Ticket& ticket) {
 
 void Budget::GiveBack(Ticket& ticket) {
   const Ticket::State state = std::exchange(ticket.state, Ticket::State::kFree);
-  if (state == Ticket::State::kUnsent) unsent_ -= ticket.amount;
-  if (state != Ticket::State::kInProgress) return;
+  if (state == Ticket::State::kFree) return;
+  if ((held_[ticket.connection] -= ticket.amount) == 0) {
+    held_.erase(ticket.connection);
+  }
+  if (state == Ticket::State::kUnsent) {
+    unsent_ -= ticket.amount;
+    return;
+  }
   in_progress_ -= ticket.amount;
   --tickets_;
   if (ticket.from_stream) --stream_tickets_;
 }
 
+// Waiters go in order, so that small requests cannot starve a large one. But a
+// connection that holds something may never give it back, and is passed over.
 void Budget::AdmitWaiters(std::unique_lock<std::mutex> lock) {
   std::list<Waiter> admitted;
-  while (!waiters_.empty() && HasRoom(*waiters_.front().ticket)) {
-    Take(*waiters_.front().ticket);
-    admitted.splice(admitted.end(), waiters_, waiters_.begin());
+  absl::flat_hash_set<ConnectionId> passed_over;
+  for (auto next = waiters_.begin(); next != waiters_.end();) {
+    const auto waiter = next++;
+    Ticket& ticket = *waiter->ticket;
+    if (passed_over.contains(ticket.connection)) continue;
+    if (HasRoom(ticket)) {
+      Take(ticket, Ticket::State::kInProgress);
+      admitted.splice(admitted.end(), waiters_, waiter);
+    } else if (HeldBy(ticket.connection) > 0) {
+      passed_over.insert(ticket.connection);
+    } else {
+      break;
+    }
   }
   lock.unlock();
   for (const Waiter& waiter : admitted) waiter.admitted();

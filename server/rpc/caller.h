@@ -1,16 +1,27 @@
+// Who makes a call.
+
 #ifndef PAIRINGD_SERVER_RPC_CALLER_H_
 #define PAIRINGD_SERVER_RPC_CALLER_H_
 
 #include <string>
 
-#include "grpcpp/security/auth_context.h"
+#include "server/rpc/budget.h"
+
+namespace grpc {
+class CallbackServerContext;
+}  // namespace grpc
 
 namespace pairingd::server {
 
-// The name under which a call uses the cache: a digest of the client's whole
-// certificate, since two certificates may share a subject. Callers without one
-// all have the empty name.
-std::string CallerOf(const grpc::AuthContext* peer);
+struct Caller {
+  // Callers of one name share their cache entries. It is a digest of the
+  // client's whole certificate, since two may share a subject. Without one, it
+  // is the same for all who use the Unix socket, and empty for anonymous ones.
+  std::string name;
+  ConnectionId connection = nullptr;
+};
+
+Caller CallerOf(grpc::CallbackServerContext& context);
 
 }  // namespace pairingd::server
 

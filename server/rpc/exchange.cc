@@ -21,6 +21,7 @@
 #include "server/planner/catalog.h"
 #include "server/planner/planner.h"
 #include "server/rpc/budget.h"
+#include "server/rpc/caller.h"
 #include "server/rpc/census.h"
 #include "server/rpc/messages.h"
 #include "server/scheduler/queue.h"
@@ -79,13 +80,16 @@ grpc::ByteBuffer Serialize(const google::protobuf::Message& message) {
   return grpc::ByteBuffer(&slice, 1);
 }
 
-Exchange::Exchange(const Backend& backend, Method method,
-                   std::string_view caller, const grpc::ByteBuffer& request)
-    : backend_(backend), method_(method), caller_(caller) {
-  if (std::optional<Error> error = Measure(request)) Finish(std::move(error));
-}
+Exchange::Exchange(const Backend& backend, Method method, const Caller& caller,
+                   std::optional<Clock::time_point> deadline)
+    : backend_(backend), method_(method), caller_(caller), flow_(deadline) {}
 
 Exchange::~Exchange() { backend_.admission.memory().Release(memory_ticket_); }
+
+void Exchange::Receive(grpc::ByteBuffer& request) {
+  if (std::optional<Error> error = Measure(request)) Finish(std::move(error));
+  request.Clear();
+}
 
 std::optional<Error> Exchange::Measure(const grpc::ByteBuffer& request) {
   if (auto error = CheckSize("request has", request.Length())) return error;
@@ -115,7 +119,8 @@ std::optional<Error> Exchange::Measure(const grpc::ByteBuffer& request) {
                               kBytesPerItem * items_ +
                               kBytesPerOpenItem * std::min(items_, kOpenItems) +
                               kBytesPerField * census->fields,
-                    .from_stream = method_ == Method::kStream};
+                    .from_stream = method_ == Method::kStream,
+                    .connection = caller_.connection};
   return std::nullopt;
 }
 
@@ -123,8 +128,8 @@ bool Exchange::Call(std::function<void()> done) {
   if (error_) return false;
   if (backend_.admission.memory().TryAdmit(memory_ticket_)) {
     if (!Prepare()) return false;
-    if (backend_.admission.work().TryAdmit(work_ticket_)) {
-      Start(std::move(done));
+    if (backend_.admission.work().TryAdmit(work_ticket_) && Book()) {
+      Compute(std::move(done));
       return true;
     }
   }
@@ -138,12 +143,23 @@ bool Exchange::Prepare() {
     return false;
   }
   work_ticket_ = {.amount = backend_.admission.WorkAmount(computation_->work()),
-                  .from_stream = memory_ticket_.from_stream};
+                  .from_stream = memory_ticket_.from_stream,
+                  .connection = caller_.connection};
   return true;
 }
 
 void Exchange::Start(std::function<void()> done) {
-  computation_->Start(flow_, caller_, messages_->results(),
+  ABSL_CHECK(Book());
+  Compute(std::move(done));
+}
+
+bool Exchange::Book() {
+  return backend_.admission.deadlines().TryAdmit(flow_, computation_->work(),
+                                                 Clock::now());
+}
+
+void Exchange::Compute(std::function<void()> done) {
+  computation_->Start(flow_, messages_->results(),
                       [this, done = std::move(done)] {
                         Finish(Answer());
                         done();
@@ -156,8 +172,8 @@ std::optional<Error> Exchange::Plan() {
   messages_ = std::make_unique<Messages>(method_);
   if (auto error = messages_->Parse(View(request_))) return error;
   request_ = grpc::Slice();
-  computation_ =
-      std::make_unique<Computation>(backend_.planner, messages_->operations());
+  computation_ = std::make_unique<Computation>(backend_.planner, caller_.name,
+                                               messages_->operations());
   if (!messages_->single()) {
     return CheckSize("response would have", computation_->ResultBytes());
   }
@@ -194,6 +210,7 @@ void Exchange::Finish(std::optional<Error> error) {
   computation_ = nullptr;
   messages_ = nullptr;
   request_ = grpc::Slice();
+  backend_.admission.deadlines().Release(flow_);
   backend_.admission.work().Release(work_ticket_);
   Budget& memory = backend_.admission.memory();
   if (error_) return memory.Release(memory_ticket_);

@@ -1,6 +1,7 @@
 // One request, from its bytes to the bytes of its answer.
 //
-//   Exchange exchange(backend, method, caller, request);
+//   Exchange exchange(backend, method, caller, deadline);
+//   exchange.Receive(request);
 //   if (exchange.Call(done)) ...wait for `done`...
 //   ...exchange.error(), or else exchange.response()...
 
@@ -22,6 +23,7 @@
 #include "server/planner/planner.h"
 #include "server/rpc/admission.h"
 #include "server/rpc/budget.h"
+#include "server/rpc/caller.h"
 #include "server/rpc/messages.h"
 #include "server/scheduler/queue.h"
 
@@ -52,22 +54,26 @@ grpc::ByteBuffer Serialize(const google::protobuf::Message& message);
 
 class Exchange {
  public:
-  // Applies the limits to the raw request, and sets error() if it breaks them.
   // `caller` must outlive the exchange.
-  Exchange(const Backend& backend, Method method, std::string_view caller,
-           const grpc::ByteBuffer& request);
+  Exchange(const Backend& backend, Method method, const Caller& caller,
+           std::optional<Clock::time_point> deadline = std::nullopt);
 
   // The response counts against the queue's memory until now.
   ~Exchange();
 
+  // Takes the raw request out of `request`, and sets error() if it breaks the
+  // limits.
+  void Receive(grpc::ByteBuffer& request);
   size_t items() const { return items_; }
 
-  // Runs the request, or refuses it if the queue is full. Returns false if it
-  // ended at once, and otherwise calls `done` on a worker when it ends.
+  // Runs the request, or refuses it if the queue is full or it would be late.
+  // Returns false if it ended at once, and otherwise calls `done` on a worker
+  // when it ends.
   bool Call(std::function<void()> done);
 
-  // The stages of Call, for a request that would rather wait than be refused.
-  // Each needs a request with no error, and the ticket above it admitted.
+  // The stages of Call, for a request that has no deadline and would rather
+  // wait than be refused. Each needs a request with no error, and the ticket
+  // above it admitted.
   Budget::Ticket& memory_ticket() { return memory_ticket_; }
   // Parses and plans the request. Returns false if that ends it.
   bool Prepare();
@@ -86,6 +92,8 @@ class Exchange {
  private:
   std::optional<Error> Measure(const grpc::ByteBuffer& request);
   std::optional<Error> Plan();
+  bool Book();
+  void Compute(std::function<void()> done);
   std::optional<Error> Answer();
   void Finish(std::optional<Error> error);
   std::optional<Error> CheckSize(std::string_view what, size_t bytes) const;
@@ -93,7 +101,7 @@ class Exchange {
 
   const Backend& backend_;
   const Method method_;
-  const std::string_view caller_;
+  const Caller& caller_;
   const Clock::time_point arrival_ = Clock::now();
 
   grpc::Slice request_;

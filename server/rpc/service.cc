@@ -1,84 +1,61 @@
 #include "server/rpc/service.h"
 
 #include <cstddef>
+#include <functional>
 #include <list>
 #include <memory>
 #include <mutex>
 #include <string>
+#include <utility>
 
+#include "absl/strings/str_cat.h"
+#include "google/protobuf/descriptor.h"
 #include "grpc/compression.h"
+#include "grpcpp/impl/rpc_method.h"
+#include "grpcpp/impl/rpc_service_method.h"
+#include "grpcpp/impl/server_callback_handlers.h"
+#include "grpcpp/impl/service_type.h"
 #include "grpcpp/server_builder.h"
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/byte_buffer.h"
 #include "grpcpp/support/server_callback.h"
-#include "grpcpp/support/status.h"
-#include "proto/pairingd/v1/pairing.grpc.pb.h"
+#include "proto/pairingd/v1/pairing.pb.h"
 #include "server/errors/error.h"
 #include "server/metrics/metrics.h"
-#include "server/rpc/caller.h"
 #include "server/rpc/exchange.h"
-#include "server/rpc/status.h"
+#include "server/rpc/reflection.h"
 #include "server/rpc/stream.h"
+#include "server/rpc/unary_call.h"
 
 namespace pairingd::server {
 namespace {
 
 using grpc::ByteBuffer;
 using Context = grpc::CallbackServerContext;
-using Generated = v1::PairingService;
-using RawService = Generated::WithRawCallbackMethod_ListSuites<
-    Generated::WithRawCallbackMethod_Pair<
-        Generated::WithRawCallbackMethod_Blind<
-            Generated::WithRawCallbackMethod_Product<
-                Generated::WithRawCallbackMethod_Check<
-                    Generated::WithRawCallbackMethod_Multiply<
-                        Generated::WithRawCallbackMethod_Batch<
-                            Generated::WithRawCallbackMethod_Stream<
-                                Generated::Service>>>>>>>>;
+using Reactor = grpc::ServerBidiReactor<ByteBuffer, ByteBuffer>;
 
 // gRPC's own refusal of a long message carries no reason, and ends a stream. So
 // it lets through messages this much over the limit, for us to refuse.
 constexpr size_t kOversizeMargin = 4 << 20;
 
-// Deletes itself when the call ends.
-class UnaryCall : public grpc::ServerUnaryReactor {
- public:
-  UnaryCall(const Backend& backend, Method method, Context& context,
-            const ByteBuffer& request, ByteBuffer& response)
-      : caller_(CallerOf(context.auth_context().get())),
-        exchange_(backend, method, caller_, request),
-        response_(response) {
-    if (exchange_.Call([this] { Reply(); })) return;
-    if (const auto& error = exchange_.error();
-        error && error->reason == Reason::kOverloaded) {
-      // A client's retry policy heeds this only if no headers have been sent.
-      context.AddTrailingMetadata(
-          "grpc-retry-pushback-ms",
-          std::to_string(backend.admission.RetryDelay().count()));
-    }
-    Reply();
-  }
-
- private:
-  void Reply() {
-    if (const auto& error = exchange_.error()) return Finish(ToStatus(*error));
-    response_.Swap(&exchange_.response());
-    Finish(grpc::Status::OK);
-  }
-
-  void OnCancel() override { exchange_.Cancel(); }
-  void OnDone() override { delete this; }
-
-  const std::string caller_;
-  Exchange exchange_;
-  ByteBuffer& response_;
-};
-
 }  // namespace
 
-class Service::Handlers : public RawService {
+class Service::Handlers : public grpc::Service {
  public:
-  explicit Handlers(const Backend& backend) : backend_(backend) {}
+  explicit Handlers(const Backend& backend) : backend_(backend) {
+    const google::protobuf::ServiceDescriptor& service =
+        *v1::BatchRequest::descriptor()->file()->service(0);
+    for (int i = 0; i < service.method_count(); ++i) {
+      Add(absl::StrCat("/", service.full_name(), "/",
+                       service.method(i)->name()),
+          [this, i](Context* context) {
+            return Open(static_cast<Method>(i), *context);
+          });
+    }
+    for (const char* path : Reflection::kPaths) {
+      Add(path, [this](Context* /*context*/) { return reflection_.Open(); });
+    }
+  }
 
   const Limits& limits() const { return backend_.limits; }
 
@@ -91,27 +68,24 @@ class Service::Handlers : public RawService {
   }
 
  private:
-  using Streams = std::list<std::shared_ptr<server::Stream>>;
+  using Streams = std::list<std::shared_ptr<Stream>>;
 
-#define PAIRINGD_UNARY_HANDLER(Name)                                          \
-  grpc::ServerUnaryReactor* Name(Context* context, const ByteBuffer* request, \
-                                 ByteBuffer* response) override {             \
-    return new UnaryCall(backend_, Method::k##Name, *context, *request,       \
-                         *response);                                          \
+  // Registers a method as generated code does, but always as a stream.
+  void Add(std::string path, std::function<Reactor*(Context*)> open) {
+    namespace rpc = grpc::internal;
+    AddMethod(
+        new rpc::RpcServiceMethod(paths_.emplace_back(std::move(path)).c_str(),
+                                  rpc::RpcMethod::BIDI_STREAMING, nullptr));
+    MarkMethodRawCallback(
+        paths_.size() - 1,
+        new rpc::CallbackBidiHandler<ByteBuffer, ByteBuffer>(std::move(open)));
   }
-  PAIRINGD_UNARY_HANDLER(ListSuites)
-  PAIRINGD_UNARY_HANDLER(Pair)
-  PAIRINGD_UNARY_HANDLER(Blind)
-  PAIRINGD_UNARY_HANDLER(Product)
-  PAIRINGD_UNARY_HANDLER(Check)
-  PAIRINGD_UNARY_HANDLER(Multiply)
-  PAIRINGD_UNARY_HANDLER(Batch)
-#undef PAIRINGD_UNARY_HANDLER
 
-  grpc::ServerBidiReactor<ByteBuffer, ByteBuffer>* Stream(
-      Context* context) override {
-    const auto stream = std::make_shared<server::Stream>(
-        backend_, CallerOf(context->auth_context().get()));
+  Reactor* Open(Method method, Context& context) {
+    if (method != Method::kStream) {
+      return new UnaryCall(backend_, method, context);
+    }
+    const auto stream = std::make_shared<Stream>(backend_, context);
     const std::lock_guard lock(mutex_);
     const auto position = streams_.insert(streams_.end(), stream);
     if (draining_) stream->Drain(ShuttingDown());
@@ -123,6 +97,9 @@ class Service::Handlers : public RawService {
   }
 
   const Backend& backend_;
+  // gRPC keeps pointers to them.
+  std::list<std::string> paths_;
+  Reflection reflection_;
   std::mutex mutex_;
   Streams streams_;
   bool draining_ = false;

@@ -1,5 +1,6 @@
-// pairingd.v1.PairingService on gRPC's callback API. Handlers take raw bytes,
-// so that limits apply before parsing and a malformed message gets an answer.
+// pairingd.v1.PairingService, and reflection, on gRPC's callback API. Handlers
+// take raw bytes, so that limits apply before parsing and a malformed message
+// gets an answer.
 
 #ifndef PAIRINGD_SERVER_RPC_SERVICE_H_
 #define PAIRINGD_SERVER_RPC_SERVICE_H_

@@ -1,6 +1,10 @@
 #include "server/rpc/status.h"
 
+#include <chrono>
+#include <string>
+
 #include "absl/log/absl_check.h"
+#include "grpcpp/server_context.h"
 #include "grpcpp/support/status.h"
 #include "proto/google/rpc/status.pb.h"
 #include "server/errors/error.h"
@@ -19,6 +23,12 @@ grpc::Status ToStatus(const Error& error) {
   ABSL_CHECK(details.add_details()->PackFrom(info));
   return grpc::Status(static_cast<grpc::StatusCode>(details.code()),
                       details.message(), details.SerializeAsString());
+}
+
+void AddPushback(grpc::CallbackServerContext& context,
+                 std::chrono::milliseconds delay) {
+  context.AddTrailingMetadata("grpc-retry-pushback-ms",
+                              std::to_string(delay.count()));
 }
 
 }  // namespace pairingd::server

@@ -5,16 +5,19 @@
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <string>
 #include <utility>
 
+#include "grpcpp/server_context.h"
 #include "grpcpp/support/status.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "server/errors/error.h"
 #include "server/metrics/metrics.h"
 #include "server/planner/planner.h"
+#include "server/rpc/admission.h"
 #include "server/rpc/budget.h"
+#include "server/rpc/caller.h"
 #include "server/rpc/exchange.h"
+#include "server/rpc/intake.h"
 #include "server/rpc/status.h"
 
 namespace pairingd::server {
@@ -30,12 +33,21 @@ size_t ItemsOf(const Exchange& exchange) { return exchange.items() + 1; }
 
 }  // namespace
 
-Stream::Stream(const Backend& backend, std::string caller)
-    : backend_(backend), caller_(std::move(caller)) {}
+Stream::Stream(const Backend& backend, grpc::CallbackServerContext& context)
+    : backend_(backend),
+      context_(context),
+      caller_(CallerOf(context)),
+      open_ticket_{.amount = kStreamBytes,
+                   .from_stream = true,
+                   .connection = caller_.connection},
+      read_ticket_(caller_.connection) {}
 
 void Stream::Open(std::function<void()> closed) {
   const std::lock_guard lock(mutex_);
   closed_ = std::move(closed);
+  if (!backend_.admission.open_calls().TryAdmit(open_ticket_)) {
+    drain_cause_ = Overloaded();
+  }
   if (const Duration age = backend_.limits.max_stream_age; age != Duration()) {
     expiry_.Set(std::chrono::system_clock::now() + age,
                 [weak = weak_from_this()](bool expired) {
@@ -53,15 +65,25 @@ void Stream::Drain(Error cause) {
 }
 
 void Stream::OnReadDone(bool ok) {
+  Intake& intake = backend_.admission.stream_intake();
+  const size_t bytes = incoming_.Length();
   std::unique_ptr<Request> owned;
-  if (ok) {
-    owned = std::make_unique<Request>(backend_, caller_, incoming_);
-    incoming_.Clear();
+  if (ok && intake.Hold(read_ticket_, bytes)) {
+    owned = std::make_unique<Request>(backend_, caller_);
+    owned->exchange.Receive(incoming_);
   }
+  incoming_.Clear();
+  if (owned == nullptr || owned->exchange.error()) intake.Release(read_ticket_);
+
   std::unique_lock lock(mutex_);
   reading_ = false;
+  last_bytes_ = bytes;
   if (!ok || finished_ || abandoned_) {
     end_of_input_ = true;
+    return Advance();
+  }
+  if (owned == nullptr) {
+    drain_cause_ = Overloaded();
     return Advance();
   }
   Request& request = *requests_.emplace_back(std::move(owned));
@@ -75,22 +97,24 @@ void Stream::OnReadDone(bool ok) {
         &Stream::Prepare, std::move(lock));
 }
 
+std::function<void()> Stream::OnWorker(std::function<void()> function) const {
+  return [&scheduler = backend_.planner.scheduler,
+          function = std::move(function)] { scheduler.Post(function); };
+}
+
 void Stream::Await(Budget& budget, Budget::Ticket& ticket,
                    void (Stream::*stage)(Request&),
                    std::unique_lock<std::mutex> lock) {
   const auto proceed = [self = shared_from_this(), stage, request = waiting_] {
     std::invoke(stage, self, *request);
   };
-  // Whoever makes room has an answer of its own to send, so is not kept.
-  const auto later = [&scheduler = backend_.planner.scheduler, proceed] {
-    scheduler.Post(proceed);
-  };
-  if (!budget.AdmitOrWait(ticket, later)) return;
+  if (!budget.AdmitOrWait(ticket, OnWorker(proceed))) return;
   lock.unlock();
   proceed();
 }
 
 void Stream::Prepare(Request& request) {
+  backend_.admission.stream_intake().Release(read_ticket_);
   const bool prepared = request.exchange.Prepare();
   std::unique_lock lock(mutex_);
   if (prepared && !abandoned_) {
@@ -131,8 +155,12 @@ void Stream::OnCancel() {
   Advance();
 }
 
-// The callback may destroy this stream.
-void Stream::OnDone() { std::exchange(closed_, nullptr)(); }
+void Stream::OnDone() {
+  backend_.admission.stream_intake().Release(read_ticket_);
+  backend_.admission.open_calls().Release(open_ticket_);
+  // This may destroy the stream.
+  std::exchange(closed_, nullptr)();
+}
 
 void Stream::Abandon() {
   abandoned_ = true;
@@ -176,17 +204,35 @@ void Stream::Advance() {
   }
 
   if (end_of_input_ || drain_cause_ || abandoned_) {
-    if (!requests_.empty()) return;
-    finished_ = true;
-    if (abandoned_) return Finish(grpc::Status::CANCELLED);
-    if (end_of_input_ || !drain_cause_) return Finish(grpc::Status::OK);
-    backend_.metrics.RecordError(drain_cause_->reason);
-    Finish(ToStatus(*drain_cause_));
+    if (requests_.empty()) End();
   } else if (!reading_ && waiting_ == nullptr &&
              (requests_.size() < kRequestsAhead || items_ < kItemsAhead)) {
-    reading_ = true;
+    Read();
+  }
+}
+
+void Stream::Read() {
+  reading_ = true;
+  if (last_bytes_ <= kLongMessageBytes) return StartRead(&incoming_);
+  const auto start = [self = shared_from_this()] {
+    const std::lock_guard lock(self->mutex_);
+    if (!self->finished_) self->StartRead(&self->incoming_);
+  };
+  if (backend_.admission.stream_intake().ReadOrWait(read_ticket_,
+                                                    OnWorker(start))) {
     StartRead(&incoming_);
   }
+}
+
+void Stream::End() {
+  finished_ = true;
+  if (abandoned_) return Finish(grpc::Status::CANCELLED);
+  if (end_of_input_ || !drain_cause_) return Finish(grpc::Status::OK);
+  backend_.metrics.RecordError(drain_cause_->reason);
+  if (drain_cause_->reason == Reason::kOverloaded) {
+    AddPushback(context_, backend_.admission.RetryDelay(last_bytes_));
+  }
+  Finish(ToStatus(*drain_cause_));
 }
 
 }  // namespace pairingd::server

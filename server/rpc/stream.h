@@ -9,26 +9,29 @@
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <string>
-#include <string_view>
 
 #include "grpcpp/alarm.h"
+#include "grpcpp/server_context.h"
 #include "grpcpp/support/byte_buffer.h"
 #include "grpcpp/support/server_callback.h"
 #include "server/errors/error.h"
 #include "server/metrics/metrics.h"
 #include "server/rpc/budget.h"
+#include "server/rpc/caller.h"
 #include "server/rpc/exchange.h"
+#include "server/rpc/intake.h"
 
 namespace pairingd::server {
 
 // It reads only a little ahead of what the client has taken, and not at all
 // while a request waits for admission. gRPC's flow control does the rest.
+// After a short request it reads without a place, since streams of short
+// requests would take turns at the places for as long as they are idle.
 class Stream
     : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>,
       public std::enable_shared_from_this<Stream> {
  public:
-  Stream(const Backend& backend, std::string caller);
+  Stream(const Backend& backend, grpc::CallbackServerContext& context);
 
   // Starts reading. The owner must keep the stream until it calls `closed`.
   void Open(std::function<void()> closed);
@@ -38,9 +41,8 @@ class Stream
 
  private:
   struct Request {
-    Request(const Backend& backend, std::string_view caller,
-            const grpc::ByteBuffer& bytes)
-        : exchange(backend, Method::kStream, caller, bytes) {}
+    Request(const Backend& backend, const Caller& caller)
+        : exchange(backend, Method::kStream, caller) {}
 
     Exchange exchange;
     bool answered = false;
@@ -56,6 +58,9 @@ class Stream
   void Prepare(Request& request);
   void Run(Request& request);
   void MarkAnswered(Request& request);
+  // A callback that has a worker call `function`. Whoever makes room has work
+  // of its own, and may hold the mutex.
+  std::function<void()> OnWorker(std::function<void()> function) const;
   // These need `mutex_`.
   // Goes on to `stage` once `budget` admits `ticket`, unlocking the mutex.
   void Await(Budget& budget, Budget::Ticket& ticket,
@@ -66,9 +71,14 @@ class Stream
   bool FrontIsAnswered() const;
   // Starts whichever of a write, a read and the finish is due.
   void Advance();
+  void Read();
+  void End();
 
   const Backend& backend_;
-  const std::string caller_;
+  grpc::CallbackServerContext& context_;
+  const Caller caller_;
+  Budget::Ticket open_ticket_;
+  Intake::Ticket read_ticket_;
   std::function<void()> closed_;
   grpc::ByteBuffer incoming_;
   grpc::Alarm expiry_;
@@ -81,6 +91,8 @@ class Stream
   Request* waiting_ = nullptr;
   // Set once the stream drains.
   std::optional<Error> drain_cause_;
+  // Of the last request that was read. The first is taken to be long.
+  size_t last_bytes_ = kLongMessageBytes + 1;
   bool reading_ = false;
   bool writing_ = false;
   bool end_of_input_ = false;

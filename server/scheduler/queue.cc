@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <span>
 #include <utility>
@@ -17,20 +18,49 @@ Queue::Queue(size_t rank, size_t lanes, Runner runner, BatchObserver observer)
       runner_(std::move(runner)),
       observer_(std::move(observer)) {}
 
-void Queue::Take(Duration budget, std::vector<Item>& batch,
+void Queue::Push(const Item& item) {
+  const auto [line, is_new] = lines_.try_emplace(item.flow->age());
+  if (is_new) turns_.emplace(item.turn, line);
+  line->second.push_back(item);
+  ++size_;
+}
+
+Queue::Lines::const_iterator Queue::NextLine(Order order) const {
+  const bool any_large = !lines_.begin()->second.front().flow->small();
+  return order == Order::kByAge && any_large ? lines_.begin()
+                                             : turns_.begin()->second;
+}
+
+void Queue::Pop(Order order) {
+  const auto place = turns_.find(Next(order).turn);
+  const Lines::iterator line = place->second;
+  std::deque<Item>& items = line->second;
+  items.pop_front();
+  --size_;
+  if (items.empty()) {
+    turns_.erase(place);
+    lines_.erase(line);
+  } else if (items.front().turn != place->first) {
+    auto node = turns_.extract(place);
+    node.key() = items.front().turn;
+    turns_.insert(std::move(node));
+  }
+}
+
+void Queue::Take(Order order, Duration budget, std::vector<Item>& batch,
                  std::vector<Item>& dropped) {
-  const int64_t round = next_turn().round;
+  const int64_t round = Next(order).turn.round;
   const Duration unit = unit_cost();
   size_t weight = 0;
-  for (; !items_.empty(); items_.pop()) {
-    const Item& item = items_.top();
+  for (; !empty(); Pop(order)) {
+    const Item& item = Next(order);
     if (item.flow->cancelled()) {
       dropped.push_back(item);
       continue;
     }
     if (!batch.empty() && batch.size() % lanes_ == 0) {
       const size_t next_weight = weight + lanes_ * item.weight;
-      if (items_.size() < lanes_ || item.turn.round > round ||
+      if (size_ < lanes_ || item.turn.round > round ||
           unit * static_cast<int64_t>(next_weight) > budget) {
         return;
       }
@@ -51,17 +81,13 @@ void Queue::Run(std::span<Item> batch) {
   const Duration ran = Clock::now() - start;
 
   size_t lanes = 0;
-  int64_t weight = 0;
+  size_t weight = 0;
   for (; lanes < batch.size(); lanes += lanes_) {
     weight += lanes_ * batch[lanes].weight;
   }
-  // A moving average. A batch in which the thread lost its processor looks
-  // slow, so no sample counts for more than twice the average.
-  const Duration sample = std::max(ran / weight, Duration(16));
-  const Duration old = measured_cost_.load(std::memory_order_relaxed);
-  measured_cost_.store(
-      old == Duration() ? sample : (3 * old + std::min(sample, 2 * old)) / 4,
-      std::memory_order_relaxed);
+  // A kernel may have quicker code for a few jobs, which would make full lanes
+  // look cheap.
+  if (2 * batch.size() > lanes_ || !measured_cost()) Learn(ran, weight);
 
   if (observer_) {
     const Item& oldest = *std::ranges::min_element(batch, {}, &Item::queued);
@@ -70,6 +96,17 @@ void Queue::Run(std::span<Item> batch) {
                .waited = start - oldest.queued,
                .ran = ran});
   }
+}
+
+// A moving average. A batch in which the thread lost its processor looks slow,
+// so no sample counts for more than twice the average.
+void Queue::Learn(Duration ran, size_t weight) {
+  const Duration sample =
+      std::max(ran / static_cast<int64_t>(weight), Duration(16));
+  const Duration old = measured_cost_.load(std::memory_order_relaxed);
+  measured_cost_.store(
+      old == Duration() ? sample : (3 * old + std::min(sample, 2 * old)) / 4,
+      std::memory_order_relaxed);
 }
 
 std::optional<Duration> Queue::measured_cost() const {

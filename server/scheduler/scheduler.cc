@@ -9,6 +9,7 @@
 #include <mutex>
 #include <span>
 #include <thread>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -30,9 +31,6 @@ constexpr Duration kLinger = kQuantum / 2;
 // How many rounds a request may fall behind, while its jobs run or it waits for
 // the cache, and still make them up.
 constexpr int64_t kMaxRoundsOwed = 4;
-
-// The most work in a small request.
-constexpr Duration kSmallWork = 2 * kQuantum;
 
 // How much going first the small requests can save up, or owe.
 constexpr Duration kMaxCredit = 8 * kQuantum;
@@ -219,18 +217,42 @@ void Scheduler::Enqueue(std::span<Queue::Item> items) {
 
 Queue& Scheduler::TakeBatch(std::vector<Queue::Item>& batch,
                             std::vector<Queue::Item>& dropped) {
-  const auto first = std::ranges::min_element(waiting_, {}, [](Queue* queue) {
-    return std::pair(queue->next_turn(), queue->rank());
+  using enum Queue::Order;
+  Queue* const due = std::ranges::min(waiting_, {}, [](const Queue* queue) {
+    return std::pair(queue->Next(kByTurn).turn, queue->rank());
   });
-  Queue& queue = **first;
-  round_ = std::max(round_, queue.next_turn().round);
+  const Queue::Item& next = due->Next(kByTurn);
+  Queue* const oldest =
+      next.flow->size_ == Flow::Size::kSmallAndFirst ? nullptr : OldestLarge();
+  const bool by_age = oldest != nullptr && owed_to_oldest_ > Duration();
+  if (!by_age) round_ = std::max(round_, next.turn.round);
+
+  Queue& queue = by_age ? *oldest : *due;
   // A smaller batch leaves something for the idle workers.
-  queue.Take(idle_workers_ > 0 ? kWorthSharing : kQuantum, batch, dropped);
-  for (const Queue::Item& item : batch) backlog_ -= item.cost;
+  queue.Take(by_age ? kByAge : kByTurn,
+             idle_workers_ > 0 ? kWorthSharing : kQuantum, batch, dropped);
+  if (queue.empty()) std::erase(waiting_, &queue);
+  Duration cost{};
+  for (const Queue::Item& item : batch) {
+    cost += item.cost;
+    item.flow->work_done_.store(item.flow->work_done() + item.cost,
+                                std::memory_order_relaxed);
+  }
+  backlog_ -= cost;
   for (const Queue::Item& item : dropped) backlog_ -= item.cost;
-  if (queue.empty()) waiting_.erase(first);
+  if (oldest != nullptr)
+    owed_to_oldest_ += by_age ? -cost : kOldestShare * cost;
   if (!batch.empty()) UpdateCredit(queue, batch);
   return queue;
+}
+
+// The queue with the next job of the first large request by age, or null.
+Queue* Scheduler::OldestLarge() const {
+  Queue* const queue = std::ranges::min(waiting_, {}, [](const Queue* each) {
+    const Queue::Item& item = each->Next(Queue::Order::kByAge);
+    return std::tuple(item.flow->age(), item.turn.round, each->rank());
+  });
+  return queue->Next(Queue::Order::kByAge).flow->small() ? nullptr : queue;
 }
 
 // Large requests earn credit by their own jobs. One that goes first spends it
@@ -240,7 +262,7 @@ void Scheduler::UpdateCredit(const Queue& queue,
   Duration large{};
   Duration small{};
   for (const Queue::Item& item : batch) {
-    (item.flow->size_ == Flow::Size::kLarge ? large : small) += item.cost;
+    (item.flow->small() ? small : large) += item.cost;
   }
   credit_ += large;
   if (batch.front().flow->size_ == Flow::Size::kSmallAndFirst) {

@@ -18,6 +18,10 @@
 // of work. A large request's jobs spread over many rounds; a small one passes
 // through all its steps within one. Small requests also go ahead of the round,
 // for as long as that has taken less time than the large ones have had.
+//
+// By turns alone, equal requests would all end at the last moment, or all be
+// late. So most of the large requests' time goes to the oldest, where those
+// that have a deadline count as older than any that have none.
 
 #ifndef PAIRINGD_SERVER_SCHEDULER_SCHEDULER_H_
 #define PAIRINGD_SERVER_SCHEDULER_SCHEDULER_H_
@@ -98,6 +102,7 @@ class Scheduler {
   void Enqueue(std::span<Queue::Item> items);
   Queue& TakeBatch(std::vector<Queue::Item>& batch,
                    std::vector<Queue::Item>& dropped);
+  Queue* OldestLarge() const;
   void UpdateCredit(const Queue& queue, std::span<const Queue::Item> batch);
 
   std::mutex mutex_;
@@ -113,6 +118,8 @@ class Scheduler {
   Duration backlog_{};
   // While this is positive, small requests go first.
   Duration credit_{};
+  // While this is positive, the oldest large request goes before the round.
+  Duration owed_to_oldest_{};
   int idle_workers_ = 0;
   bool stopping_ = false;
 
@@ -135,6 +142,11 @@ class Step {
   }
 
   const Queue& queue() const { return *queue_; }
+
+  // Starts the estimate of its cost from one set of lanes that ran elsewhere.
+  void Seed(Duration ran, const Job& typical) const {
+    queue_->Learn(ran, queue_->lanes() * (weigh_ ? weigh_(typical) : 1));
+  }
 
  private:
   friend class Scheduler;

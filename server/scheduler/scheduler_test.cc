@@ -5,6 +5,7 @@
 #include <deque>
 #include <latch>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <thread>
 #include <utility>
@@ -33,7 +34,9 @@ void CountRuns(std::span<Job* const> jobs) {
 
 // Takes its jobs through a list of steps.
 struct Request {
-  Request(int owner, size_t count) : jobs(count, {.owner = owner}) {}
+  Request(int owner, size_t count,
+          std::optional<Clock::time_point> deadline = std::nullopt)
+      : flow(deadline), jobs(count, {.owner = owner}) {}
 
   Task Work(std::vector<Step<Job>> steps) {
     for (const Step<Job>& step : steps) {
@@ -128,12 +131,40 @@ TEST_F(OneWorkerTest, ASmallRequestOvertakesALargeOne) {
   EXPECT_LE(std::ranges::find(owners_, 1) - owners_.begin(), 4);
 }
 
-TEST_F(OneWorkerTest, LargeRequestsTakeTurns) {
+TEST_F(OneWorkerTest, TheOlderOfTwoLargeRequestsLeavesTheOtherItsTurns) {
   const Step<Job> step = AddStep(1, kQuantum / 4);
   Start(50, {step});
   Start(50, {step});
   Finish();
-  EXPECT_NEAR(std::count(owners_.begin(), owners_.begin() + 50, 0), 25, 4);
+  // A quarter of the time goes round, and the older has run ahead of its turns.
+  EXPECT_NEAR(std::count(owners_.begin(), owners_.begin() + 48, 1), 12, 4);
+}
+
+TEST_F(OneWorkerTest, TheOldestRequestWithADeadlineGetsMostOfTheTime) {
+  const Step<Job> step = AddStep(1, kQuantum);
+  Start(60, {step});
+  for (int owner = 1; owner <= 9; ++owner) {
+    requests_.emplace_back(owner, 60, Clock::now()).Start(scheduler_, {step});
+  }
+  Finish();
+  // Three quarters, and its turns among ten.
+  const auto first = std::span(owners_).first(60);
+  EXPECT_NEAR(std::ranges::count(first, 1), 46, 3);
+  for (int owner = 0; owner <= 9; ++owner) {
+    EXPECT_GE(std::ranges::count(first, owner), 1) << owner;
+  }
+  // They end one after another, and not all in the last round.
+  const auto rest = std::span(owners_).subspan(180);
+  EXPECT_EQ(std::ranges::count(rest, 1) + std::ranges::count(rest, 2), 0);
+  EXPECT_GE(requests_[1].flow.work_done(), 60 * kQuantum);
+}
+
+TEST_F(OneWorkerTest, AFewJobsDoNotMakeFullLanesLookCheap) {
+  const Step<Job> step = AddStep(8);
+  step.Seed(8 * kQuantum, Job());
+  Start(1, {step, step, step});
+  Finish();
+  EXPECT_EQ(step.queue().measured_cost(), kQuantum);
 }
 
 TEST_F(OneWorkerTest, ASmallRequestDoesNotWaitForARoundOfLargeOnes) {
@@ -248,8 +279,10 @@ TEST(SchedulerTest, EveryJobRunsOnceUnderContention) {
     for (std::deque<Request>& mine : requests) {
       callers.emplace_back([&] {
         for (int i = 0; i < 500; ++i) {
-          mine.emplace_back(i, i % 40).Start(scheduler, steps,
-                                             i % 5 * kQuantum);
+          mine.emplace_back(
+                  i, i % 40,
+                  i % 3 == 0 ? std::optional(Clock::now()) : std::nullopt)
+              .Start(scheduler, steps, i % 5 * kQuantum);
           if (i % 7 == 0) mine.back().flow.Cancel();
         }
       });

@@ -1,10 +1,11 @@
 #include "server/testing/raw_call.h"
 
-#include <chrono>
 #include <memory>
 #include <optional>
 #include <string>
 
+#include "absl/time/clock.h"
+#include "absl/time/time.h"
 #include "grpcpp/create_channel.h"
 #include "grpcpp/security/credentials.h"
 #include "grpcpp/support/byte_buffer.h"
@@ -20,10 +21,9 @@ RawCall::RawCall(const std::string& address, const std::string& method,
 
 RawCall::RawCall(const std::shared_ptr<grpc::Channel>& channel,
                  const std::string& method,
-                 grpc_compression_algorithm compression)
+                 grpc_compression_algorithm compression, absl::Duration timeout)
     : stub_(channel) {
-  context_.set_deadline(std::chrono::system_clock::now() +
-                        std::chrono::minutes(1));
+  context_.set_deadline(absl::ToChronoTime(absl::Now() + timeout));
   context_.set_compression_algorithm(compression);
   call_ = stub_.PrepareCall(&context_, method, &queue_);
   call_->StartCall(this);

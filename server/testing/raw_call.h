@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 
+#include "absl/time/time.h"
 #include "grpcpp/channel.h"
 #include "grpcpp/client_context.h"
 #include "grpcpp/completion_queue.h"
@@ -16,7 +17,7 @@
 
 namespace pairingd::server {
 
-// Each method blocks. The call has a deadline of a minute.
+// Each method blocks. By default, the call has a deadline of a minute.
 class RawCall {
  public:
   // `method` is as in "/grpc.health.v1.Health/Check".
@@ -24,7 +25,8 @@ class RawCall {
           grpc_compression_algorithm compression = GRPC_COMPRESS_NONE);
   RawCall(const std::shared_ptr<grpc::Channel>& channel,
           const std::string& method,
-          grpc_compression_algorithm compression = GRPC_COMPRESS_NONE);
+          grpc_compression_algorithm compression = GRPC_COMPRESS_NONE,
+          absl::Duration timeout = absl::Minutes(1));
   // Cancels the call if it is still open.
   ~RawCall();
 

@@ -37,12 +37,12 @@ Rig::Rig(const Options& options)
 std::vector<v1::Result> Rig::Run(const std::vector<v1::Operation>& operations,
                                  std::string_view caller, Flow* flow) {
   const Computation::Operations request(operations.begin(), operations.end());
-  Computation computation(planner_, request);
+  Computation computation(planner_, caller, request);
   Computation::Results results;
   Flow own_flow;
   const auto done = std::make_shared<std::promise<void>>();
   const std::future<void> finished = done->get_future();
-  computation.Start(flow ? *flow : own_flow, caller, results,
+  computation.Start(flow ? *flow : own_flow, results,
                     [done] { done->set_value(); });
   finished.wait();
   return {results.begin(), results.end()};

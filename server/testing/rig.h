@@ -38,9 +38,10 @@ class Rig {
 
   // Runs one request, and waits for it.
   std::vector<v1::Result> Run(const std::vector<v1::Operation>& operations,
-                              std::string_view caller = "",
+                              std::string_view caller = "someone",
                               Flow* flow = nullptr);
-  v1::Result Run(const v1::Operation& operation, std::string_view caller = "");
+  v1::Result Run(const v1::Operation& operation,
+                 std::string_view caller = "someone");
 
   // How many jobs have run in the steps whose names end so.
   size_t Jobs(std::string_view suffix);

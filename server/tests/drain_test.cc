@@ -56,6 +56,22 @@ TEST_F(DrainTest, SigtermLetsAnAcceptedCallFinish) {
   EXPECT_EQ(ExitStatus(), 0);
 }
 
+TEST_F(DrainTest, AHangUpDrainsAsWellExceptUnderNohup) {
+  // The server would inherit a nohup of this test.
+  std::signal(SIGHUP, SIG_DFL);
+  for (const bool nohup : {false, true}) {
+    Start({"--workers=1", "--kernel=portable", "--shutdown_grace_seconds=600"},
+          nohup ? BinaryAfter("trap '' HUP") : test::kServerBinary);
+    RawCall call = Open("Batch");
+    SendPairings(call, 500);
+    server_->process().Signal(SIGHUP);
+    EXPECT_EQ(Parse<v1::BatchResponse>(call.Read()).results_size(), 500);
+    EXPECT_EQ(Summary(call.Finish()), "0");
+    EXPECT_EQ(Call("ListSuites", ""), nohup ? "0" : "14");
+    EXPECT_EQ(server_->Stop(), 0);
+  }
+}
+
 TEST_F(DrainTest, WhileItDrainsItRefusesCallsAndAnswersProbes) {
   StartSlow({"--shutdown_grace_seconds=600", "--health_listen=127.0.0.1:0"});
   {

@@ -160,9 +160,19 @@ TEST_F(ListenersTest, GrpcurlFindsHealthAndTheServiceByReflection) {
   }
   EXPECT_THAT(grpcurl("pairingd.v1.PairingService/ListSuites", "{}"),
               HasSubstr(kSuite));
+  const auto ask = [&](const char* verb, const char* name) {
+    return Execute(
+        {std::getenv("GRPCURL"), "-plaintext", server_->address(), verb, name});
+  };
+  EXPECT_EQ(ask("list", "").out,
+            "grpc.health.v1.Health\npairingd.v1.PairingService\n");
+  EXPECT_THAT(ask("describe", "google.rpc.Status").out,
+              HasSubstr("google.protobuf.Any details"));
+  EXPECT_THAT(ask("describe", "pairingd.v1.Nothing").err,
+              HasSubstr("not found"));
 }
 
-TEST_F(ListenersTest, ReflectionCannotTakeThreadsWithoutBound) {
+TEST_F(ListenersTest, ReflectionCallsAreBounded) {
   Start();
   const auto channel = NewChannel();
   std::deque<RawCall> calls;

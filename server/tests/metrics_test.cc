@@ -1,6 +1,12 @@
 // What /metrics reports.
 
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <cstdint>
 #include <string>
+#include <vector>
 
 #include "client/requests.h"
 #include "gmock/gmock.h"
@@ -60,6 +66,25 @@ TEST_F(MetricsTest, MetricsShowEvictionsAndStartAtTenMicroseconds) {
       Scrape().text(),
       HasSubstr(
           R"(seconds_bucket{method="Pair",suite="bls12-381",le="1e-05"})"));
+}
+
+TEST_F(MetricsTest, IdleConnectionsDoNotBlockAScrape) {
+  Start();
+  const std::string& address = server_->metrics_address();
+  const uint16_t port = std::stoi(address.substr(address.rfind(':') + 1));
+  const sockaddr_in peer = {.sin_family = AF_INET,
+                            .sin_port = htons(port),
+                            .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  // More than there are threads to serve them.
+  std::vector<int> idle(300);
+  for (int& connection : idle) {
+    connection = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    ASSERT_EQ(connect(connection, reinterpret_cast<const sockaddr*>(&peer),
+                      sizeof(peer)),
+              0);
+  }
+  EXPECT_EQ(Metric("build_info"), 1);
+  for (const int connection : idle) close(connection);
 }
 
 }  // namespace

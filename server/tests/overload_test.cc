@@ -19,6 +19,7 @@
 #include "grpcpp/support/channel_arguments.h"
 #include "gtest/gtest.h"
 #include "proto/pairingd/v1/pairing.pb.h"
+#include "server/testing/flood.h"
 #include "server/testing/raw_call.h"
 #include "server/tests/fixture.h"
 #include "tests/support/subprocess.h"
@@ -45,14 +46,16 @@ class OverloadTest : public ServerTest {
   // cleared.
   void Hog(std::string_view method, const std::string& request) {
     RawCall& call =
-        hogs_.emplace_back(NarrowChannel(), absl::StrCat(kService, method));
+        hogs_.emplace_back(NarrowChannel(), absl::StrCat(kService, method),
+                           GRPC_COMPRESS_NONE, absl::Hours(1));
     call.Write(request);
     call.Close();
   }
 
-  // Its flow-control window stays at 64 KiB.
+  // A new connection, whose flow-control window stays at 64 KiB.
   std::shared_ptr<grpc::Channel> NarrowChannel() const {
     grpc::ChannelArguments arguments;
+    arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
     arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
     arguments.SetInt(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 64 << 10);
     return grpc::CreateCustomChannel(server_->address(), credentials_,
@@ -182,6 +185,93 @@ TEST_F(OverloadTest, TheEstimateComesFromWhatStepsHaveTaken) {
               AllOf(Ge(each / 10), Le(each * 10)));
 }
 
+TEST_F(OverloadTest, AFreshServerKnowsWhatASlowSuiteCosts) {
+  StartSlow({"--queue_seconds=86400"});
+  Hog("Batch", SlowBatch());
+  AwaitMetric("queue_requests", 1);
+  const double estimate = Metric("queue_work_seconds") / 8192;
+  hogs_.clear();
+  AwaitMetric("queue_requests", 0);
+
+  const double before = Metric("step_seconds_total");
+  EXPECT_EQ(Call("Batch", SlowBatch(32)), "0");
+  const double each = (Metric("step_seconds_total") - before) / 32;
+  EXPECT_THAT(estimate, AllOf(Ge(each / 8), Le(each * 20)));
+}
+
+TEST_F(OverloadTest, MostWorkGoesIntoAnswersThatArriveInTime) {
+  StartSlow();
+  constexpr int kPairings = 50;
+  Flood flood({NewChannel()}, absl::StrCat(kService, "Batch"), 200,
+              absl::Seconds(10));
+  flood.Send(SlowBatch(kPairings));
+  int answers = 0;
+  for (const grpc::Status& status : flood.Finish()) answers += status.ok();
+  AwaitMetric("queue_requests", 0);
+  EXPECT_GT(Errors("OVERLOADED"), 0);
+  const double jobs = Metric("step_jobs_total");
+  EXPECT_EQ(Call("Batch", SlowBatch(1)), "0");
+  const double jobs_each = Metric("step_jobs_total") - jobs;
+  EXPECT_GE(answers * kPairings * jobs_each, 0.75 * jobs);
+}
+
+TEST_F(OverloadTest, LaterArrivalsDoNotMakeAnAdmittedCallLate) {
+  StartSlow({"--queue_seconds=86400"});
+  RawCall call = Open("Batch");
+  call.Write(SlowBatch(300));
+  call.Close();
+  AwaitMetric("queue_requests", 1);
+  for (int i = 0; i < 8; ++i) Hog("Stream", SlowBatch(300));
+  EXPECT_EQ(Parse<v1::BatchResponse>(call.Read()).results_size(), 300);
+  // By turns alone, the others would each have had nearly as many.
+  EXPECT_LT(Pairings(), 3 * 300);
+}
+
+TEST_F(OverloadTest, PausedClientsHoldUpNobodyElse) {
+  v1::BlindRequest request = Blinding(1000);
+  request.set_encoding(v1::ENCODING_FULL);
+  // Clients of a socket have no address to be told apart by.
+  for (const char* listen :
+       {"--listen=127.0.0.1:0", "--listen=unix:paused.sock"}) {
+    Start({listen, "--queue_bytes=8MB", "--max_message_bytes=600000"});
+    for (const char* method : {"Stream", "Stream", "Batch"}) {
+      const auto channel = NarrowChannel();
+      for (int i = 0; i < 16; ++i) {
+        hogs_
+            .emplace_back(channel, absl::StrCat(kService, method),
+                          GRPC_COMPRESS_NONE, absl::Hours(1))
+            .Write(BatchOf(1, request));
+      }
+      Await([&] {
+        return Metric("queue_waiting_requests") > 0 &&
+               Metric("queue_requests") == 0;
+      });
+    }
+    EXPECT_EQ(Call("Stream", BatchOf(1, request)), "0");
+    EXPECT_EQ(Parse<v1::StreamResponse>(response_).results_size(), 1);
+    Await([&] { return SmallCall() == "0"; });
+    hogs_.clear();
+    EXPECT_EQ(server_->Stop(), 0);
+  }
+}
+
+TEST_F(OverloadTest, SilentCallsAndIdleStreamsHoldUpNoRead) {
+  Start();
+  std::vector<std::shared_ptr<grpc::Channel>> channels(10);
+  for (auto& channel : channels) channel = NewChannel();
+  const Flood calls(channels, absl::StrCat(kService, "Pair"), 100, kPatience);
+  Flood streams(channels, absl::StrCat(kService, "Stream"), 300, kPatience);
+  Await([&] { return Metric("intake_waiting_requests") >= 60; });
+  EXPECT_EQ(SmallCall(), "0");
+  EXPECT_EQ(Call("Stream", BatchOf(1, CachedPair())), "0");
+
+  // Only calls wait now, and the streams can all be used.
+  AwaitMetric("intake_waiting_requests", 60);
+  streams.Send(BatchOf(1, CachedPair()));
+  for (const grpc::Status& status : streams.Finish())
+    EXPECT_EQ(Summary(status), "0");
+}
+
 TEST_F(OverloadTest, ARefusalTellsARetryPolicyWhenToRetry) {
   StartSlow({"--queue_bytes=1", "--queue_seconds=0.2"});
   Hog("Batch", SlowBatch());
@@ -227,11 +317,11 @@ TEST_F(OverloadTest, AStreamWaitsForTheWorkersAndMayLeaveMeanwhile) {
 }
 
 TEST_F(OverloadTest, UnsentAnswersCountAgainstTheQueue) {
-  // However small the queue, it takes eight of the longest answers to fill it.
+  // However small the queue, it takes 24 of the longest answers to fill it.
   Start({"--queue_bytes=1MB", "--max_message_bytes=600000"});
   v1::BlindRequest request = Blinding(1036);
   request.set_encoding(v1::ENCODING_FULL);
-  for (int i = 1; i <= 8; ++i) {
+  for (int i = 1; i <= 24; ++i) {
     Hog("Blind", request.SerializeAsString());
     Await([&] { return Metric("queue_unsent_bytes") > i * 600000; });
   }
@@ -253,8 +343,12 @@ TEST_F(OverloadTest, AStreamThatDoesNotReadIsHeldBack) {
   for (int i = 0; i < kRequests; ++i) stream.Write(BatchOf(1, Blinding(300)));
   Await([&] { return StreamAnswers() >= 2; });
 
-  // Requests take turns, so a free stream would get twenty answers meanwhile.
-  EXPECT_EQ(Call("Blind", Blinding(6000).SerializeAsString()), "0");
+  // This call has no deadline, so a free stream would get twenty answers
+  // meanwhile.
+  RawCall call(NewChannel(), absl::StrCat(kService, "Blind"),
+               GRPC_COMPRESS_NONE, absl::InfiniteDuration());
+  call.Write(Blinding(6000).SerializeAsString());
+  EXPECT_TRUE(call.Read());
   EXPECT_LE(StreamAnswers(), 6);
   Await([&] { return Metric("queue_unsent_bytes") < 150000; });
   EXPECT_GT(Metric("queue_unsent_bytes"), 50000);

@@ -80,7 +80,7 @@ TEST_F(StartTest, TheCommandLineOverridesTheEnvironmentWhichOverridesTheFile) {
   Start({"--workers=3"},
         BinaryAfter("export PAIRINGD_WORKERS=4 PAIRINGD_MAX_ITEMS=40 "
                     "PAIRINGD_PORT=tcp://127.0.0.1:1 PAIRINGD_CACHE=/nowhere "
-                    "PAIRINGD_VERSION=1 PAIRINGD_HELP=1 PAIRINGD_FLAGFILE=" +
+                    "PAIRINGD_FLAGFILE=" +
                     file));
   EXPECT_EQ(Metric("workers"), 3);
   Call("ListSuites", "");
@@ -96,10 +96,47 @@ TEST_F(StartTest, ABadSettingIsNamedWithItsSource) {
   ExpectRefusal({in_file("# Two.\n--workers=two")}, 2, "flags:2: --workers");
   ExpectRefusal({in_file("--wrokers=2")}, 2,
                 "flags:1: --wrokers: no such flag");
-  ExpectRefusal({in_file("--flagfile=flags")}, 2, "not allowed in a flag file");
+  ExpectRefusal({in_file("--flagfile=flags")}, 2, "only on the command line");
   ExpectRefusal({"--flagfile=no\nfile"}, 2, "cannot read no\\nfile: No such");
   ExpectRefusal({}, 2, "PAIRINGD_ALLOW_PLAINTEXT: --allow_plaintext: expected",
                 BinaryAfter("export PAIRINGD_ALLOW_PLAINTEXT=never"));
+}
+
+TEST_F(StartTest, AnUnknownVariableIsABadFlag) {
+  for (const std::string name :
+       {"PAIRINGD_TLS_CLIENTCA", "PAIRINGD_TLS_CLIENT_CA_FILE", "PAIRINGD_HELP",
+        "PAIRINGD_"}) {
+    ExpectRefusal({}, 2, name + ": ",
+                  BinaryAfter("export " + name + "=ca.crt"));
+  }
+  std::string others = "export";
+  for (const char* name :
+       {"SERVER", "CACHE", "TOOLCHAIN", "PUBLIC_VECTORS", "FUZZ_SUITES"}) {
+    absl::StrAppend(&others, " PAIRINGD_", name, "=x");
+  }
+  for (const char* service : {" PAIRINGD_", " PAIRINGD_BLUE_"}) {
+    for (const char* name :
+         {"SERVICE_HOST", "SERVICE_PORT", "SERVICE_PORT_GRPC", "PORT",
+          "PORT_50051_TCP", "PORT_50051_TCP_PROTO", "PORT_50051_TCP_PORT",
+          "PORT_53_UDP_ADDR"}) {
+      absl::StrAppend(&others, service, name, "=x");
+    }
+  }
+  Start({}, BinaryAfter(others));
+  EXPECT_EQ(Call("ListSuites", ""), "0");
+}
+
+TEST_F(StartTest, ANumberWithLeadingZerosIsDecimal) {
+  Start({"--max_items=0100", "--max_message_bytes=010KiB", "--cache_bytes=000",
+         "--queue_bytes=0900"},
+        BinaryAfter("export PAIRINGD_WORKERS=010"));
+  Call("ListSuites", "");
+  const v1::Limits limits = Parse<v1::ListSuitesResponse>(response_).limits();
+  EXPECT_EQ(limits.max_items(), 100);
+  EXPECT_EQ(limits.max_message_bytes(), 10240);
+  EXPECT_EQ(Metric("cache_limit_bytes"), 0);
+  EXPECT_EQ(Metric("queue_limit_bytes"), 900);
+  EXPECT_EQ(Metric("workers"), 10);
 }
 
 TEST_F(StartTest, WorkersFollowTheAffinityMask) {

@@ -146,8 +146,18 @@ TEST_F(TlsTest, EachClientCertificateHasItsOwnCacheEntries) {
   EXPECT_TRUE(stream_hits(alice));
   EXPECT_FALSE(stream_hits(old_ca_.IssueClient("bob")));
 
+  // It may cache a secret base by default.
+  v1::BlindRequest secret = Blinding(1);
+  *secret.mutable_base()->mutable_pairing()->mutable_g1() = UncachedPair().g1();
+  const auto blind_hits_again = [&] {
+    for (int i = 0; i < 2; ++i) Call("Blind", secret.SerializeAsString());
+    return Parse<v1::BlindResponse>(response_).cache_hit();
+  };
+  EXPECT_TRUE(blind_hits_again());
+
   // A certificate that nobody verifies names no one.
   Start(Flags());
+  EXPECT_FALSE(blind_hits_again());
   EXPECT_FALSE(PairHitsTheCache(alice));
   EXPECT_TRUE(PairHitsTheCache(namesake));
 }

@@ -172,4 +172,12 @@ void SuiteTest::SetUp() {
   }
 }
 
+std::string_view KernelThatServes(std::string_view suite,
+                                  std::string_view kernel) {
+  const bool small_characteristic = suite.starts_with("ss2") ||
+                                    suite.starts_with("ss3") ||
+                                    suite.starts_with("tz2");
+  return kernel == "avx2" && !small_characteristic ? "portable" : kernel;
+}
+
 }  // namespace pairingd::test

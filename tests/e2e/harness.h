@@ -77,6 +77,10 @@ class SuiteTest : public testing::TestWithParam<SuiteAndKernel> {
   const client::Client& client() const { return server().client(); }
 };
 
+// The kernel that ListSuites names for `suite` on a server that has `kernel`.
+std::string_view KernelThatServes(std::string_view suite,
+                                  std::string_view kernel);
+
 }  // namespace pairingd::test
 
 #endif  // PAIRINGD_TESTS_E2E_HARNESS_H_

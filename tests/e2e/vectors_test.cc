@@ -78,7 +78,8 @@ TEST_P(VectorsTest, Listed) {
   const auto listed =
       std::ranges::find(list.suites(), suite(), &v1::Suite::name);
   ASSERT_NE(listed, list.suites().end());
-  EXPECT_EQ(listed->kernel(), core::KernelName(kernel()));
+  EXPECT_EQ(listed->kernel(),
+            KernelThatServes(suite(), core::KernelName(kernel())));
   EXPECT_EQ(listed->order(), vectors_.order);
   EXPECT_EQ(listed->g1_generator(), vectors_.g1);
   EXPECT_EQ(listed->g2_generator(), vectors_.g2);

@@ -87,7 +87,8 @@ TEST_P(ProcessorTest, GetsTheFastestKernelThatItRuns) {
   const auto list = Must(servers->Get(GetParam()).client().ListSuites());
   ASSERT_EQ(list.suites_size(), SuitesWithVectors().size());
   for (const v1::Suite& suite : list.suites()) {
-    EXPECT_EQ(suite.kernel(), GetParam().kernel) << suite.name();
+    EXPECT_EQ(suite.kernel(), KernelThatServes(suite.name(), GetParam().kernel))
+        << suite.name();
   }
 }
 

@@ -96,9 +96,11 @@ class Server {
     const size_t half = bytes.size() / 2;
     const grpc::Slice pieces[] = {{bytes.data(), half},
                                   {bytes.data() + half, bytes.size() - half}};
-    server::Exchange exchange(backend_,
-                              static_cast<server::Method>(method.index()), "",
-                              grpc::ByteBuffer(pieces, 2));
+    grpc::ByteBuffer request(pieces, 2);
+    const server::Caller caller = {.name = "someone"};
+    server::Exchange exchange(
+        backend_, static_cast<server::Method>(method.index()), caller);
+    exchange.Receive(request);
     const auto done = std::make_shared<std::promise<void>>();
     const std::future<void> finished = done->get_future();
     if (exchange.Call([done] { done->set_value(); })) finished.wait();

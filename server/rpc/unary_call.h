@@ -1,0 +1,47 @@
+// A call of one request and one response.
+
+#ifndef PAIRINGD_SERVER_RPC_UNARY_CALL_H_
+#define PAIRINGD_SERVER_RPC_UNARY_CALL_H_
+
+#include <cstddef>
+
+#include "grpcpp/server_context.h"
+#include "grpcpp/support/byte_buffer.h"
+#include "grpcpp/support/server_callback.h"
+#include "server/metrics/metrics.h"
+#include "server/rpc/budget.h"
+#include "server/rpc/caller.h"
+#include "server/rpc/exchange.h"
+#include "server/rpc/intake.h"
+
+namespace pairingd::server {
+
+// gRPC reads a unary handler's request before it calls the handler, however
+// many are arriving. So this is a stream's reactor, which is the same on the
+// wire, and reads when the intake allows. It deletes itself when the call ends.
+class UnaryCall
+    : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer> {
+ public:
+  UnaryCall(const Backend& backend, Method method,
+            grpc::CallbackServerContext& context);
+
+ private:
+  void OnReadDone(bool ok) override;
+  void OnCancel() override;
+  void OnDone() override { delete this; }
+
+  void Reply();
+
+  Admission& admission_;
+  grpc::CallbackServerContext& context_;
+  const Caller caller_;
+  Budget::Ticket open_ticket_;
+  Intake::Ticket read_ticket_;
+  grpc::ByteBuffer request_;
+  size_t request_bytes_ = 0;
+  Exchange exchange_;
+};
+
+}  // namespace pairingd::server
+
+#endif  // PAIRINGD_SERVER_RPC_UNARY_CALL_H_
