@@ -1,6 +1,6 @@
 // Verifies drand beacons on bls12-381, each in one Check.
 //
-//   drand 127.0.0.1:50051 drand.json
+//   drand [ADDRESS] drand.json
 //
 // The file lists beacons as drand serves them, each with its chain's
 // `public_key` and hashing tag `dst`. Take those two from a source you trust.

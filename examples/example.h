@@ -48,16 +48,19 @@ inline std::string Verdict(const absl::StatusOr<v1::CheckResponse>& response) {
   return Value(response).equal() ? "valid" : "invalid";
 }
 
-// The command line is a server's address and one more word, called `argument`.
-// The exit status is 0 if `run` returns true, 1 for false and 2 for an error.
+// The command line is a server's address, unless it is the default, and one
+// more word, called `argument`. The exit status is 0 if `run` returns true, 1
+// for false and 2 for an error.
 inline int Main(int argc, char** argv, std::string_view argument,
                 bool (*run)(const client::Client&, const std::string&)) {
-  if (argc != 3) {
-    std::cerr << "usage: " << argv[0] << " ADDRESS " << argument << '\n';
+  if (argc != 2 && argc != 3) {
+    std::cerr << "usage: " << argv[0] << " [ADDRESS] " << argument << '\n';
     return 2;
   }
   try {
-    return run(Value(client::Client::Create(argv[1])), argv[2]) ? 0 : 1;
+    const client::Client client = Value(
+        argc == 3 ? client::Client::Create(argv[1]) : client::Client::Create());
+    return run(client, argv[argc - 1]) ? 0 : 1;
   } catch (const std::exception& error) {
     std::cerr << argv[0] << ": " << error.what() << '\n';
     return 2;

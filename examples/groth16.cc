@@ -1,6 +1,6 @@
 // Verifies snarkjs's Groth16 proofs on bn254 and bls12-381, each in one Check.
 //
-//   groth16 127.0.0.1:50051 groth16.json
+//   groth16 [ADDRESS] groth16.json
 //
 // The file lists objects that hold snarkjs's three files under the names
 // `verification_key`, `proof` and `public`.

@@ -1,7 +1,7 @@
 // Joux's key agreement: three parties broadcast one point each, and all reach
 // e(P, P)^(abc). Like plain Diffie-Hellman, it authenticates nobody.
 //
-//   joux 127.0.0.1:50051 ssp-1536
+//   joux [ADDRESS] ssp-1536
 
 #include <array>
 #include <iostream>

@@ -1,7 +1,7 @@
 // EIP-4844's verify_kzg_proof, in one Check: the committed polynomial has the
 // value y at z.
 //
-//   kzg 127.0.0.1:50051 kzg.json
+//   kzg [ADDRESS] kzg.json
 //
 // The file has `tau_g2`, from the trusted setup, and `cases`, each with a
 // `name` and an `input` of `commitment`, `z`, `y` and `proof`.

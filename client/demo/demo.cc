@@ -135,9 +135,10 @@ absl::Status ShowTimes(const Client& client, const v1::Suite& suite) {
                          kBatchSize,
                          [&] { return CacheHit(client.Batch(pairs)); }));
   for (const int count : {1, kBatchSize}) {
-    const auto blind =
-        MakeBlindRequest(suite.name(), Pairing(Generator(), Recipient("bob")),
-                         RandomExponents(suite, count));
+    // Fixed declares that Bob's name is public, so the base is cached.
+    const auto blind = MakeBlindRequest(
+        suite.name(), Pairing(Generator(), Fixed(Recipient("bob"))),
+        RandomExponents(suite, count));
     status.Update(ShowTime(
         count == 1 ? "Blind" : absl::StrCat("Blind, ", count, " exponents"),
         count, [&] { return CacheHit(client.Blind(blind)); }));

@@ -89,9 +89,12 @@ class Recipient {
   }
 
   // e(U, d) and U, as the sender computes them.
-  absl::StatusOr<RemoteSuite::PowerAndSum> Send(const Secret& k) const {
+  absl::StatusOr<RemoteSuite::PowerAndSum> Send(const Secret& k,
+                                                v1::CachePolicy cache) const {
+    Pairing base = Base();
+    base.cache = cache;
     const Secret kh = TimesH(k);
-    return suite_.BlindAndMultiply({Base(), k.view()},
+    return suite_.BlindAndMultiply({std::move(base), k.view()},
                                    dialect_->value_encoding(), U(k, kh));
   }
 
@@ -242,8 +245,9 @@ absl::StatusOr<std::string> Ibe::WrapKeyWithSigma(
   RETURN_IF_ERROR(CheckSize("sigma", sigma.size(), dialect.sigma_bytes()));
 
   const Secret seed = Secret::Join({sigma.view(), key.view()});
-  ASSIGN_OR_RETURN(const RemoteSuite::PowerAndSum sent,
-                   recipient.Send(dialect.Exponent(seed.view(), identity)));
+  ASSIGN_OR_RETURN(
+      const RemoteSuite::PowerAndSum sent,
+      recipient.Send(dialect.Exponent(seed.view(), identity), cache_));
   return absl::StrCat(sent.sum,
                       dialect.Mask(seed.view(), sent.power.view()).view());
 }

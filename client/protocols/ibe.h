@@ -29,7 +29,13 @@ class Ibe {
   // Of a key that is wrapped.
   static constexpr size_t kKeyBytes = 16;
 
-  explicit Ibe(RemoteSuite suite) : suite_(std::move(suite)) {}
+  // `cache` is for the pairing that a wrap raises, which in Boneh-Franklin
+  // depends on the identity. USE makes later wraps to that identity faster, and
+  // lets callers who share the cache learn who was encrypted to. By default the
+  // server keeps it only for a caller with a certificate or on a Unix socket.
+  explicit Ibe(RemoteSuite suite,
+               v1::CachePolicy cache = v1::CACHE_POLICY_UNSPECIFIED)
+      : suite_(std::move(suite)), cache_(cache) {}
 
   // A new master key, whose public key is in `group`.
   absl::StatusOr<IbeMasterKey> SetUp(IbeScheme scheme,
@@ -69,6 +75,7 @@ class Ibe {
 
  private:
   RemoteSuite suite_;
+  v1::CachePolicy cache_;
 };
 
 }  // namespace pairingd::protocols

@@ -110,14 +110,35 @@ TEST_P(StoredKeysTest, RoundTripsAreAsStated) {
       RoundTrips([&] { return Decrypt(ibe_, alice_, File("ciphertext")); }), 2);
 }
 
-TEST_P(StoredKeysTest, EncryptionBlindsACachedValue) {
-  const auto wrap = [&] {
-    return ibe_.WrapKey(public_, "carol", RandomBytes(Ibe::kKeyBytes));
+// The server is on a loopback port, so the caller is anonymous.
+TEST_P(StoredKeysTest, EncryptionCachesAnIdentityOnlyOnRequest) {
+  const auto hits_on_repeat = [&](v1::CachePolicy cache) {
+    const auto wrap = [&] {
+      return Ibe(Server().Open(public_.suite), cache)
+          .WrapKey(public_, "carol", RandomBytes(Ibe::kKeyBytes));
+    };
+    const std::string first = Ok(wrap());
+    EXPECT_NE(Ok(wrap()), first);
+    return Growth("pairingd_cache_hits_total", wrap);
   };
-  const std::string first = Ok(wrap());
-  EXPECT_EQ(Growth("pairingd_cache_hits_total", wrap), 1);
-  EXPECT_EQ(Growth("pairingd_cache_misses_total", wrap), 0);
-  EXPECT_NE(Ok(wrap()), first);
+  // Sakai-Kasahara raises the pairing of the generators, whoever receives.
+  EXPECT_EQ(hits_on_repeat(v1::CACHE_POLICY_UNSPECIFIED),
+            public_.scheme == kBf ? 0 : 1);
+  EXPECT_EQ(hits_on_repeat(v1::CACHE_POLICY_USE), 1);
+  EXPECT_EQ(hits_on_repeat(v1::CACHE_POLICY_BYPASS), 0);
+}
+
+TEST_P(StoredKeysTest, ANewIdentityAddsNothingToTheCache) {
+  const auto use = [&](std::string_view identity) {
+    const IbePrivateKey key = Ok(ibe_.Extract(master_, identity));
+    EXPECT_EQ(Outcome(ibe_.Validate(key)), "OK");
+    EXPECT_EQ(
+        Ok(Decrypt(ibe_, key, Ok(Encrypt(ibe_, public_, identity, "hi")))),
+        "hi");
+    return Server().Metric("pairingd_cache_entries");
+  };
+  const double public_entries = use("erin");
+  EXPECT_EQ(use("frank"), public_entries);
 }
 
 TEST_P(StoredKeysTest, DecryptionLeavesNothingInTheCache) {

@@ -24,7 +24,7 @@ v1::CachePolicy PolicyOf(const Pairing& pairing) {
   return pairing.g1.kind == Point::Kind::kSecret ||
                  pairing.g2.kind == Point::Kind::kSecret
              ? v1::CACHE_POLICY_BYPASS
-             : v1::CACHE_POLICY_UNSPECIFIED;
+             : pairing.cache;
 }
 
 // Writes operands into a request, which must outlive it. It remembers where

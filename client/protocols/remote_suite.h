@@ -63,6 +63,8 @@ struct Pairing {
 
   Point g1;
   Point g2;
+  // A secret point makes it BYPASS.
+  v1::CachePolicy cache = v1::CACHE_POLICY_UNSPECIFIED;
 };
 
 // Here an empty exponent or scalar means 1.
@@ -110,8 +112,7 @@ class RemoteSuite {
   absl::StatusOr<bool> Equal(const std::vector<Factor>& left,
                              const std::vector<Factor>& right) const;
 
-  // Raises a pairing, whose value the server caches, and computes `sum` beside
-  // it.
+  // Raises a pairing, and computes `sum` beside it.
   struct PowerAndSum {
     Secret power;
     std::string sum;

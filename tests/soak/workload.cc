@@ -90,8 +90,9 @@ class CaseMaker {
     const blst_p1 p = G1(Scalar());
     const blst_p2 q = G2(Scalar());
     const std::vector exponents = {Scalar(), Scalar(), Scalar()};
-    v1::BlindRequest request =
-        MakeBlindRequest(kSuite, Pairing(Encoded(p), Encoded(q)), exponents);
+    v1::BlindRequest request = MakeBlindRequest(
+        kSuite, Pairing(Encoded(p), Encoded(q), v1::CACHE_POLICY_USE),
+        exponents);
     request.set_encoding(v1::ENCODING_BLST);
     Case made = {MakeOperation(request)};
     for (const std::string& k : exponents) {
@@ -131,9 +132,11 @@ class CaseMaker {
 
   // Its base takes a place in the cache until it fails.
   Case Invalid() {
-    Case made = {MakeOperation(MakeBlindRequest(
-        kSuite, Pairing(Encoded(G1(Scalar())), Encoded(blst_p2{})),
-        {Scalar()}))};
+    Case made = {MakeOperation(
+        MakeBlindRequest(kSuite,
+                         Pairing(Encoded(G1(Scalar())), Encoded(blst_p2{}),
+                                 v1::CACHE_POLICY_USE),
+                         {Scalar()}))};
     made.result.mutable_error()->set_reason("IDENTITY_NOT_ALLOWED");
     return made;
   }

@@ -62,6 +62,7 @@ struct Arguments {
   std::optional<std::string> identity;
   std::optional<std::string> identity_hex;
   std::optional<std::string> round;
+  std::string cache = "default";
   std::string point;
   std::string key;
   std::string wrapped;
@@ -130,9 +131,19 @@ absl::StatusOr<Secret> HexOf(const absl::StatusOr<Operand>& operand) {
   return operand.ok() ? operand->Hex() : operand.status();
 }
 
-absl::StatusOr<Ibe> OpenIbe(Invocation& invocation) {
+absl::StatusOr<v1::CachePolicy> ReadCachePolicy(const Arguments& arguments) {
+  const std::string name = absl::AsciiStrToLower(arguments.cache);
+  if (name == "default") return v1::CACHE_POLICY_UNSPECIFIED;
+  if (name == "use") return v1::CACHE_POLICY_USE;
+  if (name == "bypass") return v1::CACHE_POLICY_BYPASS;
+  return absl::InvalidArgumentError("--cache: choose default, use or bypass");
+}
+
+absl::StatusOr<Ibe> OpenIbe(const Arguments& arguments,
+                            Invocation& invocation) {
+  ASSIGN_OR_RETURN(const v1::CachePolicy cache, ReadCachePolicy(arguments));
   ASSIGN_OR_RETURN(const protocols::RemoteSuite suite, invocation.OpenSuite());
-  return Ibe(suite);
+  return Ibe(suite, cache);
 }
 
 absl::Status WriteSecret(const Arguments& arguments, const Secret& line) {
@@ -163,7 +174,7 @@ absl::Status SetUp(const Arguments& arguments, Invocation& invocation) {
   if (group != "g1" && group != "g2") {
     return absl::InvalidArgumentError("--group: choose g1 or g2");
   }
-  ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(invocation));
+  ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(arguments, invocation));
   ASSIGN_OR_RETURN(const IbeMasterKey key,
                    ibe.SetUp(scheme == "bf" ? IbeScheme::kBonehFranklin
                                             : IbeScheme::kSakaiKasahara,
@@ -184,7 +195,7 @@ absl::Status Extract(const Arguments& arguments, Invocation& invocation) {
                    ReadMasterKey(arguments, invocation));
   ASSIGN_OR_RETURN(const std::string identity,
                    ReadIdentity(arguments, invocation));
-  ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(invocation));
+  ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(arguments, invocation));
   ASSIGN_OR_RETURN(const IbePrivateKey key, ibe.Extract(master_key, identity));
   return WriteSecret(arguments, FormatKey(key));
 }
@@ -198,7 +209,7 @@ absl::Status Encrypt(const Arguments& arguments, Invocation& invocation) {
     return absl::InvalidArgumentError(
         "--out: name a file, since a ciphertext is not text");
   }
-  ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(invocation));
+  ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(arguments, invocation));
   return Transfer(arguments, Output::kPublic, [&](auto source, auto sink) {
     return protocols::Encrypt(ibe, key, identity, source, sink);
   });
@@ -207,7 +218,7 @@ absl::Status Encrypt(const Arguments& arguments, Invocation& invocation) {
 absl::Status Decrypt(const Arguments& arguments, Invocation& invocation) {
   ASSIGN_OR_RETURN(const IbePrivateKey key,
                    ReadPrivateKey(arguments, invocation));
-  ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(invocation));
+  ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(arguments, invocation));
   invocation.Blame("ciphertext", "--in");
   return Transfer(arguments, Output::kSecret, [&](auto source, auto sink) {
     return protocols::Decrypt(ibe, key, source, sink);
@@ -228,7 +239,7 @@ absl::Status ImportPublicKey(const Arguments& arguments,
   invocation.Blame("public_key", "--point");
   RETURN_IF_ERROR(key.status());
   RETURN_IF_ERROR(invocation.UseSuite("--standard", key->suite));
-  ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(invocation));
+  ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(arguments, invocation));
   RETURN_IF_ERROR(ibe.Validate(*key));
   return invocation.Print("public_key", FormatKey(*key));
 }
@@ -240,7 +251,7 @@ absl::Status ImportPrivateKey(const Arguments& arguments,
   ASSIGN_OR_RETURN(key.identity, ReadIdentity(arguments, invocation));
   ASSIGN_OR_RETURN(key.point,
                    HexOf(Operand::FromFile("--point", arguments.point)));
-  ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(invocation));
+  ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(arguments, invocation));
   invocation.Blame("private_key", "--point");
   RETURN_IF_ERROR(ibe.Validate(key));
   return WriteSecret(arguments, FormatKey(key));
@@ -253,7 +264,7 @@ absl::Status Wrap(const Arguments& arguments, Invocation& invocation) {
                    ReadIdentity(arguments, invocation));
   ASSIGN_OR_RETURN(const Secret key,
                    HexOf(Operand::FromFile("--key", arguments.key)));
-  ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(invocation));
+  ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(arguments, invocation));
   ASSIGN_OR_RETURN(const std::string wrapped,
                    ibe.WrapKey(public_key, identity, key));
   return invocation.Print("wrapped", protocols::ToHex(wrapped).view());
@@ -264,7 +275,7 @@ absl::Status Unwrap(const Arguments& arguments, Invocation& invocation) {
                    ReadPrivateKey(arguments, invocation));
   ASSIGN_OR_RETURN(const Secret wrapped, HexOf(Operand::FromFileOrText(
                                              "--wrapped", arguments.wrapped)));
-  ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(invocation));
+  ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(arguments, invocation));
   ASSIGN_OR_RETURN(const Secret key,
                    ibe.UnwrapKey(private_key, wrapped.view()));
   return WriteSecret(arguments, protocols::ToHex(key.view()));
@@ -286,6 +297,9 @@ Command IbeCommand() {
                                "The recipient, in place of --identity"};
   const Option round = {"--round", &to->round, "DECIMAL",
                         "A drand round, in place of --identity"};
+  const Option cache = {"--cache", &to->cache, "NAME",
+                        "use is faster for a recipient who recurs, but shows "
+                        "who it is to callers who share the cache; or bypass"};
   const Option in = {"--in", &to->in, "FILE", "What to read"};
   const Option out = {"--out", &to->out, "FILE",
                       "Where to write, in place of standard output"};
@@ -314,7 +328,8 @@ Command IbeCommand() {
            .run = Runner(to, Extract)},
           {.name = "encrypt",
            .help = "Encrypt a message of any length",
-           .options = {public_key, identity, identity_hex, round, in, out},
+           .options = {public_key, identity, identity_hex, round, cache, in,
+                       out},
            .run = Runner(to, Encrypt)},
           {.name = "decrypt",
            .help = "Write the whole message, or nothing",
@@ -342,6 +357,7 @@ Command IbeCommand() {
                        identity,
                        identity_hex,
                        round,
+                       cache,
                        {"--key", &to->key, "FILE", "The key, in hex", true}},
            .run = Runner(to, Wrap)},
           {.name = "unwrap",

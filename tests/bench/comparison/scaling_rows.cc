@@ -201,7 +201,7 @@ Contest ResidentMemory(const Trial& trial) {
       });
     }
     callers.clear();
-    ABSL_QCHECK(server.was_overloaded()) << "the queue was never full";
+    ABSL_QCHECK(server.WasOverloaded()) << "the queue was never full";
     return server.PeakMegabytes();
   };
   return Interleave(

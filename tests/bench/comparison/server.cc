@@ -22,6 +22,7 @@
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "tests/bench/comparison/row.h"
 #include "tests/bench/timing.h"
+#include "tests/support/metrics.h"
 #include "tests/support/server_process.h"
 
 namespace pairingd::bench {
@@ -34,7 +35,9 @@ std::vector<std::string> Flags(core::Kernel kernel) {
   const std::filesystem::path socket =
       std::filesystem::temp_directory_path() /
       absl::StrCat("pairingd-", getpid(), "-", ++servers);
-  return {"--workers=1", absl::StrCat("--listen=unix:", socket.string()),
+  return {"--workers=1",
+          "--metrics_listen=127.0.0.1:0",
+          absl::StrCat("--listen=unix:", socket.string()),
           absl::StrCat("--kernel=", KernelName(kernel)),
           absl::StrCat("--cache_bytes=", Server::kCacheMegabytes, "MB"),
           absl::StrCat("--queue_bytes=", Server::kQueueMegabytes, "MB")};
@@ -63,15 +66,12 @@ std::vector<std::string> Server::Call(const v1::Operation& operation) const {
 }
 
 std::vector<std::string> Server::Batch(const v1::BatchRequest& request) const {
-  const absl::Time deadline = absl::Now() + kTimeout;
-  absl::StatusOr<v1::BatchResponse> response = client_.Batch(request);
-  while (client::ErrorReason(response.status()) == "OVERLOADED" &&
-         absl::Now() < deadline) {
-    was_overloaded_ = true;
-    absl::SleepFor(absl::Milliseconds(100));
-    response = client_.Batch(request);
-  }
-  return Outputs(OrDie(std::move(response)).results());
+  return Outputs(OrDie(client_.Batch(request)).results());
+}
+
+bool Server::WasOverloaded() const {
+  return OrDie(test::Metrics::Scrape(process_.metrics_address()))
+             .Sum("pairingd_errors_total", {"reason=\"OVERLOADED\""}) > 0;
 }
 
 double Server::CpuTime() const {

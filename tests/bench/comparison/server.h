@@ -3,7 +3,6 @@
 #ifndef PAIRINGD_TESTS_BENCH_COMPARISON_SERVER_H_
 #define PAIRINGD_TESTS_BENCH_COMPARISON_SERVER_H_
 
-#include <atomic>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -38,9 +37,10 @@ class Server {
 
   // Makes a Pair, Check or Blind as a call of its own.
   std::vector<std::string> Call(const v1::Operation& operation) const;
-  // Tries again while the server is overloaded.
   std::vector<std::string> Batch(const v1::BatchRequest& request) const;
-  bool was_overloaded() const { return was_overloaded_; }
+
+  // Whether it has refused a call, which the client then made again.
+  bool WasOverloaded() const;
 
   // Microseconds of all its threads, in user and kernel mode. Waits a moment
   // first, so that whatever the server does after it answers is counted.
@@ -53,7 +53,6 @@ class Server {
 
   test::ServerProcess process_;
   client::Client client_;
-  mutable std::atomic<bool> was_overloaded_ = false;
 };
 
 // Adds the values, point or Verdict in `result`, and dies if it is an error.

@@ -91,7 +91,7 @@ struct IbeOperations {
 };
 
 IbeOperations OperationsOf(std::string_view suite, IbeScheme scheme) {
-  const protocols::Ibe ibe(Server().Open(suite));
+  const protocols::Ibe ibe(Server().Open(suite), v1::CACHE_POLICY_USE);
   const protocols::IbeMasterKey master = Ok(ibe.SetUp(scheme));
   const protocols::IbePrivateKey alice = Ok(ibe.Extract(master, "alice"));
   const auto wrap = [=](std::string_view identity) {
@@ -138,18 +138,20 @@ void PrintBlinding(std::ostream& out) {
        {"ssp-512", "ssp-1536", "ss2-1223", "ss3-509", "bls12-381"}) {
     const protocols::RemoteSuite remote = Server().Open(suite);
     const std::string r(remote.scalars().Random().view());
-    const auto base = [](std::string_view identity) {
+    const auto base = [](std::string_view identity, v1::CachePolicy cache) {
       return client::Pairing(client::Generator(),
-                             client::HashedPoint(identity, "PAPERS"));
+                             client::HashedPoint(identity, "PAPERS"), cache);
     };
     const auto blind = [&](std::string_view identity) {
-      Ok(client.Blind(client::MakeBlindRequest(suite, base(identity), {r})));
+      Ok(client.Blind(client::MakeBlindRequest(
+          suite, base(identity, v1::CACHE_POLICY_USE), {r})));
     };
     // The server moves the exponent of a pairing that it does not cache onto
     // one of the points.
     const auto on_the_curve = [&] {
       Ok(client.Product(client::MakeProductRequest(
-          suite, {client::MakeFactor(base(NewIdentity()), r)})));
+          suite, {client::MakeFactor(
+                     base(NewIdentity(), v1::CACHE_POLICY_UNSPECIFIED), r)})));
     };
     const auto round_trip = [&] {
       Ok(client.Multiply(client::MakeMultiplyRequest(
