@@ -108,12 +108,12 @@ class Client::Connection {
     constexpr int kServing = 1;
     const google::protobuf::StringValue whole_server;
     google::protobuf::Int32Value health;
-    const absl::Time deadline = Deadline(options);
-    absl::Status status = internal::CallWithRetries(
-        *sender_->replicas(),
-        {"/grpc.health.v1.Health/Check", &whole_server, &health, deadline,
-         /*route=*/""},
-        {sender_->options().retry, deadline});
+    absl::Status status =
+        internal::CallWithRetries(sender_->replicas(),
+                                  {"/grpc.health.v1.Health/Check",
+                                   &whole_server, &health, Deadline(options),
+                                   /*route=*/""},
+                                  sender_->options().retry);
     if (!status.ok()) return status;
     return health.value() == kServing;
   }

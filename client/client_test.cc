@@ -1,6 +1,9 @@
 #include "client/client.h"
 
 #include <csignal>
+#include <cstdint>
+#include <iterator>
+#include <string>
 #include <thread>
 #include <utility>
 
@@ -129,6 +132,48 @@ TEST_F(ClientTest, StreamGoesOnAfterARefusedRequest) {
   EXPECT_EQ(ErrorReason(stream->Receive().status()), "TOO_MANY_ITEMS");
   EXPECT_TRUE(stream->status().ok());
   ExpectAnswer(*stream, 0);
+}
+
+TEST_F(ClientTest, StreamGoesOnAfterRequestsThatGrpcStops) {
+  const auto stream =
+      Client::Create(server_.address(), {.retry = {.max_attempts = 1}})
+          ->OpenStream();
+  const int megabytes[] = {9, 0, 0, 9, 10, 0, 5, 0, 9};
+  for (int i = 0; i < std::ssize(megabytes); ++i) {
+    v1::StreamRequest request = PairRequest(i % 5);
+    if (megabytes[i] > 0) {
+      *request.mutable_operations(0)->mutable_pair()->mutable_g1() =
+          HashedPoint(std::string(megabytes[i] << 20, 'x'), "T");
+    }
+    ASSERT_EQ(stream->Send(std::move(request)), absl::OkStatus());
+  }
+  for (int i = 0; i < std::ssize(megabytes); ++i) {
+    if (megabytes[i] == 0) {
+      ExpectAnswer(*stream, i % 5);
+      continue;
+    }
+    const absl::Status status = stream->Receive().status();
+    EXPECT_TRUE(absl::IsInvalidArgument(status)) << status;
+    EXPECT_EQ(ErrorReason(status), "MESSAGE_TOO_LARGE");
+  }
+  EXPECT_EQ(stream->status(), absl::OkStatus());
+}
+
+TEST_F(ClientTest, TakesAHugeTimeoutForALongOne) {
+  for (const absl::Duration timeout :
+       {absl::Hours(24 * 365 * 99), absl::Hours(24 * 365 * 250),
+        absl::Nanoseconds(INT64_MAX), absl::Seconds(INT64_MAX)}) {
+    const Client client =
+        Client::Create(server_.address(),
+                       {.timeout = timeout, .gather = GatherOptions()})
+            .value();
+    EXPECT_EQ(client.ListSuites().status(), absl::OkStatus());
+    EXPECT_EQ(client.Pair(PairRequest(0).operations(0).pair()).status(),
+              absl::OkStatus());
+    const auto stream = client.OpenStream();
+    ASSERT_TRUE(stream->Send(PairRequest(1)).ok());
+    ExpectAnswer(*stream, 1);
+  }
 }
 
 TEST_F(ClientTest, StreamEndsWhenAWaitTimesOut) {

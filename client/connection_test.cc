@@ -1,10 +1,9 @@
-// Reaching a server: sockets, TLS, replicas, retries and routing.
+// Reaching a server: TLS, replicas and routing.
 
 #include <csignal>
 #include <filesystem>
 #include <future>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -14,7 +13,6 @@
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "client/client.h"
-#include "client/internal/backoff.h"
 #include "client/route.h"
 #include "client/testing/name_server.h"
 #include "client/testing/scripted_server.h"
@@ -29,14 +27,6 @@ namespace pairingd::client {
 namespace {
 
 using ::testing::HasSubstr;
-
-constexpr ClientOptions kNoRetries = {.retry = {.max_attempts = 1}};
-
-absl::Status Reach(const std::string& address, const ClientOptions& options) {
-  const auto client = Client::Create(address, options);
-  return client.ok() ? client->Pair(PairOfGenerators()).status()
-                     : client.status();
-}
 
 std::vector<std::string> TlsFlags(const test::Identity& identity) {
   return {"--tls_cert=" + identity.cert_path, "--tls_key=" + identity.key_path};
@@ -86,6 +76,36 @@ TEST(TlsTest, PresentsACertificateAndTakesUpANewOne) {
   bool served = false;
   for (int i = 0; i < 100 && !served; ++i) served = client.ListSuites().ok();
   EXPECT_TRUE(served);
+}
+
+TEST(TlsTest, KeepsItsKeyPairUntilTheNewOneIsWhole) {
+  const test::CertificateAuthority ca, next_ca;
+  const test::Identity host = ca.IssueServer(), old = ca.IssueClient("alice"),
+                       renewed = next_ca.IssueClient("alice");
+  const Client client =
+      Client::Create("unix:renewal.sock",
+                     {.tls = {{.ca_file = ca.path(),
+                               .cert_file = old.cert_path,
+                               .key_file = old.key_path,
+                               .server_name = "localhost",
+                               .reload_interval = absl::Seconds(1)}},
+                      .retry = kPatient})
+          .value();
+  // Each server needs a new connection.
+  const auto reach_one_that_trusts =
+      [&](const test::CertificateAuthority& issuer) {
+        std::vector<std::string> flags = TlsFlags(host);
+        flags.insert(flags.end(), {"--listen=unix:renewal.sock",
+                                   "--tls_client_ca=" + issuer.path()});
+        const auto server = StartServer(flags);
+        return client.ListSuites().status();
+      };
+  EXPECT_EQ(reach_one_that_trusts(ca), absl::OkStatus());
+  std::filesystem::rename(renewed.cert_path, old.cert_path);
+  absl::SleepFor(absl::Seconds(2.5));
+  EXPECT_EQ(reach_one_that_trusts(ca), absl::OkStatus());
+  std::filesystem::rename(renewed.key_path, old.key_path);
+  EXPECT_EQ(reach_one_that_trusts(next_ca), absl::OkStatus());
 }
 
 TEST(TlsTest, NamesAFileThatCannotBeUsed) {
@@ -158,7 +178,7 @@ TEST(ReplicasTest, LeavesOneThatFallsSilentBeforeTheDefaultDeadline) {
 
 TEST(ReplicasTest, TakesTurnsOverTheAddressesOfAName) {
   const auto a = StartServer();
-  const std::string port = a.address().substr(a.address().rfind(':'));
+  const std::string port = PortOf(a.address());
   const auto b = StartServer({"--listen=127.0.0.2" + port});
   const NameServer dns;
   ExpectTurns(Client::Create(
@@ -166,6 +186,35 @@ TEST(ReplicasTest, TakesTurnsOverTheAddressesOfAName) {
                   {.allow_plaintext = true})
                   .value(),
               a, b);
+}
+
+// gRPC's own resolver would wait for longer after each failure.
+TEST(ReplicasTest, LooksUpAMissingNameEveryFewSeconds) {
+  const auto server = StartServer();
+  NameServer dns;
+  dns.set_absent(true);
+  const Client client =
+      Client::Create(absl::StrCat("dns://", dns.address(), "/late.test",
+                                  PortOf(server.address())),
+                     {.retry = kNoRetries.retry, .allow_plaintext = true})
+          .value();
+  // Calls until one has led to a look-up, and the resolver is waiting again.
+  const auto fail_a_look_up = [&] {
+    const int before = dns.queries();
+    for (int i = 0; i < 1000 && dns.queries() == before; ++i) {
+      EXPECT_TRUE(absl::IsUnavailable(client.ListSuites().status()));
+      absl::SleepFor(absl::Milliseconds(100));
+    }
+    absl::SleepFor(absl::Milliseconds(300));
+  };
+  for (int i = 0; i < 6; ++i) fail_a_look_up();
+  dns.set_absent(false);
+  bool served = false;
+  for (int i = 0; i < 50 && !served; ++i) {
+    served = client.ListSuites().ok();
+    absl::SleepFor(absl::Milliseconds(100));
+  }
+  EXPECT_TRUE(served);
 }
 
 TEST(ReplicasTest, DoesNotWaitForOneThatNeverConnects) {
@@ -182,86 +231,6 @@ TEST(ReplicasTest, IsUnavailableIfAllAreDownEvenWithNoDeadline) {
   EXPECT_TRUE(absl::IsUnavailable(
       Reach("unix:a.sock,unix:b.sock", {.timeout = absl::InfiniteDuration()})));
   EXPECT_TRUE(absl::IsInvalidArgument(Reach("unix:a.sock,,unix:b.sock", {})));
-}
-
-TEST(BackoffTest, DoublesWithJitterUpToItsBounds) {
-  const internal::Outcome busy = {.status = absl::UnavailableError("")};
-  const RetryOptions options = {.initial_backoff = absl::Seconds(1),
-                                .max_backoff = absl::Seconds(4),
-                                .max_total_wait = absl::Hours(1)};
-  internal::Backoff backoff(options, absl::InfiniteFuture());
-  std::set<absl::Duration> pauses;
-  for (const int seconds : {1, 2, 4, 4}) {
-    const absl::Duration pause =
-        backoff.PauseAfter(busy).value_or(absl::ZeroDuration());
-    EXPECT_GE(pause, absl::Seconds(seconds));
-    EXPECT_LE(pause, absl::Seconds(1.5 * seconds));
-    pauses.insert(pause);
-  }
-  EXPECT_EQ(pauses.size(), 4);
-  EXPECT_FALSE(backoff.PauseAfter(busy));
-  EXPECT_FALSE(internal::Backoff(options, absl::Now() + absl::Seconds(0.5))
-                   .PauseAfter(busy));
-  EXPECT_FALSE(internal::Backoff(options, absl::InfiniteFuture())
-                   .PauseAfter({.status = absl::InvalidArgumentError("")}));
-
-  internal::Backoff bounded({}, absl::InfiniteFuture());
-  EXPECT_TRUE(bounded.PauseAfter({busy.status, absl::Seconds(1.2)}));
-  EXPECT_FALSE(bounded.PauseAfter({busy.status, absl::Seconds(1.2)}));
-}
-
-TEST(RetryTest, StaysAwayForThePushbackWithALargeRequest) {
-  const auto large = MakePairRequest(
-      kSuite, Generator(), HashedPoint(std::string(3 << 20, 'x'), "T"));
-  for (const bool blocking : {true, false}) {
-    const ScriptedServer server(/*refusals=*/1, "300");
-    const Client client = Client::Create(server.address()).value();
-    EXPECT_TRUE(
-        (blocking ? client.Pair(large) : client.Async(large).get()).ok());
-    const auto calls = server.calls();
-    ASSERT_EQ(calls.size(), 2);
-    EXPECT_GE(calls[1].arrival - calls[0].arrival, absl::Milliseconds(290));
-  }
-}
-
-TEST(RetryTest, GivesTheLastErrorWhenItMayNotWait) {
-  const struct {
-    const char* pushback;
-    RetryOptions retry;
-    int attempts;
-  } cases[] = {{"0", {}, 5},
-               {"0", kNoRetries.retry, 1},
-               {"-1", kPatient, 1},
-               {"10000", {}, 1},
-               {"60000", kPatient, 1}};
-  for (const auto& [pushback, retry, attempts] : cases) {
-    const ScriptedServer server(/*refusals=*/100, pushback);
-    EXPECT_EQ(Reach(server.address(), {.retry = retry}),
-              absl::UnavailableError("busy"));
-    EXPECT_EQ(server.calls().size(), attempts) << pushback;
-  }
-}
-
-TEST(RetryTest, OutlastsARealOverload) {
-  const auto server = StartServer({"--queue_bytes=1", "--workers=1"});
-  const Client client =
-      Client::Create(server.address(), {.retry = kPatient}).value();
-  for (int round = 0; round < 20 && Errors(server, "OVERLOADED") == 0;
-       ++round) {
-    auto first = client.Async(Powers(1, 2000)),
-         second = client.Async(Powers(1, 2000));
-    EXPECT_EQ(client.Blind(Powers(1, 2000)).status(), absl::OkStatus());
-    EXPECT_EQ(first.get().status(), absl::OkStatus());
-    EXPECT_EQ(second.get().status(), absl::OkStatus());
-  }
-  EXPECT_GT(Errors(server, "OVERLOADED"), 0);
-}
-
-TEST(RetryTest, FindsAServerThatStartsLate) {
-  auto answer = Client::Create("unix:late.sock", {.retry = kPatient})
-                    ->Async(PairOfGenerators());
-  const auto server = StartServer({"--listen=unix:late.sock"});
-  EXPECT_EQ(answer.get().status(), absl::OkStatus());
 }
 
 // The expected values come from Python's hashlib and the manual's definition.

@@ -1,6 +1,6 @@
 // The snippets of docs/client.md, as a program that a test runs:
 //
-//   example ADDRESS [CA_FILE CERT_FILE KEY_FILE]
+//   example [ADDRESS [CA_FILE CERT_FILE KEY_FILE]]
 
 #include <iostream>
 #include <memory>
@@ -99,14 +99,15 @@ absl::StatusOr<pc::Client> ConnectInProduction(std::string_view replicas,
 }
 
 absl::Status Run(const std::vector<const char*>& arguments) {
-  if (arguments.size() != 1 && arguments.size() != 4) {
+  if (arguments.size() > 1 && arguments.size() != 4) {
     return absl::InvalidArgumentError(
         "usage: example ADDRESS [CA_FILE CERT_FILE KEY_FILE]");
   }
   const absl::StatusOr<pc::Client> client =
-      arguments.size() == 1 ? pc::Client::Create(arguments[0])
-                            : ConnectInProduction(arguments[0], arguments[1],
-                                                  arguments[2], arguments[3]);
+      arguments.empty()       ? pc::Client::Create()
+      : arguments.size() == 1 ? pc::Client::Create(arguments[0])
+                              : ConnectInProduction(arguments[0], arguments[1],
+                                                    arguments[2], arguments[3]);
   if (!client.ok()) return client.status();
   if (absl::Status status = SignAndVerify(*client); !status.ok()) return status;
   ShowAnError(*client);

@@ -32,6 +32,8 @@ std::string Squeezed(const std::string& path) {
 TEST(ExampleTest, RunsInPlaintext) {
   const auto server = ServerProcess::Start(kServerBinary).value();
   ExpectToRun({"client/example", server.address()});
+  ExpectToRun({"/usr/bin/env", "PAIRINGD_SERVER=" + server.address(),
+               "client/example"});
 }
 
 TEST(ExampleTest, RunsOverMutualTlsWithReplicas) {

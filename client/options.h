@@ -23,13 +23,15 @@ struct TlsOptions {
   absl::Duration reload_interval = absl::Minutes(1);
 };
 
-// A call that fails with Unavailable, or is cut off with Cancelled or Unknown,
-// is made again. Each wait is the backoff or the server's pushback, whichever
-// is longer, and up to half more at random. A wait that would pass a bound or
-// the deadline is not begun: the call fails at once, with its last error. A
-// stream counts only failures in a row.
+// A call that is lost, with Unavailable, Cancelled, Unknown or
+// ResourceExhausted, is made again after the backoff, within the bounds below.
+// One that a server refuses with a pushback is made again until its deadline,
+// after the pushback or the backoff, whichever is longer. Each wait is up to
+// half more at random. A wait that would pass a bound or the deadline is not
+// begun: the call fails at once, with its last error. A stream counts only
+// failures in a row.
 struct RetryOptions {
-  // With the first. 1 turns retries off, and resending on streams too.
+  // With the first. 1 turns all retries off, and resending on streams too.
   int max_attempts = 5;
   // Doubles after each wait, up to `max_backoff`.
   absl::Duration initial_backoff = absl::Milliseconds(20);

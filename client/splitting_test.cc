@@ -153,14 +153,23 @@ INSTANTIATE_TEST_SUITE_P(Limits, SplittingTest,
 TEST(SplittingEdgeTest, RefusesOnlyTheOperationThatCannotBeSplit) {
   const auto server = StartServer();
   const Client client = Client::Create(server.address()).value();
-  const v1::Point huge = HashedPoint(std::string(5 << 20, 'x'), "T");
-  v1::BatchRequest batch;
-  *batch.add_operations() = MakeOperation(
-      MakeBlindRequest(kSuite, Pairing(huge, Generator()), {"1", "2"}));
-  *batch.add_operations() = MakeOperation(PairOfGenerators());
-  const v1::BatchResponse response = client.Batch(batch).value();
-  EXPECT_EQ(response.results(0).error().reason(), "MESSAGE_TOO_LARGE");
-  EXPECT_TRUE(response.results(1).has_pair());
+  // The server refuses the first size, and gRPC the second.
+  for (const int megabytes : {5, 9}) {
+    const v1::Point huge = HashedPoint(std::string(megabytes << 20, 'x'), "T");
+    v1::BatchRequest batch;
+    *batch.add_operations() = MakeOperation(
+        MakeBlindRequest(kSuite, Pairing(huge, Generator()), {"1", "2"}));
+    *batch.add_operations() = MakeOperation(PairOfGenerators());
+    const v1::BatchResponse response = client.Batch(batch).value();
+    EXPECT_TRUE(response.results(1).has_pair());
+    for (const absl::Status& status :
+         {ResultStatus(response.results(0)),
+          client.Blind(batch.operations(0).blind()).status(),
+          client.Pair(MakePairRequest(kSuite, huge, Generator())).status()}) {
+      EXPECT_TRUE(absl::IsInvalidArgument(status)) << status;
+      EXPECT_EQ(ErrorReason(status), "MESSAGE_TOO_LARGE");
+    }
+  }
 }
 
 TEST(SplittingEdgeTest, DoesNotOverloadASmallQueueByItself) {

@@ -5,15 +5,18 @@
 #include <deque>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 
 #include "absl/base/thread_annotations.h"
 #include "absl/functional/any_invocable.h"
 #include "absl/status/status.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
+#include "client/errors.h"
 #include "client/internal/credentials.h"
 #include "client/internal/error_details.h"
 #include "client/internal/rpc.h"
@@ -46,6 +49,7 @@ grpc::ChannelArguments ArgumentsFor(const ClientOptions& options) {
   arguments.SetMaxReceiveMessageSize(-1);
   // Operands are secrets: keep them from a proxy that the environment names.
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  arguments.SetString(GRPC_ARG_ADDRESS_HTTP_PROXY_ENABLED_ADDRESSES, "");
   // Otherwise a new client would inherit another's wait to reconnect.
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetLoadBalancingPolicyName("round_robin");
@@ -73,9 +77,14 @@ bool IsTooLongToSend(const Message& message) {
   return message.ByteSizeLong() > std::numeric_limits<int32_t>::max();
 }
 
+// As the server says it of a request that is only a little too long.
 Outcome TooLongToSend() {
-  return {.status =
-              absl::InvalidArgumentError("a message cannot be over 2 GiB")};
+  v1::Error error;
+  error.set_code(grpc::INVALID_ARGUMENT);
+  error.set_reason(kMessageTooLarge);
+  error.set_message(
+      "the request is longer than the server's max_message_bytes");
+  return {.status = ToStatus(error)};
 }
 
 void Prepare(const Rpc& rpc, grpc::ClientContext& context) {
@@ -85,10 +94,10 @@ void Prepare(const Rpc& rpc, grpc::ClientContext& context) {
 
 // By gRPC's retry design (gRFC A6), a pushback that is negative or no number
 // forbids a retry.
-absl::Duration Pushback(const grpc::ClientContext& context) {
+std::optional<absl::Duration> Pushback(const grpc::ClientContext& context) {
   const auto& trailers = context.GetServerTrailingMetadata();
   const auto found = trailers.find("grpc-retry-pushback-ms");
-  if (found == trailers.end()) return absl::ZeroDuration();
+  if (found == trailers.end()) return std::nullopt;
   uint32_t milliseconds = 0;
   return absl::SimpleAtoi({found->second.data(), found->second.size()},
                           &milliseconds)
@@ -98,10 +107,16 @@ absl::Duration Pushback(const grpc::ClientContext& context) {
 
 Outcome OutcomeOf(const grpc::Status& status,
                   const grpc::ClientContext& context) {
-  if (status.ok()) return {};
+  if (status.ok()) return {.peer = context.peer()};
+  // gRPC stops a message that is far too long before the server sees it.
+  if (status.error_code() == grpc::RESOURCE_EXHAUSTED &&
+      absl::StrContains(status.error_message(), "larger than max")) {
+    return TooLongToSend();
+  }
+  const std::optional<absl::Duration> pushback = Pushback(context);
   return {StatusWithDetails(status.error_code(), status.error_message(),
                             status.error_details()),
-          Pushback(context)};
+          pushback, pushback ? context.peer() : ""};
 }
 
 // A read is always pending, so the server never waits for the caller and the

@@ -32,7 +32,7 @@ struct StreamEvents {
   absl::AnyInvocable<void(Outcome)> on_end;
 };
 
-// Calls may outlive it. Thread-safe.
+// Calls may outlive it. Thread-safe; copies share their connections.
 class Channel {
  public:
   // From the most usable to the least.

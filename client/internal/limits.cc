@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "absl/status/status.h"
-#include "absl/strings/match.h"
 #include "client/errors.h"
 #include "google/protobuf/io/coded_stream.h"
 #include "proto/pairingd/v1/pairing.pb.h"
@@ -29,10 +28,6 @@ size_t FieldBytes(size_t size) {
 }
 
 bool IsOverLimit(const absl::Status& status) {
-  // gRPC itself stops a message that is far too long.
-  if (absl::IsResourceExhausted(status)) {
-    return absl::StrContains(status.message(), "larger than max");
-  }
   if (!absl::IsInvalidArgument(status)) return false;
   const std::string reason = ErrorReason(status);
   return reason == "TOO_MANY_ITEMS" || reason == "MESSAGE_TOO_LARGE";

@@ -1,5 +1,6 @@
 #include "client/internal/resending_stream.h"
 
+#include <algorithm>
 #include <deque>
 #include <functional>
 #include <memory>
@@ -12,9 +13,9 @@
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "client/errors.h"
-#include "client/internal/backoff.h"
 #include "client/internal/channel.h"
 #include "client/internal/replicas.h"
+#include "client/internal/retry.h"
 #include "client/internal/rpc.h"
 #include "client/internal/timer.h"
 #include "client/options.h"
@@ -31,19 +32,18 @@ constexpr absl::Duration kSurelyConnected = absl::Seconds(25);
 class Session : public std::enable_shared_from_this<Session> {
  public:
   Session(std::shared_ptr<Replicas> replicas, const RetryOptions& retry)
-      : replicas_(std::move(replicas)), retry_(retry) {}
+      : attempts_(std::move(replicas), retry, absl::InfiniteFuture()) {}
 
   void Connect() {
-    replicas_->Pick(absl::InfiniteFuture(),
-                    std::bind_front(&Session::Open, shared_from_this()));
+    attempts_.Pick(std::bind_front(&Session::Open, shared_from_this()));
   }
 
   absl::Status Send(v1::StreamRequest request) {
     absl::MutexLock lock(mutex_);
     if (!status_.ok()) return status_;
     unanswered_.push_back(
-        std::make_shared<v1::StreamRequest>(std::move(request)));
-    if (call_ != nullptr) call_->Write(unanswered_.back());
+        {std::make_shared<v1::StreamRequest>(std::move(request))});
+    if (call_ != nullptr) call_->Write(unanswered_.back().request);
     return absl::OkStatus();
   }
 
@@ -51,12 +51,14 @@ class Session : public std::enable_shared_from_this<Session> {
     absl::MutexLock lock(mutex_);
     if (!mutex_.AwaitWithTimeout(absl::Condition(this, &Session::CanReceive),
                                  timeout)) {
-      End(absl::DeadlineExceededError("no answer on the stream in time"));
+      End(overload_.ok()
+              ? absl::DeadlineExceededError("no answer on the stream in time")
+              : overload_);
     }
     if (answers_.empty()) return status_;
-    v1::StreamResponse answer = std::move(answers_.front());
+    absl::StatusOr<v1::StreamResponse> answer = std::move(answers_.front());
     answers_.pop_front();
-    if (answer.has_error()) return ToStatus(answer.error());
+    if (answer.ok() && answer->has_error()) return ToStatus(answer->error());
     return answer;
   }
 
@@ -71,6 +73,12 @@ class Session : public std::enable_shared_from_this<Session> {
   }
 
  private:
+  struct Unanswered {
+    // Null once it is refused.
+    std::shared_ptr<const v1::StreamRequest> request;
+    absl::Status refusal = {};
+  };
+
   bool CanReceive() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     return !answers_.empty() || !status_.ok();
   }
@@ -81,15 +89,19 @@ class Session : public std::enable_shared_from_this<Session> {
     if (call_ != nullptr) call_->Cancel();
   }
 
-  void Open(const Channel& channel) {
+  void Open(const absl::StatusOr<Channel>& channel) {
     absl::MutexLock lock(mutex_);
     if (!status_.ok()) return;
     opened_at_ = absl::Now();
     has_answered_ = false;
-    call_ = channel.OpenStream(
+    overload_ = absl::OkStatus();
+    if (!channel.ok()) return Retry({channel.status()});
+    call_ = channel->OpenStream(
         {std::bind_front(&Session::OnAnswer, shared_from_this()),
          std::bind_front(&Session::OnEnd, shared_from_this())});
-    for (const auto& request : unanswered_) call_->Write(request);
+    for (const Unanswered& next : unanswered_) {
+      if (next.request != nullptr) call_->Write(next.request);
+    }
   }
 
   void OnAnswer(v1::StreamResponse answer) {
@@ -101,35 +113,67 @@ class Session : public std::enable_shared_from_this<Session> {
     unanswered_.pop_front();
     answers_.push_back(std::move(answer));
     has_answered_ = true;
+    DeliverRefusals();
   }
 
   void OnEnd(const Outcome& outcome) {
     absl::MutexLock lock(mutex_);
     call_ = nullptr;
     if (!status_.ok()) return;
-    // Only failures in a row count. An idle call that a server or a proxy has
-    // retired is not one.
-    const bool retired =
-        unanswered_.empty() && (!ErrorReason(outcome.status).empty() ||
-                                absl::Now() - opened_at_ > kSurelyConnected);
-    if (has_answered_ || retired) {
-      backoff_ = Backoff(retry_, absl::InfiniteFuture());
+    if (ErrorReason(outcome.status) == kMessageTooLarge &&
+        !unanswered_.empty()) {
+      RefuseLongest(outcome.status);
+      return ConnectAfter(absl::ZeroDuration());
     }
-    const auto pause = backoff_.PauseAfter(outcome);
-    if (!pause.has_value()) return End(outcome.status);
-    Timer::After(has_answered_ ? outcome.pushback : *pause,
-                 std::bind_front(&Session::Connect, shared_from_this()));
+    Retry(outcome);
   }
 
-  const std::shared_ptr<Replicas> replicas_;
-  const RetryOptions retry_;
+  // gRPC ends the call at a request that is far too long, and does not say
+  // which. The longest is certainly one.
+  void RefuseLongest(const absl::Status& refusal)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    *std::ranges::max_element(unanswered_, {}, [](const Unanswered& next) {
+      return next.request == nullptr ? 0 : next.request->ByteSizeLong();
+    }) = {nullptr, refusal};
+    DeliverRefusals();
+  }
+
+  void DeliverRefusals() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    while (!unanswered_.empty() && unanswered_.front().request == nullptr) {
+      answers_.emplace_back(unanswered_.front().refusal);
+      unanswered_.pop_front();
+    }
+  }
+
+  void Retry(const Outcome& outcome) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
+    // Only failures in a row count. An idle call that a server or a proxy has
+    // retired is not one.
+    const bool retired = unanswered_.empty() && !outcome.pushback &&
+                         (!ErrorReason(outcome.status).empty() ||
+                          absl::Now() - opened_at_ > kSurelyConnected);
+    if (has_answered_ || retired) attempts_.Reset();
+    const auto pause = attempts_.PauseAfter(outcome);
+    if (!pause.has_value()) return End(outcome.status);
+    if (outcome.pushback) overload_ = outcome.status;
+    ConnectAfter(has_answered_ && !outcome.pushback ? absl::ZeroDuration()
+                                                    : *pause);
+  }
+
+  void ConnectAfter(absl::Duration pause) {
+    Timer::After(pause, std::bind_front(&Session::Connect, shared_from_this()));
+  }
+
+  // Used between calls only, so by one thread at a time.
+  Attempts attempts_;
 
   mutable absl::Mutex mutex_;
-  std::deque<std::shared_ptr<const v1::StreamRequest>> unanswered_
+  // The first is never a refused one.
+  std::deque<Unanswered> unanswered_ ABSL_GUARDED_BY(mutex_);
+  std::deque<absl::StatusOr<v1::StreamResponse>> answers_
       ABSL_GUARDED_BY(mutex_);
-  std::deque<v1::StreamResponse> answers_ ABSL_GUARDED_BY(mutex_);
   absl::Status status_ ABSL_GUARDED_BY(mutex_);
-  Backoff backoff_ ABSL_GUARDED_BY(mutex_) = {retry_, absl::InfiniteFuture()};
+  // The refusal whose pushback is being waited out, if any.
+  absl::Status overload_ ABSL_GUARDED_BY(mutex_);
   // Null between calls.
   std::shared_ptr<StreamCall> call_ ABSL_GUARDED_BY(mutex_);
   absl::Time opened_at_ ABSL_GUARDED_BY(mutex_);

@@ -1,10 +1,13 @@
 #include "client/internal/retry.h"
 
+#include <cstddef>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "absl/functional/any_invocable.h"
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/synchronization/notification.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
@@ -13,55 +16,84 @@
 #include "client/internal/replicas.h"
 #include "client/internal/rpc.h"
 #include "client/internal/timer.h"
+#include "client/options.h"
 
 namespace pairingd::client::internal {
 namespace {
 
 struct PendingCall {
-  std::shared_ptr<Replicas> replicas;
+  Attempts attempts;
   Rpc rpc;
-  Backoff backoff;
   absl::AnyInvocable<void(absl::Status)> done;
 };
 
 void Attempt(const std::shared_ptr<PendingCall>& call) {
-  call->replicas->Pick(call->rpc.deadline, [call](const Channel& channel) {
-    channel.Start(call->rpc, [call](Outcome outcome) {
-      const auto pause = call->backoff.PauseAfter(outcome);
+  call->attempts.Pick([call](const absl::StatusOr<Channel>& channel) {
+    auto on_end = [call](Outcome outcome) {
+      const auto pause = call->attempts.PauseAfter(outcome);
       if (!pause.has_value()) return call->done(std::move(outcome.status));
       Timer::After(*pause, [call] { Attempt(call); });
-    });
+    };
+    if (channel.ok()) return channel->Start(call->rpc, std::move(on_end));
+    Timer::After(absl::ZeroDuration(),
+                 [on_end, status = channel.status()] { on_end({status}); });
   });
 }
 
-const Channel& AwaitPick(Replicas& replicas, absl::Time deadline) {
-  const Channel* picked = nullptr;
+absl::StatusOr<Channel> AwaitPick(Attempts& attempts) {
+  absl::StatusOr<Channel> picked;
   absl::Notification done;
-  replicas.Pick(deadline, [&](const Channel& channel) {
-    picked = &channel;
+  attempts.Pick([&](absl::StatusOr<Channel> channel) {
+    picked = std::move(channel);
     done.Notify();
   });
   done.WaitForNotification();
-  return *picked;
+  return picked;
 }
 
 }  // namespace
 
-absl::Status CallWithRetries(Replicas& replicas, const Rpc& rpc,
-                             Backoff backoff) {
+Attempts::Attempts(std::shared_ptr<Replicas> replicas,
+                   const RetryOptions& options, absl::Time deadline)
+    : replicas_(std::move(replicas)),
+      options_(options),
+      deadline_(deadline),
+      backoff_(options, deadline) {}
+
+void Attempts::Pick(absl::AnyInvocable<void(absl::StatusOr<Channel>)> use) {
+  replicas_->Pick(last_replica_, deadline_,
+                  [this, use = std::move(use)](absl::StatusOr<Channel> channel,
+                                               size_t index) mutable {
+                    last_replica_ = index;
+                    use(std::move(channel));
+                  });
+}
+
+std::optional<absl::Duration> Attempts::PauseAfter(const Outcome& outcome) {
+  if (!outcome.peer.empty()) replicas_->HeardFrom(outcome.peer);
+  if (outcome.status.ok()) return std::nullopt;
+  return backoff_.PauseAfter(outcome, replicas_->CountUsable());
+}
+
+absl::Status CallWithRetries(std::shared_ptr<Replicas> replicas, const Rpc& rpc,
+                             const RetryOptions& options) {
+  Attempts attempts(std::move(replicas), options, rpc.deadline);
   for (;;) {
-    const Outcome outcome = AwaitPick(replicas, rpc.deadline).Call(rpc);
-    const auto pause = backoff.PauseAfter(outcome);
+    const absl::StatusOr<Channel> channel = AwaitPick(attempts);
+    const Outcome outcome =
+        channel.ok() ? channel->Call(rpc) : Outcome{channel.status()};
+    const auto pause = attempts.PauseAfter(outcome);
     if (!pause.has_value()) return outcome.status;
     absl::SleepFor(*pause);
   }
 }
 
 void StartWithRetries(std::shared_ptr<Replicas> replicas, Rpc rpc,
-                      Backoff backoff,
+                      const RetryOptions& options,
                       absl::AnyInvocable<void(absl::Status)> done) {
-  Attempt(std::make_shared<PendingCall>(std::move(replicas), std::move(rpc),
-                                        backoff, std::move(done)));
+  Attempts attempts(std::move(replicas), options, rpc.deadline);
+  Attempt(std::make_shared<PendingCall>(std::move(attempts), std::move(rpc),
+                                        std::move(done)));
 }
 
 }  // namespace pairingd::client::internal

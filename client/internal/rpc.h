@@ -3,6 +3,7 @@
 #ifndef PAIRINGD_CLIENT_INTERNAL_RPC_H_
 #define PAIRINGD_CLIENT_INTERNAL_RPC_H_
 
+#include <optional>
 #include <string>
 
 #include "absl/status/status.h"
@@ -10,6 +11,9 @@
 #include "google/protobuf/message.h"
 
 namespace pairingd::client::internal {
+
+// The reason of an Outcome whose request, or answer, is too long.
+inline constexpr char kMessageTooLarge[] = "MESSAGE_TOO_LARGE";
 
 // The messages must last until the call ends.
 struct Rpc {
@@ -23,9 +27,11 @@ struct Rpc {
 
 struct Outcome {
   absl::Status status;
-  // How long the server asked the client to stay away. Infinite if it asked
-  // for no retry at all.
-  absl::Duration pushback;
+  // How long the server asked the client to stay away, if it did. Infinite if
+  // it asked for no retry at all.
+  std::optional<absl::Duration> pushback = {};
+  // The socket address of the server, if it answered or pushed back.
+  std::string peer = {};
 };
 
 }  // namespace pairingd::client::internal

@@ -14,7 +14,6 @@
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "client/errors.h"
-#include "client/internal/backoff.h"
 #include "client/internal/limits.h"
 #include "client/internal/replicas.h"
 #include "client/internal/retry.h"
@@ -114,9 +113,8 @@ class Sender : public std::enable_shared_from_this<Sender> {
   absl::StatusOr<ResponseTo<Request>> CallWhole(const Request& request,
                                                 absl::Time deadline) {
     ResponseTo<Request> response;
-    const absl::Status status =
-        CallWithRetries(*replicas_, MakeRpc(request, response, deadline),
-                        {options_.retry, deadline});
+    const absl::Status status = CallWithRetries(
+        replicas_, MakeRpc(request, response, deadline), options_.retry);
     return status.ok() ? Checked(request, std::move(response)) : status;
   }
 
@@ -126,7 +124,7 @@ class Sender : public std::enable_shared_from_this<Sender> {
     auto response = std::make_unique<ResponseTo<Request>>();
     Rpc rpc = MakeRpc(*request, *response, deadline);
     StartWithRetries(
-        replicas_, std::move(rpc), {options_.retry, deadline},
+        replicas_, std::move(rpc), options_.retry,
         [request = std::move(request), response = std::move(response),
          done = std::move(done)](const absl::Status& status) mutable {
           done(status.ok() ? Checked(*request, std::move(*response)) : status);

@@ -56,9 +56,7 @@ class Job : public std::enable_shared_from_this<Job> {
   }
 
   Job(Settings settings, Callback<v1::BatchResponse> done)
-      : settings_(std::move(settings)),
-        done_(std::move(done)),
-        window_(settings_.window) {}
+      : settings_(std::move(settings)), done_(std::move(done)) {}
 
  private:
   struct Message {
@@ -109,11 +107,12 @@ class Job : public std::enable_shared_from_this<Job> {
   void Advance() {
     absl::ReleasableMutexLock lock(mutex_);
     if (ended_) return;
-    for (; !unsent_.empty() && in_flight_ < window_; unsent_.pop_front()) {
+    for (; !unsent_.empty() && in_flight_ < settings_.window;
+         unsent_.pop_front()) {
       ++in_flight_;
       settings_.send(unsent_.front().request, settings_.deadline,
                      std::bind_front(&Job::OnResponse, shared_from_this(),
-                                     unsent_.front(), /*crowded=*/window_ > 1));
+                                     unsent_.front()));
     }
     if (in_flight_ > 0) return;
     ended_ = true;
@@ -121,7 +120,7 @@ class Job : public std::enable_shared_from_this<Job> {
     Join();
   }
 
-  void OnResponse(const Message& message, bool crowded,
+  void OnResponse(const Message& message,
                   absl::StatusOr<v1::BatchResponse> response) {
     if (IsOverLimit(response.status())) {
       // Errors can be longer than results, and replicas can differ.
@@ -132,17 +131,7 @@ class Job : public std::enable_shared_from_this<Job> {
           *message.request, response.status(), std::move(halved),
           std::bind_front(&Job::Record, shared_from_this(), message.first));
     }
-    if (!crowded || ErrorReason(response.status()) != "OVERLOADED") {
-      return Record(message.first, std::move(response));
-    }
-    {
-      // This job's other messages may be what fills the queue.
-      absl::MutexLock lock(mutex_);
-      window_ = 1;
-      --in_flight_;
-      unsent_.push_front(message);
-    }
-    Advance();
+    Record(message.first, std::move(response));
   }
 
   void Record(size_t first, absl::StatusOr<v1::BatchResponse> response) {
@@ -202,7 +191,6 @@ class Job : public std::enable_shared_from_this<Job> {
 
   absl::Mutex mutex_;
   std::deque<Message> unsent_ ABSL_GUARDED_BY(mutex_);
-  int window_ ABSL_GUARDED_BY(mutex_);
   int in_flight_ ABSL_GUARDED_BY(mutex_) = 0;
   bool ended_ ABSL_GUARDED_BY(mutex_) = false;
 };

@@ -12,6 +12,9 @@ namespace {
 
 using ::grpc_event_engine::experimental::EventEngine;
 
+// gRPC's clocks overflow at about three of these.
+constexpr absl::Duration kCentury = absl::Hours(100 * 365 * 24);
+
 // Never released, since one of its own threads could be the last to hold it.
 EventEngine& Engine() {
   static const absl::NoDestructor engine(
@@ -23,7 +26,7 @@ EventEngine& Engine() {
 
 Timer Timer::After(absl::Duration delay, absl::AnyInvocable<void()> function) {
   Timer timer;
-  if (delay == absl::InfiniteDuration()) return timer;
+  if (delay > kCentury) return timer;
   const EventEngine::TaskHandle handle =
       Engine().RunAfter(absl::ToChronoNanoseconds(delay), std::move(function));
   timer.handle_ = {handle.keys[0], handle.keys[1]};

@@ -16,7 +16,7 @@ class Timer {
  public:
   Timer() = default;
 
-  // An infinite delay never ends.
+  // A delay of over a century never ends.
   static Timer After(absl::Duration delay, absl::AnyInvocable<void()> function);
 
   // Drops the function, unless it has begun or is about to.

@@ -201,6 +201,10 @@ TEST_F(LoadTest, MissesTheCacheOnceForEachBase) {
   EXPECT_EQ(Metric("pairingd_cache_misses_total"), 10);
 }
 
+TEST_F(LoadTest, ReadsALeadingZeroAsDecimal) {
+  EXPECT_EQ(Succeed(StrCat("--bases 0100", kBrief))["bases"], 100);
+}
+
 TEST_F(LoadTest, APauseDelaysEveryCallThatWasDueInIt) {
   // With room for one call, a tool that timed calls from when they left would
   // see one slow call in 400, and a p99 that is not slow.

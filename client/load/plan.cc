@@ -129,7 +129,8 @@ std::vector<cli::Option> Flags::Options() {
        "In an open loop, the most unanswered calls; later ones wait their "
        "turn"},
       {"--retries", &retries_, "N",
-       "How often to repeat a refused or lost call"},
+       "How often to repeat a lost call; if any, a refused one is repeated "
+       "until --timeout"},
       {"--route", &route_, "", "Send the header for a proxy's cache affinity"},
       {"--verify", &verify_, "N",
        "How many values to compute again, on the curve"},

@@ -19,15 +19,15 @@ namespace {
 using std::string_view_literals::operator""sv;
 
 // RFC 1035, section 4.1.
-std::string Answer(std::string_view query) {
+std::string Answer(std::string_view query, bool absent) {
   constexpr size_t kHeaderBytes = 12;
   // A name, a type and a class.
   const std::string_view question = query.substr(
       kHeaderBytes, query.find('\0', kHeaderBytes) + 5 - kHeaderBytes);
-  const bool wants_ipv4 = question.ends_with("\0\1\0\1"sv);
-  std::string answer =
-      absl::StrCat(query.substr(0, 2), "\x85\x80\0\1\0"sv,
-                   wants_ipv4 ? "\2"sv : "\0"sv, "\0\0\0\0"sv, question);
+  const bool wants_ipv4 = !absent && question.ends_with("\0\1\0\1"sv);
+  std::string answer = absl::StrCat(
+      query.substr(0, 2), absent ? "\x85\x83"sv : "\x85\x80"sv, "\0\1\0"sv,
+      wants_ipv4 ? "\2"sv : "\0"sv, "\0\0\0\0"sv, question);
   if (!wants_ipv4) return answer;
   for (const std::string_view last_byte : {"\1", "\2"}) {
     // The question's name, A, IN, a minute to live, and four bytes.
@@ -57,7 +57,7 @@ NameServer::~NameServer() {
   close(socket_);
 }
 
-void NameServer::Serve() const {
+void NameServer::Serve() {
   for (;;) {
     char query[512];
     sockaddr peer;
@@ -65,7 +65,8 @@ void NameServer::Serve() const {
     const ssize_t size =
         recvfrom(socket_, query, sizeof(query), 0, &peer, &peer_size);
     if (size <= 0) return;
-    const std::string answer = Answer(std::string_view(query, size));
+    ++queries_;
+    const std::string answer = Answer(std::string_view(query, size), absent_);
     sendto(socket_, answer.data(), answer.size(), 0, &peer, peer_size);
   }
 }

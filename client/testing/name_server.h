@@ -3,6 +3,7 @@
 #ifndef PAIRINGD_CLIENT_TESTING_NAME_SERVER_H_
 #define PAIRINGD_CLIENT_TESTING_NAME_SERVER_H_
 
+#include <atomic>
 #include <string>
 #include <thread>
 
@@ -16,11 +17,18 @@ class NameServer {
   // 127.0.0.1:PORT.
   const std::string& address() const { return address_; }
 
+  // While `absent`, it answers that no name exists.
+  void set_absent(bool absent) { absent_ = absent; }
+
+  int queries() const { return queries_; }
+
  private:
-  void Serve() const;
+  void Serve();
 
   const int socket_;
   std::string address_;
+  std::atomic<bool> absent_ = false;
+  std::atomic<int> queries_ = 0;
   std::thread thread_;
 };
 

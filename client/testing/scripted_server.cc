@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/base/thread_annotations.h"
+#include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/clock.h"
@@ -13,6 +14,7 @@
 #include "grpcpp/server.h"
 #include "grpcpp/server_builder.h"
 #include "grpcpp/server_context.h"
+#include "grpcpp/support/sync_stream.h"
 #include "proto/pairingd/v1/pairing.grpc.pb.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
@@ -20,8 +22,10 @@ namespace pairingd::client {
 
 class ScriptedServer::Service final : public v1::PairingService::Service {
  public:
-  Service(int refusals, std::string pushback)
-      : refusals_(refusals), pushback_(std::move(pushback)) {
+  Service(int refusals, std::string pushback, absl::StatusCode code)
+      : refusals_(refusals),
+        pushback_(std::move(pushback)),
+        code_(static_cast<grpc::StatusCode>(code)) {
     server_ = grpc::ServerBuilder()
                   .AddListeningPort("127.0.0.1:0",
                                     grpc::InsecureServerCredentials(), &port_)
@@ -51,6 +55,17 @@ class ScriptedServer::Service final : public v1::PairingService::Service {
     return Record(*context, request->operations_size());
   }
 
+  grpc::Status Stream(
+      grpc::ServerContext* context,
+      grpc::ServerReaderWriter<v1::StreamResponse, v1::StreamRequest>* stream)
+      override {
+    const grpc::Status status = Record(*context, 0);
+    for (v1::StreamRequest request; status.ok() && stream->Read(&request);) {
+      stream->Write({});
+    }
+    return status;
+  }
+
   grpc::Status Record(grpc::ServerContext& context, int operations) {
     absl::MutexLock lock(mutex_);
     calls_.push_back({.arrival = absl::Now(), .operations = operations});
@@ -60,20 +75,25 @@ class ScriptedServer::Service final : public v1::PairingService::Service {
       }
     }
     if (calls_.size() > refusals_) return grpc::Status::OK;
-    context.AddTrailingMetadata("grpc-retry-pushback-ms", pushback_);
-    return {grpc::StatusCode::UNAVAILABLE, "busy"};
+    if (!pushback_.empty()) {
+      context.AddTrailingMetadata("grpc-retry-pushback-ms", pushback_);
+    }
+    return {code_, "busy"};
   }
 
   const int refusals_;
   const std::string pushback_;
+  const grpc::StatusCode code_;
   mutable absl::Mutex mutex_;
   std::vector<Call> calls_ ABSL_GUARDED_BY(mutex_);
   int port_ = 0;
   std::unique_ptr<grpc::Server> server_;
 };
 
-ScriptedServer::ScriptedServer(int refusals, std::string pushback)
-    : service_(std::make_unique<Service>(refusals, std::move(pushback))) {}
+ScriptedServer::ScriptedServer(int refusals, std::string pushback,
+                               absl::StatusCode code)
+    : service_(std::make_unique<Service>(refusals, std::move(pushback), code)) {
+}
 
 ScriptedServer::~ScriptedServer() = default;
 

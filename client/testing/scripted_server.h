@@ -1,6 +1,6 @@
 // A stand-in for pairingd on loopback, for what the real one cannot be made to
-// do: give a chosen pushback, and tell which headers it got. It answers Pair
-// and Batch, with empty values.
+// do: give a chosen pushback, and tell which headers it got. It answers Pair,
+// Batch and Stream, with empty values.
 
 #ifndef PAIRINGD_CLIENT_TESTING_SCRIPTED_SERVER_H_
 #define PAIRINGD_CLIENT_TESTING_SCRIPTED_SERVER_H_
@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "absl/time/time.h"
 
 namespace pairingd::client {
@@ -22,8 +23,11 @@ class ScriptedServer {
     int operations;
   };
 
-  // Refuses its first `refusals` calls as Unavailable, with that pushback.
-  explicit ScriptedServer(int refusals = 0, std::string pushback = "0");
+  // Refuses its first `refusals` calls with `code`, and with `pushback` unless
+  // that is empty.
+  explicit ScriptedServer(
+      int refusals = 0, std::string pushback = "0",
+      absl::StatusCode code = absl::StatusCode::kUnavailable);
   ~ScriptedServer();
 
   std::string address() const;

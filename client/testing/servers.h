@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
 #include "client/client.h"
@@ -23,6 +24,8 @@ inline constexpr RetryOptions kPatient = {
     .max_attempts = 1000,
     .max_backoff = absl::Milliseconds(100),
     .max_total_wait = absl::InfiniteDuration()};
+
+inline constexpr ClientOptions kNoRetries = {.retry = {.max_attempts = 1}};
 
 // With metrics.
 inline test::ServerProcess StartServer(std::vector<std::string> flags = {}) {
@@ -43,6 +46,21 @@ inline double Errors(const test::ServerProcess& server,
   return test::Metrics::Scrape(server.metrics_address())
       .value()
       .Sum("pairingd_errors_total", {absl::StrCat("reason=\"", reason, "\"")});
+}
+
+// Of one call by a new client.
+inline absl::Status Reach(const std::string& address,
+                          const ClientOptions& options) {
+  const auto client = Client::Create(address, options);
+  return client.ok()
+             ? client->Pair(MakePairRequest(kSuite, Generator(), Generator()))
+                   .status()
+             : client.status();
+}
+
+// ":PORT".
+inline std::string PortOf(const std::string& address) {
+  return address.substr(address.rfind(':'));
 }
 
 // `n` is below 2^16.
