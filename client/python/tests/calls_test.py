@@ -235,6 +235,29 @@ def test_large_inputs_are_split(client, limit):
         assert refused.reason in ("TOO_MANY_ITEMS", "MESSAGE_TOO_LARGE")
 
 
+def test_a_batch_that_only_its_errors_make_too_long_is_answered():
+    with serve("--max_message_bytes=4096") as small, pd.Client(small.address) as limited:
+        checks = [pd.Check([b"?"])] * 150
+        *errors, last = limited.batch([*checks, pd.Check([E], [E])], return_exceptions=True)
+    assert ([error.reason for error in errors], last) == (["WRONG_LENGTH"] * 150, True)
+
+
+def test_every_encoding_is_split_within_the_limit(client):
+    with (
+        serve("--max_message_bytes=16384", "--allow_broken_suites") as small,
+        pd.Client(small.address) as limited,
+    ):
+        for name, suite in client.suites().items():
+            for encoding in (pd.Encoding.DEFAULT, *suite.encodings):
+                options = {"suite": name, "encoding": encoding}
+                value = client.pair(G, G, **options)
+                if name in ("bls12-381", "ss3-97"):
+                    count = 16384 // len(value) + 1
+                    assert limited.blind(E, [1] * count, **options) == [value] * count
+                # What the splitting takes a value's length to be.
+                assert len(value) == suite.encodings.get(encoding, min(suite.encodings.values()))
+
+
 def test_the_manual_runs(server):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
     program = "\n".join(map(textwrap.dedent, blocks))

@@ -111,6 +111,15 @@ def test_a_server_that_is_short_of_memory_is_asked_again():
         assert client.pair(G, G) == b"value"
 
 
+def test_a_batch_that_fits_goes_as_one_message():
+    flags = ("--max_message_bytes=65536", "--metrics_listen=127.0.0.1:0")
+    with serve(*flags) as server, pd.Client(server.address) as client:
+        # Each result has 192 bytes, and would have 576 in the longest encoding.
+        assert len(client.batch([pd.Pair(G, G)] * 250)) == 250
+        calls = ("pairingd_request_duration_seconds_count", '"Batch"')
+        assert eventually(lambda: counted(server, *calls) == 1)
+
+
 def test_gathered_batches_wait_for_room_on_a_real_server(vectors):
     async def main(address):
         impatient = pd.Retry(max_attempts=2, max_total_wait=0.001)

@@ -20,6 +20,7 @@ T = TypeVar("T")
 M = TypeVar("M", bound=Message)
 
 _SERVICE = "/pairingd.v1.PairingService"
+_OVER_A_LIMIT = ("MESSAGE_TOO_LARGE", "TOO_MANY_ITEMS")
 # Three years. A much later deadline overflows in gRPC, and the call fails at once.
 _LONGEST_SECONDS = 1e8
 # A connection that takes longer to make is there for the next probe.
@@ -140,9 +141,16 @@ class Session:
             results: Sequence[pb.Result] = [result]
         else:
             batch = pb.BatchRequest(operations=operations)
-            results = (
-                yield from self._call("Batch", batch, pb.BatchResponse, deadline, route)
-            ).results
+            try:
+                answers = yield from self._call("Batch", batch, pb.BatchResponse, deadline, route)
+            except InvalidArgumentError as error:
+                if error.reason not in _OVER_A_LIMIT:
+                    raise
+                # Errors may be longer than the results that they replace.
+                half = len(operations) // 2
+                first = yield from self._send(operations[:half], deadline)
+                return [*first, *(yield from self._send(operations[half:], deadline))]
+            results = answers.results
         if len(results) != len(operations) or not all(map(_answers, results, operations)):
             raise _unfit("a call")
         return results
@@ -179,7 +187,7 @@ class Session:
                     return response.FromString(answer)
                 except DecodeError:
                     raise _unfit(method) from None
-            if answer.reason in ("MESSAGE_TOO_LARGE", "TOO_MANY_ITEMS"):
+            if answer.reason in _OVER_A_LIMIT:
                 self._server = None  # The limits may have been lowered since.
             yield attempts.after(answer)
 

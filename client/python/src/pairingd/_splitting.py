@@ -8,8 +8,8 @@ from pairingd.v1 import pairing_pb2 as pb
 
 # At least what a field's tag and length take, and what a point has over a FULL value.
 _FRAMING = 16
-# At least what the error of one operation takes.
-_ERROR_BYTES = 512
+# A value is written in the shortest of these, unless its request says otherwise.
+_PLAIN = (pb.ENCODING_FULL, pb.ENCODING_T2, pb.ENCODING_T6)
 
 
 class Piece(NamedTuple):
@@ -26,8 +26,8 @@ class Splitter:
     def __init__(self, server: pb.ListSuitesResponse) -> None:
         self._max_items = server.limits.max_items
         self._max_bytes = server.limits.max_message_bytes
-        self._element_bytes = {
-            suite.name: max((size.size_bytes for size in suite.encodings), default=0) + _FRAMING
+        self._sizes = {
+            suite.name: {size.encoding: size.size_bytes for size in suite.encodings}
             for suite in server.suites
         }
 
@@ -46,9 +46,20 @@ class Splitter:
         if message:
             yield message
 
+    def _element_bytes(self, operation: pb.Operation) -> int:
+        """Is tight for values: if a needless second message is refused, the first was in vain."""
+        kind = operation.WhichOneof("request") or "pair"
+        request = getattr(operation, kind)
+        sizes = self._sizes.get(request.suite, {})
+        if kind == "check":
+            return _FRAMING
+        if kind == "multiply":
+            return max(sizes.values(), default=0) + _FRAMING
+        shortest = min((sizes[plain] for plain in _PLAIN if plain in sizes), default=0)
+        return sizes.get(request.encoding, shortest) + _FRAMING
+
     def _cost(self, operation: pb.Operation) -> tuple[int, int]:
-        """Returns the items, and a bound on the bytes of the request and of its answer."""
-        request = getattr(operation, operation.WhichOneof("request") or "pair")
+        """Returns the items, and a bound on the bytes of the request and of its result."""
         exponents = len(operation.blind.exponents)
         lists: tuple[Sized, ...] = (
             operation.product.factors,
@@ -56,8 +67,8 @@ class Splitter:
             operation.check.right,
             operation.multiply.terms,
         )
-        answer = max(exponents, 1) * self._element_bytes.get(request.suite, 0)
-        size = max(operation.ByteSize(), answer, _ERROR_BYTES) + _FRAMING
+        answer = max(exponents, 1) * self._element_bytes(operation)
+        size = max(operation.ByteSize(), answer) + _FRAMING
         return 1 + exponents + sum(map(len, lists)), size
 
     def _pieces(self, owner: int, operation: pb.Operation) -> Iterator[Piece]:
@@ -68,7 +79,7 @@ class Splitter:
             return
         del operation.blind.exponents[:]
         longest = max(map(len, exponents))
-        each = max(self._element_bytes.get(operation.blind.suite, 0), longest + _FRAMING)
+        each = max(self._element_bytes(operation), longest + _FRAMING)
         room = self._max_bytes - operation.ByteSize() - 2 * _FRAMING
         run = max(1, min(self._max_items - 1, room // each))
         if operation.blind.ByteSize() + longest > self._max_bytes:
