@@ -396,6 +396,16 @@ TEST_F(CommandTest, NamesTheOperandAndTheCause) {
               StartsWith("2 pairingctl: --suite: "));
 }
 
+TEST_F(CommandTest, AMessageThatTheServerCannotTakeIsBadInput) {
+  Write("long", std::string(9'000'000, 'a'));
+  for (const char* command : {"bls sign --secret_key old/bls.bn254.secret",
+                              "bls verify --public_key old/bls.bn254.public "
+                              "--signature old/bls.bn254.signature"}) {
+    EXPECT_THAT(Run(absl::StrCat(command, " --message_file long")),
+                MatchesRegex("2 pairingctl: .*max_message_bytes.*"));
+  }
+}
+
 TEST_F(CommandTest, WithoutAServerThereIsNoVerdictAndNoFile) {
   address_ = "unix:absent.sock";
   for (const char* line :
