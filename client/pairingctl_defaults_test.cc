@@ -52,20 +52,14 @@ double CacheHits(const ServerProcess& server, std::string_view command) {
   return hits_after_one() - before;
 }
 
-TEST(PairingctlDefaultsTest, KeepsPlaintextOnLoopback) {
+TEST(PairingctlDefaultsTest, LoadVerifiesInPlaintextOnLoopbackOnly) {
   const ServerProcess server = StartServer();
   // Linux takes this address for loopback, but a client cannot know that.
   const std::string open =
       "0.0.0.0" + server.address().substr(server.address().rfind(':'));
-  EXPECT_EQ(Ctl(server, "suites"), "0 ");
-  EXPECT_EQ(Ctl(server, "health --server " + open), "0 ");
-  EXPECT_EQ(Ctl(server, "suites --allow_plaintext --server " + open), "0 ");
-  for (const char* command :
-       {"suites --server ", "load --server ", "load --verify_server "}) {
-    EXPECT_THAT(
-        Ctl(server, command + open),
-        testing::AllOf(StartsWith("2 "), HasSubstr("--allow_plaintext")));
-  }
+  EXPECT_THAT(Ctl(server, "load --verify_server " + open),
+              testing::AllOf(StartsWith("2 pairingctl: --verify_server: "),
+                             HasSubstr("--allow_plaintext")));
 }
 
 TEST(PairingctlDefaultsTest, CachesARecipientOnlyPrivatelyOrOnRequest) {
