@@ -65,6 +65,11 @@ absl::StatusOr<std::string> DefaultSocketPath() {
   absl::StatusOr<std::string> path = PrivateFolder();
   if (!path.ok()) return path;
   *path += "/pairingd.sock";
+  // gRPC's clients read it as a list, and no escape helps.
+  if (path->find(',') != path->npos) {
+    return absl::UnavailableError(absl::StrCat(
+        *path, " has a comma, which the default socket's path cannot"));
+  }
   if (path->size() < sizeof(sockaddr_un::sun_path)) return path;
   return absl::UnavailableError(
       absl::StrCat(*path, " is too long a path for the default socket"));

@@ -20,7 +20,7 @@ inline constexpr std::string_view kDefaultPort = "127.0.0.1:50051";
 // is made if it is missing, so that nobody else can make it later.
 //
 // Returns PermissionDenied if that folder is someone else's or open to others,
-// and Unavailable if it cannot be made or the path is too long for a socket.
+// and Unavailable if it cannot be made or the path does not suit a socket.
 absl::StatusOr<std::string> DefaultSocketPath();
 
 // The gRPC target of the Unix socket at `path`.

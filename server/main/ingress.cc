@@ -26,7 +26,8 @@ using Callback = absl::AnyInvocable<void(absl::Status)>;
 
 constexpr size_t kBulkBytes = 16 << 10;
 // Resident memory is looked up once for this many bytes.
-constexpr size_t kBytesPerLook = 1 << 20;
+constexpr size_t kBytesPerLook = 256 << 10;
+constexpr size_t kNoQuota = size_t{1} << 50;
 // About 30 MB a second.
 constexpr Duration kTimePerByte(32);
 
@@ -79,9 +80,9 @@ class WatchedEndpoint : public EventEngine::Endpoint {
 };
 
 // Everything but CreateListener is passed on as it is.
-class Engine : public EventEngine {
+class WatchedEngine : public EventEngine {
  public:
-  explicit Engine(std::shared_ptr<Ingress> ingress)
+  explicit WatchedEngine(std::shared_ptr<Ingress> ingress)
       : watch_{ee::GetDefaultEventEngine(), std::move(ingress)} {}
 
   absl::StatusOr<std::unique_ptr<Listener>> CreateListener(
@@ -138,18 +139,33 @@ class Engine : public EventEngine {
 Duration Ingress::Count(size_t bytes) {
   if (bytes >= kBulkBytes) last_bulk_ = Clock::now();
   if (bytes_.fetch_add(bytes) % kBytesPerLook + bytes >= kBytesPerLook) {
-    over_limit_ = ResidentBytes() > memory_limit_;
+    CheckMemory();
   }
   if (!over_limit_) return {};
   const Clock::time_point now = Clock::now();
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(pace_mutex_);
   const Clock::time_point turn = std::max(paid_until_, now);
   paid_until_ = turn + kTimePerByte * static_cast<int64_t>(bytes);
   return turn - now;
 }
 
-std::shared_ptr<EventEngine> WatchedEngine(std::shared_ptr<Ingress> ingress) {
-  return std::make_shared<Engine>(std::move(ingress));
+std::shared_ptr<EventEngine> Ingress::Engine() {
+  return std::make_shared<WatchedEngine>(shared_from_this());
+}
+
+void Ingress::SetMemoryLimit(size_t bytes) {
+  memory_limit_ = bytes;
+  CheckMemory();
+}
+
+void Ingress::CheckMemory() {
+  const bool over = ResidentBytes() > memory_limit_;
+  if (over_limit_.exchange(over) == over) return;
+  // A smaller quota sets gRPC to work on connections, and one is being read.
+  ee::GetDefaultEventEngine()->Run([self = shared_from_this()] {
+    const std::lock_guard lock(self->quota_mutex_);
+    self->quota_.Resize(self->over_limit_ ? self->quota_bytes_ : kNoQuota);
+  });
 }
 
 }  // namespace pairingd::server

@@ -26,6 +26,9 @@ namespace {
 
 constexpr char kServiceName[] = "pairingd.v1.PairingService";
 constexpr int kMaxHealthRequestBytes = 1024;
+constexpr int kMaxHealthMemoryBytes = 32 << 20;
+// gRPC keeps a buffer for each connection, about as large as its largest read.
+constexpr int kSocketBufferBytes = 256 << 10;
 // A connection that says nothing holds its place for this long.
 constexpr absl::Duration kHandshakeTimeout = absl::Seconds(20);
 // The clients ping a silent connection every 10 seconds. By default gRPC would
@@ -82,6 +85,7 @@ absl::Status Listener::Serve(
 absl::Status Listener::ServeHealth() {
   grpc::ServerBuilder builder;
   builder.RegisterCallbackGenericService(&nothing_);
+  builder.SetResourceQuota(grpc::ResourceQuota().Resize(kMaxHealthMemoryBytes));
   builder.SetMaxReceiveMessageSize(kMaxHealthRequestBytes);
   for (const auto algorithm : {GRPC_COMPRESS_DEFLATE, GRPC_COMPRESS_GZIP}) {
     builder.SetCompressionAlgorithmSupportStatus(algorithm, false);
@@ -90,13 +94,12 @@ absl::Status Listener::ServeHealth() {
 }
 
 void Listener::ApplyLimits(grpc::ServerBuilder& builder) const {
-  builder.SetResourceQuota(grpc::ResourceQuota()
-
-                               .Resize(options_.memory_bytes));
   // Left to itself, gRPC would let every call send megabytes unasked.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES,
                              options_.window_bytes);
+  builder.AddChannelArgument(GRPC_ARG_TCP_RECEIVE_BUFFER_SIZE,
+                             kSocketBufferBytes);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS,
                              Milliseconds(kKeepaliveTime));
   builder.AddChannelArgument(GRPC_ARG_MAX_ALLOWED_INCOMING_CONNECTIONS,

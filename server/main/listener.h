@@ -5,7 +5,6 @@
 
 #include <sys/types.h>
 
-#include <cstddef>
 #include <memory>
 #include <vector>
 
@@ -27,8 +26,6 @@ class Listener {
     mode_t socket_mode;
     // For the lock on a socket's path.
     absl::Duration lock_wait;
-    // What gRPC may hold before it cancels calls and refuses new ones.
-    size_t memory_bytes;
     // What a sender may send on a call before it is read.
     int window_bytes;
     int max_connections;

@@ -38,6 +38,13 @@ absl::Duration LockWait(const Flags& flags) {
   return flags.shutdown_grace + absl::Seconds(1);
 }
 
+Admission::Options QueueOptions(const Flags& flags) {
+  return {.queue_bytes = flags.queue_bytes,
+          .queue_time = absl::ToChronoNanoseconds(flags.queue_time),
+          .workers = flags.workers,
+          .max_message_bytes = flags.max_message_bytes};
+}
+
 absl::StatusOr<std::vector<Address>> ServiceAddresses(const Flags& flags) {
   std::vector addresses = {flags.listen};
   if (!flags.default_socket) return addresses;
@@ -50,14 +57,12 @@ absl::StatusOr<std::vector<Address>> ServiceAddresses(const Flags& flags) {
 }
 
 Listener::Options ServiceOptions(std::vector<Address> addresses,
-                                 const Flags& flags,
-                                 const Admission& admission) {
+                                 const Flags& flags) {
   // A stream may open just as its connection comes of age. It then ends itself
   // at the same age, and has the grace period to answer what it has read.
   return {.addresses = std::move(addresses),
           .socket_mode = flags.socket_mode,
           .lock_wait = LockWait(flags),
-          .memory_bytes = admission.transport_bytes(),
           .window_bytes = kWindowBytes,
           .max_connections = flags.max_connections,
           .max_streams = flags.max_streams,
@@ -69,7 +74,6 @@ Listener::Options HealthOptions(const Address& address, const Flags& flags) {
   return {.addresses = {address},
           .socket_mode = flags.socket_mode,
           .lock_wait = LockWait(flags),
-          .memory_bytes = 32 << 20,
           .window_bytes = 1 << 10,
           .max_connections = 256,
           .max_streams = 16,
@@ -87,13 +91,11 @@ std::string_view TransportName(const net::TlsFiles& tls) {
 Server::Server(const Flags& flags)
     : flags_(flags),
       metrics_address_(flags.metrics_listen),
+      ingress_(std::make_shared<Ingress>(TransportBytes(QueueOptions(flags)))),
       cache_(flags.cache_bytes),
       scheduler_(flags.workers),
-      admission_({.queue_bytes = flags.queue_bytes,
-                  .queue_time = absl::ToChronoNanoseconds(flags.queue_time),
-                  .workers = flags.workers,
-                  .max_message_bytes = flags.max_message_bytes,
-                  .last_bulk = std::bind_front(&Ingress::last_bulk, ingress_)}),
+      admission_(QueueOptions(flags),
+                 std::bind_front(&Ingress::last_bulk, ingress_)),
       metrics_({.version = kVersion,
                 .kernel = core::KernelName(flags.kernel),
                 .workers = flags.workers,
@@ -149,10 +151,10 @@ void Server::ReloadTls() {
 
 void Server::TendMemory() {
   const size_t ordinary = cache_.stats().bytes + kProgramBytes;
-  ingress_->set_memory_limit(ordinary + flags_.queue_bytes +
-                             admission_.transport_bytes());
   // Trimming takes the allocator's locks, so it waits until it is worth that.
   if (ResidentBytes() > ordinary) TrimHeap();
+  ingress_->SetMemoryLimit(ordinary + flags_.queue_bytes +
+                           TransportBytes(QueueOptions(flags_)));
 }
 
 void Server::ReportNotServing() {
@@ -189,10 +191,11 @@ absl::Status Server::Listen() {
   }
   absl::StatusOr<std::vector<Address>> addresses = ServiceAddresses(flags_);
   if (!addresses.ok()) return addresses.status();
-  listener_ = std::make_unique<Listener>(
-      ServiceOptions(*std::move(addresses), flags_, admission_));
+  listener_ =
+      std::make_unique<Listener>(ServiceOptions(*std::move(addresses), flags_));
   grpc::ServerBuilder builder;
-  builder.SetEventEngine(WatchedEngine(ingress_));
+  builder.SetEventEngine(ingress_->Engine());
+  builder.SetResourceQuota(ingress_->quota());
   service_.Register(builder);
   absl::Status status = listener_->Serve(
       builder, certificates_ ? certificates_->ForServer()

@@ -56,7 +56,7 @@ class Server {
   const Flags& flags_;
   std::optional<Address> metrics_address_;
 
-  const std::shared_ptr<Ingress> ingress_ = std::make_shared<Ingress>();
+  const std::shared_ptr<Ingress> ingress_;
   Cache cache_;
   Scheduler scheduler_;
   Admission admission_;

@@ -4,8 +4,10 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <mutex>
 #include <random>
+#include <utility>
 
 #include "server/rpc/budget.h"
 #include "server/rpc/deadlines.h"
@@ -36,25 +38,29 @@ size_t Scale(const Admission::Options& options) {
                    Admission::Options().queue_bytes});
 }
 
-Intake::Options IntakeOptions(const Admission::Options& options,
-                              bool may_idle) {
+Intake::Options IntakeOptions(const Admission::Options& options, bool may_idle,
+                              std::function<Clock::time_point()> last_bulk) {
   // Under a small limit, gRPC still takes in messages of some megabytes.
   const size_t place = std::max(options.max_message_bytes,
                                 Admission::Options().max_message_bytes);
   return {.place_bytes = place,
           .places = Scale(options) / place,
           .may_idle = may_idle,
-          .last_bulk = options.last_bulk};
+          .last_bulk = std::move(last_bulk)};
 }
 
 }  // namespace
 
-Admission::Admission(const Options& options)
+size_t TransportBytes(const Admission::Options& options) {
+  return 3 * Scale(options);
+}
+
+Admission::Admission(const Options& options,
+                     const std::function<Clock::time_point()>& last_bulk)
     : workers_(options.workers),
-      transport_bytes_(3 * Scale(options)),
       open_calls_(2 * Scale(options)),
-      call_intake_(IntakeOptions(options, /*may_idle=*/false)),
-      stream_intake_(IntakeOptions(options, /*may_idle=*/true)),
+      call_intake_(IntakeOptions(options, /*may_idle=*/false, last_bulk)),
+      stream_intake_(IntakeOptions(options, /*may_idle=*/true, last_bulk)),
       memory_(options.queue_bytes,
               std::max(options.queue_bytes / 2 * 3,
                        kUnsentMessages * options.max_message_bytes)),

@@ -46,11 +46,12 @@ class Admission {
     std::chrono::nanoseconds queue_time = std::chrono::minutes(1);
     int workers = 1;
     size_t max_message_bytes = 4 << 20;
-    // As in Intake::Options.
-    std::function<Clock::time_point()> last_bulk;
   };
 
-  explicit Admission(const Options& options);
+  // `last_bulk` is as in Intake::Options.
+  explicit Admission(
+      const Options& options,
+      const std::function<Clock::time_point()>& last_bulk = nullptr);
 
   // In bytes, for open streams and for calls that have not been read.
   Budget& open_calls() { return open_calls_; }
@@ -62,10 +63,6 @@ class Admission {
   // In nanoseconds of one worker's time.
   Budget& work() { return work_; }
   Deadlines& deadlines() { return deadlines_; }
-
-  // What gRPC may hold before it cancels calls. The bounds above keep it below
-  // that, unless many reads that have no place get long messages at once.
-  size_t transport_bytes() const { return transport_bytes_; }
 
   // The amount of work() for a request that will take `estimate`. It is at most
   // half, so that a huge request neither needs an idle server nor shuts out the
@@ -82,7 +79,6 @@ class Admission {
 
  private:
   const int workers_;
-  const size_t transport_bytes_;
   Budget open_calls_;
   Intake call_intake_;
   Intake stream_intake_;
@@ -94,6 +90,10 @@ class Admission {
   // The latest time that a caller has been told to come back at.
   Clock::time_point last_retry_;
 };
+
+// About the most that gRPC holds for an Admission with these options, unless
+// many reads that have no place get long messages at once.
+size_t TransportBytes(const Admission::Options& options);
 
 }  // namespace pairingd::server
 

@@ -7,7 +7,7 @@
 //
 // A read cannot be taken back, and its message may never come. So a place
 // lapses after a while, and the read goes on without one. What such reads can
-// take is bounded only by gRPC's memory quota.
+// take is bounded only by the last resorts of server/main/ingress.h.
 
 #ifndef PAIRINGD_SERVER_RPC_INTAKE_H_
 #define PAIRINGD_SERVER_RPC_INTAKE_H_

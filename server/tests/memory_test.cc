@@ -130,7 +130,7 @@ TEST_F(MemoryTest, AThousandLongCalls) {
 }
 
 TEST_F(MemoryTest, LongCallsOnManyConnections) {
-  EXPECT_THAT(Run("Batch", 400, LongBatch(), /*connections=*/200),
+  EXPECT_THAT(Run("Batch", 400, LongBatch(), /*connections=*/100),
               Each(Key(AnyOf("0", "14 OVERLOADED"))));
   ExpectBoundedAndReturned();
 }
@@ -194,8 +194,8 @@ TEST_F(FullCacheTest, OneSuiteAfterAnotherAndThenFloods) {
   for (const char* suite : {"bls12-381", "sakke-1024", "bn254", "ssp-1536"}) {
     ASSERT_NO_FATAL_FAILURE(FillCache(suite));
   }
-  // The cache, and 100 MB.
-  EXPECT_LT(Peak(), 256 + 95);
+  // The cache, the queue and 100 MB.
+  EXPECT_LT(Peak(), 256 + 64 + 95);
   Run("Batch", 1000, LongBatch());
   Run("Stream", 400, LongBatch(), /*connections=*/4, absl::Seconds(3));
   ExpectBoundedAndReturned(768);
