@@ -3,33 +3,23 @@
 #include <algorithm>
 #include <chrono>
 #include <cstddef>
-#include <cstdint>
 #include <functional>
-#include <mutex>
-#include <random>
 #include <utility>
 
 #include "server/rpc/budget.h"
 #include "server/rpc/deadlines.h"
 #include "server/rpc/intake.h"
+#include "server/rpc/pushback.h"
 #include "server/scheduler/queue.h"
 
 namespace pairingd::server {
 namespace {
 
-using std::chrono::microseconds;
 using std::chrono::milliseconds;
 using std::chrono::nanoseconds;
 
 // However small the queue, this many of the longest answers may be unsent.
 constexpr size_t kUnsentMessages = 24;
-
-constexpr milliseconds kMinBacklogDelay(5);
-constexpr milliseconds kMaxBacklogDelay(1000);
-
-// Ten times what a processor takes to read a request and refuse it.
-constexpr nanoseconds kRetryGap = microseconds(500);
-constexpr nanoseconds kRetryGapPerByte(20);
 
 // The bounds on reading grow with the queue and with the longest message, and
 // are never below those of the default flags.
@@ -65,28 +55,17 @@ Admission::Admission(const Options& options,
               std::max(options.queue_bytes / 2 * 3,
                        kUnsentMessages * options.max_message_bytes)),
       work_(options.queue_time.count() * options.workers),
-      deadlines_(options.workers) {}
+      deadlines_(options.workers),
+      pushback_(options.workers) {}
 
 size_t Admission::WorkAmount(nanoseconds estimate) const {
   return std::min<size_t>(estimate.count(), work_.capacity() / 2);
 }
 
-milliseconds Admission::RetryDelay(size_t request_bytes,
-                                   Clock::time_point now) {
-  const nanoseconds backlog(work_.usage().in_progress / workers_);
-  const milliseconds least =
-      std::clamp(duration_cast<milliseconds>(backlog / 4), kMinBacklogDelay,
-                 kMaxBacklogDelay);
-  thread_local std::minstd_rand random(std::random_device{}());
-  const milliseconds for_backlog(std::uniform_int_distribution<int64_t>(
-      least.count(), 2 * least.count())(random));
-
-  const nanoseconds gap =
-      kRetryGap + kRetryGapPerByte * static_cast<int64_t>(request_bytes);
-  const std::lock_guard lock(retry_mutex_);
-  last_retry_ = std::min(std::max(last_retry_, now) + gap / workers_,
-                         now + kMaxRetryDelay);
-  return std::max(for_backlog, duration_cast<milliseconds>(last_retry_ - now));
+milliseconds Admission::RetryDelay(Pushback::Source source,
+                                   size_t request_bytes) {
+  return pushback_.Refuse(source, request_bytes,
+                          nanoseconds(work_.usage().in_progress), Clock::now());
 }
 
 QueueStats Admission::stats() const {

@@ -8,11 +8,11 @@
 #include <chrono>
 #include <cstddef>
 #include <functional>
-#include <mutex>
 
 #include "server/rpc/budget.h"
 #include "server/rpc/deadlines.h"
 #include "server/rpc/intake.h"
+#include "server/rpc/pushback.h"
 #include "server/scheduler/queue.h"
 
 namespace pairingd::server {
@@ -63,17 +63,16 @@ class Admission {
   // In nanoseconds of one worker's time.
   Budget& work() { return work_; }
   Deadlines& deadlines() { return deadlines_; }
+  const Pushback& pushback() const { return pushback_; }
 
   // The amount of work() for a request that will take `estimate`. It is at most
   // half, so that a huge request neither needs an idle server nor shuts out the
   // small ones that would overtake it.
   size_t WorkAmount(std::chrono::nanoseconds estimate) const;
 
-  // When the caller of a refused request of that length should try again. It
-  // varies at random, since gRPC's clients add no jitter of their own to it.
-  // Retries are also spread so thin that refusing them again costs little.
-  std::chrono::milliseconds RetryDelay(size_t request_bytes,
-                                       Clock::time_point now = Clock::now());
+  // Takes note of a refusal, and returns when its caller should try again.
+  std::chrono::milliseconds RetryDelay(Pushback::Source source,
+                                       size_t request_bytes);
 
   QueueStats stats() const;
 
@@ -85,10 +84,7 @@ class Admission {
   Budget memory_;
   Budget work_;
   Deadlines deadlines_;
-
-  std::mutex retry_mutex_;
-  // The latest time that a caller has been told to come back at.
-  Clock::time_point last_retry_;
+  Pushback pushback_;
 };
 
 // About the most that gRPC holds for an Admission with these options, unless

@@ -10,6 +10,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "server/rpc/budget.h"
+#include "server/rpc/pushback.h"
 
 namespace pairingd::server {
 namespace {
@@ -151,21 +152,35 @@ TEST(AdmissionTest, TheRetryDelayFollowsTheBacklogAndVaries) {
   Ticket ticket = {admission.WorkAmount(milliseconds(800))};
   ASSERT_TRUE(admission.work().TryAdmit(ticket));
   std::set<milliseconds> delays;
-  for (int i = 0; i < 200; ++i) delays.insert(admission.RetryDelay(100));
+  for (int i = 0; i < 200; ++i) delays.insert(admission.RetryDelay({}, 100));
   EXPECT_GE(*delays.begin(), milliseconds(100));
   EXPECT_LE(*delays.rbegin(), milliseconds(200));
   EXPECT_GT(delays.size(), 10);
 }
 
-TEST(AdmissionTest, RetriesOfLongRequestsAreSpreadOut) {
-  Admission admission({.workers = 2});
+TEST(PushbackTest, RetriesOfLongRequestsAreSpreadOut) {
+  Pushback pushback(/*workers=*/2);
   const Clock::time_point now = Clock::now();
   std::vector<milliseconds> delays(1000);
   for (milliseconds& delay : delays)
-    delay = admission.RetryDelay(4'000'000, now);
-  EXPECT_EQ(delays[99] - delays[59], milliseconds(1610));
+    delay = pushback.Refuse({}, 4'000'000, {}, now);
+  EXPECT_EQ(delays[99] - delays[59], milliseconds(3210));
   EXPECT_EQ(delays.back(), kMaxRetryDelay);
-  EXPECT_LE(admission.RetryDelay(100, now + kMaxRetryDelay), milliseconds(10));
+  EXPECT_LE(pushback.Refuse({}, 100, {}, now + kMaxRetryDelay),
+            milliseconds(10));
+}
+
+TEST(PushbackTest, OnlyALongRefusalShunsItsSourceAndOnlyBriefly) {
+  Pushback pushback(/*workers=*/2);
+  const Clock::time_point now = Clock::now();
+  const Pushback::Source source = {&pushback, 1};
+  pushback.Refuse(source, 100, {}, now);
+  EXPECT_FALSE(pushback.Shuns(source, now));
+  pushback.Refuse(source, 4'000'000, {}, now);
+  EXPECT_TRUE(pushback.Shuns(source, now + milliseconds(100)));
+  EXPECT_FALSE(pushback.Shuns(source, now + milliseconds(200)));
+  EXPECT_FALSE(pushback.Shuns({&pushback, 2}, now));
+  EXPECT_FALSE(pushback.Shuns({&now, 1}, now));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "server/rpc/pushback.h"
 #include "server/scheduler/queue.h"
 
 namespace pairingd::server {

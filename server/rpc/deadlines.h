@@ -7,16 +7,12 @@
 #ifndef PAIRINGD_SERVER_RPC_DEADLINES_H_
 #define PAIRINGD_SERVER_RPC_DEADLINES_H_
 
-#include <chrono>
 #include <mutex>
 
 #include "absl/container/flat_hash_map.h"
 #include "server/scheduler/queue.h"
 
 namespace pairingd::server {
-
-// The longest that a refused caller is told to stay away.
-inline constexpr Duration kMaxRetryDelay = std::chrono::seconds(10);
 
 // Thread-safe.
 class Deadlines {

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "gtest/gtest.h"
+#include "server/rpc/pushback.h"
 #include "server/scheduler/queue.h"
 
 namespace pairingd::server {

@@ -230,7 +230,10 @@ void Stream::End() {
   if (end_of_input_ || !drain_cause_) return Finish(grpc::Status::OK);
   backend_.metrics.RecordError(drain_cause_->reason);
   if (drain_cause_->reason == Reason::kOverloaded) {
-    AddPushback(context_, backend_.admission.RetryDelay(last_bytes_));
+    AddPushback(context_,
+                backend_.admission.RetryDelay(
+                    {caller_.connection, static_cast<int>(Method::kStream)},
+                    last_bytes_));
   }
   Finish(ToStatus(*drain_cause_));
 }

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <optional>
+#include <utility>
 
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/status.h"
@@ -31,16 +32,28 @@ UnaryCall::UnaryCall(const Backend& backend, Method method,
     : admission_(backend.admission),
       context_(context),
       caller_(CallerOf(context)),
+      source_(caller_.connection, static_cast<int>(method)),
       open_ticket_{.amount = kWindowBytes, .connection = caller_.connection},
       read_ticket_(caller_.connection),
       exchange_(backend, method, caller_, DeadlineOf(context)) {
-  const auto read = [this] { StartRead(&request_); };
   if (!admission_.open_calls().TryAdmit(open_ticket_)) {
-    exchange_.Refuse(Overloaded());
-    Reply();
-  } else if (admission_.call_intake().ReadOrWait(read_ticket_, read)) {
-    read();
+    RefuseUnread(Overloaded());
+  } else if (admission_.call_intake().ReadOrWait(read_ticket_,
+                                                 [this] { Read(); })) {
+    Read();
   }
+}
+
+void UnaryCall::Read() {
+  if (admission_.pushback().Shuns(source_, Clock::now()))
+    return RefuseUnread(Overloaded());
+  StartRead(&request_);
+}
+
+void UnaryCall::RefuseUnread(Error error) {
+  admission_.open_calls().Release(open_ticket_);
+  exchange_.Refuse(std::move(error));
+  Reply();
 }
 
 void UnaryCall::OnReadDone(bool ok) {
@@ -55,10 +68,15 @@ void UnaryCall::OnReadDone(bool ok) {
 
 void UnaryCall::OnCancel() {
   exchange_.Cancel();
-  if (!admission_.call_intake().Withdraw(read_ticket_)) return;
-  admission_.open_calls().Release(open_ticket_);
-  exchange_.Refuse(Cancelled());
-  Reply();
+  if (admission_.call_intake().Withdraw(read_ticket_))
+    RefuseUnread(Cancelled());
+}
+
+// A call that is refused in its turn frees its place only now. Otherwise each
+// would refuse the next from within its own refusal.
+void UnaryCall::OnDone() {
+  admission_.call_intake().Release(read_ticket_);
+  delete this;
 }
 
 void UnaryCall::Reply() {
@@ -67,7 +85,7 @@ void UnaryCall::Reply() {
     return StartWriteAndFinish(&exchange_.response(), {}, grpc::Status::OK);
   }
   if (error->reason == Reason::kOverloaded) {
-    AddPushback(context_, admission_.RetryDelay(request_bytes_));
+    AddPushback(context_, admission_.RetryDelay(source_, request_bytes_));
   }
   Finish(ToStatus(*error));
 }

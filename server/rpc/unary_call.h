@@ -8,11 +8,13 @@
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/byte_buffer.h"
 #include "grpcpp/support/server_callback.h"
+#include "server/errors/error.h"
 #include "server/metrics/metrics.h"
 #include "server/rpc/budget.h"
 #include "server/rpc/caller.h"
 #include "server/rpc/exchange.h"
 #include "server/rpc/intake.h"
+#include "server/rpc/pushback.h"
 
 namespace pairingd::server {
 
@@ -28,13 +30,17 @@ class UnaryCall
  private:
   void OnReadDone(bool ok) override;
   void OnCancel() override;
-  void OnDone() override { delete this; }
+  void OnDone() override;
 
+  // Reads the request, now that it has a place.
+  void Read();
+  void RefuseUnread(Error error);
   void Reply();
 
   Admission& admission_;
   grpc::CallbackServerContext& context_;
   const Caller caller_;
+  const Pushback::Source source_;
   Budget::Ticket open_ticket_;
   Intake::Ticket read_ticket_;
   grpc::ByteBuffer request_;
