@@ -1,6 +1,6 @@
 // Whether a call would end in time, given the work that is in progress.
 //
-// The scheduler gives the oldest large request with a deadline three quarters
+// The scheduler gives the oldest large request three quarters
 // of the large requests' time. So later arrivals hardly delay one that has been
 // admitted, and the work ahead of it tells when it will end.
 
@@ -8,6 +8,7 @@
 #define PAIRINGD_SERVER_RPC_DEADLINES_H_
 
 #include <mutex>
+#include <optional>
 
 #include "absl/container/flat_hash_map.h"
 #include "server/scheduler/queue.h"
@@ -23,20 +24,31 @@ class Deadlines {
   // time to its deadline, or has none.
   bool TryAdmit(const Flow& flow, Duration work, Clock::time_point now);
 
-  // Does nothing to a flow that is not booked.
-  void Release(const Flow& flow);
+  // Ends a booking, and learns from how long it lasted. Does nothing to a flow
+  // that is not booked.
+  void Release(const Flow& flow, Clock::time_point now);
 
  private:
-  // These need `mutex_`. `left` is the time to the deadline, of all workers.
-  bool SmallFits(Duration work, double left) const;
-  bool LargeFits(Duration work, double left, Clock::time_point now);
+  struct Booking {
+    Duration work;
+    Clock::time_point start;
+    // How long it should last, by the estimates alone.
+    Duration forecast;
+  };
+
+  // These need `mutex_`.
+  // The forecast for a large request, or nothing if no other has a deadline.
+  std::optional<Duration> ForecastLarge(Duration work) const;
+  bool Fits(Duration forecast, Duration left) const;
 
   const int workers_;
   std::mutex mutex_;
-  // The estimates of the requests in progress.
-  absl::flat_hash_map<const Flow*, Duration> small_;
-  absl::flat_hash_map<const Flow*, Duration> large_;
+  absl::flat_hash_map<const Flow*, Booking> small_;
+  absl::flat_hash_map<const Flow*, Booking> large_;
   Duration small_work_{};
+  // How many times its forecast a call has lately taken. Estimates leave out
+  // gRPC's work, and the other programs on the machine.
+  double slowdown_ = 1;
   // Until then, large requests that were refused may come back.
   Clock::time_point retries_until_;
 };

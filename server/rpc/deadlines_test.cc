@@ -29,7 +29,7 @@ class DeadlinesTest : public testing::Test {
   }
 
   void ReleaseAll() {
-    for (const Flow& flow : flows_) deadlines_.Release(flow);
+    for (const Flow& flow : flows_) deadlines_.Release(flow, now_);
   }
 
   Clock::time_point now_ = Clock::now();
@@ -55,6 +55,23 @@ TEST_F(DeadlinesTest, AShortCallNeedsOnlyItsTurns) {
   EXPECT_FALSE(Admits(milliseconds(10), milliseconds(300)));
   EXPECT_TRUE(Admits(milliseconds(10), milliseconds(500)));
   EXPECT_TRUE(Admits(milliseconds(1), milliseconds(5)));
+}
+
+TEST_F(DeadlinesTest, AdmitsLessOnceCallsTakeLongerThanForecast) {
+  const auto admit_and_finish = [&](Duration time_each) {
+    flows_.clear();
+    const int admitted =
+        CountAdmitted(1000, milliseconds(1), milliseconds(200));
+    for (int i = 0; i < admitted; ++i) {
+      now_ += time_each;
+      deadlines_.Release(flows_[i], now_);
+    }
+    return admitted;
+  };
+  // Two workers should end one each half millisecond.
+  EXPECT_EQ(admit_and_finish(milliseconds(1)), 200);
+  EXPECT_NEAR(admit_and_finish(std::chrono::microseconds(500)), 100, 1);
+  EXPECT_NEAR(admit_and_finish({}), 200, 1);
 }
 
 TEST_F(DeadlinesTest, ALoneCallGetsItsChanceUnlessRetriesAreAbout) {

@@ -210,7 +210,7 @@ void Exchange::Finish(std::optional<Error> error) {
   computation_ = nullptr;
   messages_ = nullptr;
   request_ = grpc::Slice();
-  backend_.admission.deadlines().Release(flow_);
+  backend_.admission.deadlines().Release(flow_, Clock::now());
   backend_.admission.work().Release(work_ticket_);
   Budget& memory = backend_.admission.memory();
   if (error_) return memory.Release(memory_ticket_);
