@@ -1,5 +1,6 @@
 #include "server/main/process.h"
 
+#include <fcntl.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <sys/prctl.h>
@@ -12,10 +13,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <ctime>
-#include <fstream>
 #include <initializer_list>
+#include <string_view>
+#include <utility>
 
 #include "absl/status/status.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
 #include "absl/time/time.h"
 
 namespace pairingd::server {
@@ -48,12 +52,15 @@ void TuneHeap() {
 void TrimHeap() { malloc_trim(0); }
 
 size_t ResidentBytes() {
+  // Opened once, since a flood of connections may leave no descriptor.
+  static const int kStatm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+  char text[128] = {};
   size_t pages = 0;
-  size_t resident = 0;
-  if (std::ifstream("/proc/self/statm") >> pages >> resident) {
-    return resident * sysconf(_SC_PAGESIZE);
-  }
-  return SIZE_MAX;
+  if (pread(kStatm, text, sizeof(text) - 1, 0) <= 0) return SIZE_MAX;
+  const std::pair<std::string_view, std::string_view> sizes =
+      absl::StrSplit(text, ' ');
+  return absl::SimpleAtoi(sizes.second, &pages) ? pages * sysconf(_SC_PAGESIZE)
+                                                : SIZE_MAX;
 }
 
 Signals::Signals(std::initializer_list<int> signals) {

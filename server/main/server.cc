@@ -1,6 +1,7 @@
 #include "server/main/server.h"
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
@@ -133,6 +134,9 @@ Server::~Server() {
 absl::Status Server::Start() {
   if (absl::Status status = LoadTls(); !status.ok()) return status;
   if (absl::Status status = TestKernel(); !status.ok()) return status;
+  if (ResidentBytes() == SIZE_MAX) {
+    LogError("cannot measure memory without /proc, so reading will be slow");
+  }
   TendMemory();
   if (absl::Status status = Listen(); !status.ok()) return status;
   LogAddresses();

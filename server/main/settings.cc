@@ -14,6 +14,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
@@ -26,14 +27,18 @@ constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 constexpr std::string_view kPrefix = "PAIRINGD_";
 
-bool IsNoSetting(const std::string& variable) {
+bool IsNoSetting(const std::string& variable, std::string_view value) {
   constexpr const char* kPatterns[] = {
       // The clients', the build's and the tests'.
       "PAIRINGD_SERVER", "PAIRINGD_CACHE", "PAIRINGD_TOOLCHAIN",
       "PAIRINGD_FUZZ_SUITES", "PAIRINGD_PUBLIC_VECTORS",
       // For a Service named pairingd, or pairingd-something.
-      "*_SERVICE_HOST", "*_SERVICE_PORT_*", "*_PORT", "*_PORT_[1-9]*_*P",
-      "*_PORT_[1-9]*_*P_ADDR", "*_PORT_[1-9]*_*P_PROTO"};
+      "*_SERVICE_HOST", "*_SERVICE_PORT_*", "*_SERVICE_PORT",
+      "*_PORT_[1-9]*_*P_PORT", "*_PORT_[1-9]*_*P", "*_PORT_[1-9]*_*P_ADDR",
+      "*_PORT_[1-9]*_*P_PROTO"};
+  // Kubernetes gives this one as a URL, and a person as a number.
+  if (variable.ends_with("_PORT") && absl::StrContains(value, "://"))
+    return true;
   return std::ranges::any_of(kPatterns, [&](const char* pattern) {
     return fnmatch(pattern, variable.c_str(), 0) == 0;
   });
@@ -103,7 +108,8 @@ std::vector<Setting> EnvironmentSettings() {
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const auto [variable, value] = std::pair<std::string, std::string>(
         absl::StrSplit(*entry, absl::MaxSplits('=', 1)));
-    if (!variable.starts_with(kPrefix) || IsNoSetting(variable)) continue;
+    if (!variable.starts_with(kPrefix) || IsNoSetting(variable, value))
+      continue;
     const std::string printable = absl::CHexEscape(variable);
     settings.push_back({printable,
                         absl::AsciiStrToLower(printable.substr(kPrefix.size())),

@@ -38,14 +38,16 @@ bool Intake::Withdraw(Ticket& ticket) {
 
 bool Intake::Hold(Ticket& ticket, size_t bytes) {
   std::unique_lock lock(mutex_);
-  const size_t overdraft = options_.places * options_.place_bytes / 2 * 3;
-  if (ticket.state_ != Ticket::State::kReading &&
-      usage_.bytes + bytes > overdraft) {
+  const bool placed = ticket.state_ == Ticket::State::kReading;
+  const bool is_first = !senders_.contains(ticket.connection_);
+  if (!placed && usage_.bytes + bytes > Capacity() / 2 * (is_first ? 4 : 3))
     return false;
-  }
   GiveBack(ticket);
   Take(ticket, Ticket::State::kHeld, std::max<size_t>(bytes, 1));
-  if (bytes > kLongMessageBytes) senders_[ticket.connection_].lapses = 0;
+  if (bytes > kLongMessageBytes) {
+    senders_[ticket.connection_].lapses = 0;
+    if (!placed) lapses_ = 0;
+  }
   StartWaiters(std::move(lock));
   return true;
 }
@@ -63,16 +65,24 @@ Intake::Usage Intake::usage() const {
 
 void Intake::LapseOldReads(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  const auto crowded = [this] { return !turns_.empty() && !reading_.empty(); };
+  const auto crowded = [this] {
+    return !turns_.empty() && !(reading_.empty() && lapsed_.empty());
+  };
   while (crowded_.wait(lock, stop, crowded) && !stop.stop_requested()) {
-    if (Clock::now() < LapseTime(*reading_.front())) {
+    const Clock::time_point now = Clock::now();
+    Starts starts;
+    if (!reading_.empty() && now >= LapseTime(*reading_.front())) {
+      Lapse(*reading_.front(), starts);
+    } else if (!lapsed_.empty() &&
+               now >= lapsed_.front()->started_ + 16 * options_.patience) {
+      // Behind a proxy, its connection is other callers' too.
+      GiveBack(*lapsed_.front());
+    } else {
       lock.unlock();
       std::this_thread::sleep_for(options_.patience / 8);
       lock.lock();
       continue;
     }
-    Starts starts;
-    Lapse(*reading_.front(), starts);
     StartWaiters(std::move(lock), std::move(starts));
     lock = std::unique_lock(mutex_);
   }
@@ -80,8 +90,12 @@ void Intake::LapseOldReads(const std::stop_token& stop) {
 
 bool Intake::HasPlace(const Sender& sender) const {
   const size_t place = options_.place_bytes;
-  return usage_.bytes + place <= options_.places * place &&
-         sender.bytes + place <= options_.places / 4 * place;
+  if (sender.bytes + place > Capacity() / 4) return false;
+  // Messages may be held for ever, by clients that do not take their answers.
+  // So a few reads may overdraw, for connections that hold nothing.
+  const bool may_overdraw =
+      sender.bytes == 0 && reading_.size() < options_.places / 4;
+  return usage_.bytes + place <= Capacity() * (may_overdraw ? 2 : 1);
 }
 
 void Intake::Take(Ticket& ticket, Ticket::State state, size_t bytes) {
@@ -93,6 +107,8 @@ void Intake::Take(Ticket& ticket, Ticket::State state, size_t bytes) {
   if (state == Ticket::State::kReading) {
     ticket.started_ = Clock::now();
     ticket.position_ = reading_.insert(reading_.end(), &ticket);
+  } else if (state == Ticket::State::kLapsed) {
+    ticket.position_ = lapsed_.insert(lapsed_.end(), &ticket);
   } else if (state == Ticket::State::kWaiting) {
     if (sender.waiting.empty())
       sender.turn = turns_.insert(turns_.end(), &sender);
@@ -112,11 +128,13 @@ void Intake::GiveBack(Ticket& ticket) {
   if (state != Ticket::State::kLapsed) usage_.bytes -= ticket.bytes_;
   if (state == Ticket::State::kReading) {
     reading_.erase(ticket.position_);
+  } else if (state == Ticket::State::kLapsed) {
+    lapsed_.erase(ticket.position_);
   } else if (state == Ticket::State::kWaiting) {
     ticket.start_ = nullptr;
     sender.waiting.erase(ticket.position_);
     if (sender.waiting.empty()) turns_.erase(sender.turn);
-    --usage_.waiting;
+    if (--usage_.waiting == 0) lapses_ = 0;
   }
   if (sender.bytes == 0 && sender.waiting.empty()) {
     senders_.erase(ticket.connection_);
@@ -132,22 +150,30 @@ Clock::time_point Intake::LapseTime(const Ticket& ticket) const {
                   ticket.started_ + 8 * options_.patience);
 }
 
+// Starts the sender's next read without a place. That may remove the sender.
+void Intake::StartUnplaced(Sender& sender, Starts& starts) {
+  Ticket& next = *sender.waiting.front();
+  starts.push_back(std::move(next.start_));
+  GiveBack(next);
+}
+
 void Intake::Lapse(Ticket& ticket, Starts& starts) {
-  if (options_.may_idle) {
-    // The more of a connection's streams prove idle, the more of its others are
-    // taken to be so. A few at a time, hundreds would wait for a minute.
-    Sender& sender = senders_[ticket.connection_];
-    ++sender.lapses;
-    for (size_t i = 0; i < sender.lapses && !sender.waiting.empty(); ++i) {
-      Ticket& next = *sender.waiting.front();
-      starts.push_back(std::move(next.start_));
-      GiveBack(next);
-    }
+  if (!options_.may_idle) {
+    GiveBack(ticket);
+    return Take(ticket, Ticket::State::kLapsed, options_.place_bytes);
+  }
+  // The more streams prove idle, the more others are taken to be so, on the
+  // same connection above all. A few at a time, hundreds would wait for a
+  // minute.
+  Sender& sender = senders_[ticket.connection_];
+  for (size_t i = ++sender.lapses; i > 0 && !sender.waiting.empty(); --i) {
+    StartUnplaced(sender, starts);
+  }
+  for (size_t i = ++lapses_ / 8; i > 0 && !turns_.empty(); --i) {
+    turns_.splice(turns_.end(), turns_, turns_.begin());
+    StartUnplaced(*turns_.back(), starts);
   }
   GiveBack(ticket);
-  if (!options_.may_idle) {
-    Take(ticket, Ticket::State::kLapsed, options_.place_bytes);
-  }
 }
 
 void Intake::StartWaiters(std::unique_lock<std::mutex> lock, Starts starts) {

@@ -2,7 +2,7 @@
 //
 // Until a read starts, flow control holds the sender to a small window. Once it
 // has started, gRPC takes in the whole message, and tells its length only at
-// the end. So a read needs a place, which is room for the longest message, and
+// the end. So a read needs a place, which is room for the longest request, and
 // connections take turns at the places.
 //
 // A read cannot be taken back, and its message may never come. So a place
@@ -39,7 +39,8 @@ class Intake {
     // At least 4. A connection may hold a quarter of them.
     size_t places;
     // Whether senders may rightly be silent, as on a stream. Otherwise one that
-    // is slow gets no further read until its message has come.
+    // is slow gets no further read until its message has come, or sixteen times
+    // `patience` has passed.
     bool may_idle = false;
     // While others wait, a read keeps its place until all has been quiet for
     // this long, and for at most eight times as long.
@@ -63,7 +64,7 @@ class Intake {
     size_t bytes_ = 0;
     std::function<void()> start_;
     Clock::time_point started_;
-    // Among those that wait, or that read.
+    // In the list of those in its state.
     std::list<Ticket*>::iterator position_;
   };
 
@@ -82,8 +83,9 @@ class Intake {
   bool Withdraw(Ticket& ticket);
 
   // Counts a message that has come, and must wait for room in the queue.
-  // Returns false if it was read without a place, and half as much again as all
-  // the places is held already.
+  // Returns false if it was read without a place, and too much is held already:
+  // half as much again as all the places, or twice as much if its connection
+  // holds nothing.
   bool Hold(Ticket& ticket, size_t bytes);
 
   // Frees whatever the ticket has, and ends any wait.
@@ -107,10 +109,12 @@ class Intake {
   void LapseOldReads(const std::stop_token& stop);
 
   // These need `mutex_`, and the last one unlocks it.
+  size_t Capacity() const { return options_.places * options_.place_bytes; }
   bool HasPlace(const Sender& sender) const;
   void Take(Ticket& ticket, Ticket::State state, size_t bytes);
   void GiveBack(Ticket& ticket);
   Clock::time_point LapseTime(const Ticket& ticket) const;
+  void StartUnplaced(Sender& sender, Starts& starts);
   void Lapse(Ticket& ticket, Starts& starts);
   void StartWaiters(std::unique_lock<std::mutex> lock, Starts starts = {});
 
@@ -123,6 +127,10 @@ class Intake {
   std::list<Sender*> turns_;
   // The reads that have a place, oldest first.
   std::list<Ticket*> reading_;
+  // Those that have lapsed and still count against their connection.
+  std::list<Ticket*> lapsed_;
+  // Of all connections, since reads began to wait or a guess proved wrong.
+  size_t lapses_ = 0;
 
   std::jthread timer_;
 };

@@ -67,14 +67,25 @@ TEST_F(IntakeTest, MessagesThatWaitKeepTheirLength) {
   EXPECT_EQ(intake_.usage().bytes, 0);
 }
 
-TEST_F(IntakeTest, SilentCallersLoseTheirPlacesAndGetNoMore) {
-  std::latch started(1);
+TEST_F(IntakeTest, OneConnectionsHeldMessagesStopNoOther) {
+  for (int i = 0; i < 6; ++i) EXPECT_TRUE(intake_.Hold(NewTicket(0), 100));
+  EXPECT_FALSE(intake_.Hold(NewTicket(0), 1));
+  EXPECT_TRUE(intake_.Hold(NewTicket(1), 1));
+  EXPECT_TRUE(Read(2));
+  EXPECT_FALSE(Read(3));
+  intake_.Release(tickets_[8]);
+  EXPECT_THAT(started_, ElementsAre(9));
+}
+
+TEST_F(IntakeTest, SilentCallersHoldUpNobodyForLong) {
+  std::latch started(10);
   Intake intake({.place_bytes = 100, .places = 4, .patience = {}});
-  for (int i = 0; i < 4; ++i) EXPECT_TRUE(intake.ReadOrWait(NewTicket(i), {}));
   const auto start = [&] { started.count_down(); };
-  EXPECT_FALSE(intake.ReadOrWait(NewTicket(0), start));
-  if (!intake.ReadOrWait(NewTicket(4), start)) started.wait();
-  EXPECT_TRUE(intake.Withdraw(tickets_[4]));
+  for (int i = 0; i < 10; ++i) {
+    if (intake.ReadOrWait(NewTicket(i % 5), start)) start();
+  }
+  started.wait();
+  EXPECT_EQ(intake.usage().waiting, 0);
 }
 
 TEST_F(IntakeTest, EveryIdleStreamIsReadInTheEnd) {

@@ -235,6 +235,8 @@ Queue& Scheduler::TakeBatch(std::vector<Queue::Item>& batch,
   Duration cost{};
   for (const Queue::Item& item : batch) {
     cost += item.cost;
+    // This was not its turn, so it must not use one up.
+    if (by_age) item.flow->clock_ -= item.cost;
     item.flow->work_done_.store(item.flow->work_done() + item.cost,
                                 std::memory_order_relaxed);
   }

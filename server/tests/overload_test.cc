@@ -261,12 +261,11 @@ TEST_F(OverloadTest, SilentCallsAndIdleStreamsHoldUpNoRead) {
   for (auto& channel : channels) channel = NewChannel();
   const Flood calls(channels, absl::StrCat(kService, "Pair"), 100, kPatience);
   Flood streams(channels, absl::StrCat(kService, "Stream"), 300, kPatience);
-  Await([&] { return Metric("intake_waiting_requests") >= 60; });
+  Await([&] { return Metric("intake_waiting_requests") > 0; });
   EXPECT_EQ(SmallCall(), "0");
   EXPECT_EQ(Call("Stream", BatchOf(1, CachedPair())), "0");
 
-  // Only calls wait now, and the streams can all be used.
-  AwaitMetric("intake_waiting_requests", 60);
+  AwaitMetric("intake_waiting_requests", 0);
   streams.Send(BatchOf(1, CachedPair()));
   for (const grpc::Status& status : streams.Finish())
     EXPECT_EQ(Summary(status), "0");

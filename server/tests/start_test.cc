@@ -104,8 +104,8 @@ TEST_F(StartTest, ABadSettingIsNamedWithItsSource) {
 
 TEST_F(StartTest, AnUnknownVariableIsABadFlag) {
   for (const std::string name :
-       {"PAIRINGD_TLS_CLIENTCA", "PAIRINGD_TLS_CLIENT_CA_FILE", "PAIRINGD_HELP",
-        "PAIRINGD_"}) {
+       {"PAIRINGD_TLS_CLIENTCA", "PAIRINGD_TLS_CLIENT_CA_FILE",
+        "PAIRINGD_METRICS_PORT", "PAIRINGD_HELP", "PAIRINGD_"}) {
     ExpectRefusal({}, 2, name + ": ",
                   BinaryAfter("export " + name + "=ca.crt"));
   }
@@ -119,7 +119,9 @@ TEST_F(StartTest, AnUnknownVariableIsABadFlag) {
          {"SERVICE_HOST", "SERVICE_PORT", "SERVICE_PORT_GRPC", "PORT",
           "PORT_50051_TCP", "PORT_50051_TCP_PROTO", "PORT_50051_TCP_PORT",
           "PORT_53_UDP_ADDR"}) {
-      absl::StrAppend(&others, service, name, "=x");
+      absl::StrAppend(
+          &others, service, name,
+          name == std::string("PORT") ? "=tcp://127.0.0.1:1" : "=1");
     }
   }
   Start({}, BinaryAfter(others));

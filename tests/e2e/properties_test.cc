@@ -130,8 +130,8 @@ TEST_P(PropertiesTest, BlindingEqualsPairingAMultiple) {
   const std::vector<v1::Result> expected = server().Batch(pairings);
 
   // A miss, and then hits, of which the later ones find a table.
-  const auto request =
-      client::MakeBlindRequest(suite(), Pairing(p, q), exponents);
+  const auto request = client::MakeBlindRequest(
+      suite(), Pairing(p, q, v1::CACHE_POLICY_USE), exponents);
   for (int round = 0; round < 4; ++round) {
     const v1::BlindResponse response = Must(client().Blind(request));
     EXPECT_EQ(response.cache_hit(), round > 0);

@@ -198,7 +198,8 @@ TEST_P(FaultTest, OneBesideOtherProducts) {
 
 TEST_P(FaultTest, OneBesideOtherPowers) {
   const BlindVector known = Proper(vectors_, vectors_.blind).back();
-  const v1::Base base = Pairing(EncodedPoint(known.g1), EncodedPoint(known.g2));
+  const v1::Base base = Pairing(EncodedPoint(known.g1), EncodedPoint(known.g2),
+                                v1::CACHE_POLICY_USE);
   for (const v1::Encoding encoding : ValueEncodings(vectors_)) {
     // The first of these come before the base has earned a table.
     for (const int ones :
