@@ -319,7 +319,7 @@ class ListSuitesResponse(_message.Message):
     def __init__(self, suites: _Optional[_Iterable[_Union[Suite, _Mapping]]] = ..., limits: _Optional[_Union[Limits, _Mapping]] = ...) -> None: ...
 
 class Suite(_message.Message):
-    __slots__ = ("name", "description", "security", "symmetric", "order", "g1_generator", "g2_generator", "encodings", "kernel")
+    __slots__ = ("name", "description", "security", "symmetric", "order", "g1_generator", "g2_generator", "encodings", "kernel", "point_encodings")
     NAME_FIELD_NUMBER: _ClassVar[int]
     DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
     SECURITY_FIELD_NUMBER: _ClassVar[int]
@@ -329,6 +329,7 @@ class Suite(_message.Message):
     G2_GENERATOR_FIELD_NUMBER: _ClassVar[int]
     ENCODINGS_FIELD_NUMBER: _ClassVar[int]
     KERNEL_FIELD_NUMBER: _ClassVar[int]
+    POINT_ENCODINGS_FIELD_NUMBER: _ClassVar[int]
     name: str
     description: str
     security: Security
@@ -338,7 +339,18 @@ class Suite(_message.Message):
     g2_generator: bytes
     encodings: _containers.RepeatedCompositeFieldContainer[EncodingSize]
     kernel: str
-    def __init__(self, name: _Optional[str] = ..., description: _Optional[str] = ..., security: _Optional[_Union[Security, str]] = ..., symmetric: _Optional[bool] = ..., order: _Optional[bytes] = ..., g1_generator: _Optional[bytes] = ..., g2_generator: _Optional[bytes] = ..., encodings: _Optional[_Iterable[_Union[EncodingSize, _Mapping]]] = ..., kernel: _Optional[str] = ...) -> None: ...
+    point_encodings: _containers.RepeatedCompositeFieldContainer[PointEncodingSize]
+    def __init__(self, name: _Optional[str] = ..., description: _Optional[str] = ..., security: _Optional[_Union[Security, str]] = ..., symmetric: _Optional[bool] = ..., order: _Optional[bytes] = ..., g1_generator: _Optional[bytes] = ..., g2_generator: _Optional[bytes] = ..., encodings: _Optional[_Iterable[_Union[EncodingSize, _Mapping]]] = ..., kernel: _Optional[str] = ..., point_encodings: _Optional[_Iterable[_Union[PointEncodingSize, _Mapping]]] = ...) -> None: ...
+
+class PointEncodingSize(_message.Message):
+    __slots__ = ("encoding", "g1_size_bytes", "g2_size_bytes")
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    G1_SIZE_BYTES_FIELD_NUMBER: _ClassVar[int]
+    G2_SIZE_BYTES_FIELD_NUMBER: _ClassVar[int]
+    encoding: PointEncoding
+    g1_size_bytes: int
+    g2_size_bytes: int
+    def __init__(self, encoding: _Optional[_Union[PointEncoding, str]] = ..., g1_size_bytes: _Optional[int] = ..., g2_size_bytes: _Optional[int] = ...) -> None: ...
 
 class EncodingSize(_message.Message):
     __slots__ = ("encoding", "size_bytes")
