@@ -26,6 +26,7 @@ dependencies:
   - buf=1.66.0
   - grpcurl=1.9.3
   - cli11=2.7.2
+  - simdutf=8.2.0
   - nlohmann_json=3.12.0
   - hdrhistogram-c=0.11.9
   - valgrind=3.27.1

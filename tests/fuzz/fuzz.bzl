@@ -1,6 +1,6 @@
 """Fuzz targets."""
 
-load("@rules_cc//cc:defs.bzl", "cc_library", "cc_test")
+load("//tools:cc.bzl", "cc_library", "cc_test")
 
 def fuzz_target(name, deps, max_len):
     """Builds NAME.cc, which defines what target.h declares, in two ways.
@@ -16,7 +16,6 @@ def fuzz_target(name, deps, max_len):
     cc_library(
         name = name,
         srcs = [name + ".cc"],
-        copts = ["-O0"],
         deps = deps + [":target"],
     )
     cc_test(

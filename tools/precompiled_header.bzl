@@ -1,0 +1,43 @@
+"""The libraries' headers, parsed once for the compiler and once for clang-tidy."""
+
+load("@toolchain//:defs.bzl", "PREFIX")
+
+# What the toolchain's own clang knows without being told.
+SYSTEM_FLAGS = [
+    "--target=x86_64-conda-linux-gnu",
+    "--sysroot=%s/x86_64-conda-linux-gnu/sysroot" % PREFIX,
+    "--gcc-toolchain=" + PREFIX,
+    "-isystem%s/include" % PREFIX,
+]
+
+# Native in the pinned Bazel, and the stand-in for rules_cc cannot export it.
+_CcInfo = CcInfo  # buildifier: disable=native-cc-info
+_cc_common = cc_common  # buildifier: disable=native-cc-common
+
+def _impl(ctx):
+    out = ctx.actions.declare_file(ctx.label.name + ".pch")
+
+    # No sanitizer is on, so the libraries' types keep the layouts that they were built with.
+    flags = ["-std=c++20", "-O2", "-fPIC", "-DNDEBUG", "-DPROTOBUF_USE_DLLS"]
+    flags += ["-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp"]
+    flags += ["-include" + header for header in ctx.attr.headers]
+
+    # A source file would be recorded by its path in this action's sandbox.
+    ctx.actions.run(
+        executable = ctx.file.clang,
+        arguments = SYSTEM_FLAGS + flags + ["-xc++-header", "/dev/null", "-o", out.path],
+        outputs = [out],
+        mnemonic = "Precompile",
+    )
+    files = depset([out])
+    context = _cc_common.create_compilation_context(headers = files)
+    return [DefaultInfo(files = files), _CcInfo(compilation_context = context)]
+
+precompiled_header = rule(
+    doc = "System headers, in the form that one version of clang reads with -include-pch.",
+    implementation = _impl,
+    attrs = {
+        "clang": attr.label(allow_single_file = True),
+        "headers": attr.string_list(),
+    },
+)
