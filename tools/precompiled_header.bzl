@@ -22,10 +22,11 @@ def _impl(ctx):
     flags += ["-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp"]
     flags += ["-include" + header for header in ctx.attr.headers]
 
-    # A source file would be recorded by its path in this action's sandbox.
+    # clang records the source's path, so it must be one that outlasts this action's sandbox.
+    source = PREFIX + "/include/absl/base/config.h"
     ctx.actions.run(
         executable = ctx.file.clang,
-        arguments = SYSTEM_FLAGS + flags + ["-xc++-header", "/dev/null", "-o", out.path],
+        arguments = SYSTEM_FLAGS + flags + ["-c", "-xc++-header", source, "-o", out.path],
         outputs = [out],
         mnemonic = "Precompile",
     )
