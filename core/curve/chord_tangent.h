@@ -7,9 +7,9 @@
 #ifndef PAIRINGD_CORE_CURVE_CHORD_TANGENT_H_
 #define PAIRINGD_CORE_CURVE_CHORD_TANGENT_H_
 
-#include "core/common/mask.h"
+#include "core/algebra/field.h"
+#include "core/base/mask.h"
 #include "core/curve/weierstrass.h"
-#include "core/field/field.h"
 
 namespace pairingd::core {
 

@@ -5,8 +5,8 @@
 #ifndef PAIRINGD_CORE_CURVE_COMPLETE_LAW_H_
 #define PAIRINGD_CORE_CURVE_COMPLETE_LAW_H_
 
+#include "core/algebra/field.h"
 #include "core/curve/weierstrass.h"
-#include "core/field/field.h"
 
 namespace pairingd::core {
 

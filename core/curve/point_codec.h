@@ -6,10 +6,10 @@
 #include <array>
 #include <cstdint>
 
-#include "core/common/encoding.h"
-#include "core/common/mask.h"
-#include "core/curve/point_format.h"
-#include "core/field/field.h"
+#include "core/algebra/field.h"
+#include "core/base/encoding.h"
+#include "core/base/mask.h"
+#include "core/curve/format/point_format.h"
 
 namespace pairingd::core {
 

@@ -8,9 +8,9 @@
 #include <cstddef>
 #include <span>
 
-#include "core/common/mask.h"
-#include "core/field/field.h"
-#include "core/field/powers.h"
+#include "core/algebra/field.h"
+#include "core/algebra/powers.h"
+#include "core/base/mask.h"
 
 namespace pairingd::core {
 

@@ -7,9 +7,9 @@
 #include <memory>
 #include <utility>
 
-#include "core/common/mask.h"
-#include "core/field/field.h"
-#include "core/field/running.h"
+#include "core/algebra/field.h"
+#include "core/base/double_buffer.h"
+#include "core/base/mask.h"
 #include "core/group/windows.h"
 
 namespace pairingd::core {

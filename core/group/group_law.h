@@ -9,11 +9,11 @@
 #include <cstddef>
 #include <span>
 
-#include "core/common/big_uint.h"
-#include "core/common/mask.h"
-#include "core/common/naf.h"
-#include "core/field/field.h"
-#include "core/field/running.h"
+#include "core/algebra/field.h"
+#include "core/base/big_uint.h"
+#include "core/base/double_buffer.h"
+#include "core/base/mask.h"
+#include "core/base/naf.h"
 
 namespace pairingd::core {
 

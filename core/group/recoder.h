@@ -16,7 +16,7 @@
 #include <span>
 #include <vector>
 
-#include "core/common/big_uint.h"
+#include "core/base/big_uint.h"
 #include "core/group/scalar.h"
 
 namespace pairingd::core {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/common/big_uint.h"
+#include "core/base/big_uint.h"
 #include "core/group/scalar.h"
 #include "gtest/gtest.h"
 

@@ -4,11 +4,11 @@
 #include <string_view>
 
 #include "absl/log/absl_check.h"
-#include "core/common/big_uint.h"
-#include "core/common/encoding.h"
-#include "core/common/mask.h"
-#include "core/common/secret.h"
-#include "core/common/words.h"
+#include "core/base/big_uint.h"
+#include "core/base/encoding.h"
+#include "core/base/mask.h"
+#include "core/base/secret.h"
+#include "core/base/words.h"
 
 namespace pairingd::core {
 

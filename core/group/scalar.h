@@ -8,9 +8,9 @@
 #include <cstdint>
 #include <string_view>
 
-#include "core/common/big_uint.h"
-#include "core/common/encoding.h"
-#include "core/common/secret.h"
+#include "core/base/big_uint.h"
+#include "core/base/encoding.h"
+#include "core/base/secret.h"
 
 namespace pairingd::core {
 

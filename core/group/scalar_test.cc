@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "core/common/big_uint.h"
-#include "core/common/encoding.h"
+#include "core/base/big_uint.h"
+#include "core/base/encoding.h"
 #include "gtest/gtest.h"
 
 namespace pairingd::core {

@@ -11,10 +11,10 @@
 #include <cstdint>
 #include <span>
 
-#include "core/common/lanes.h"
-#include "core/common/mask.h"
-#include "core/common/secret.h"
-#include "core/field/field.h"
+#include "core/algebra/field.h"
+#include "core/base/lanes.h"
+#include "core/base/mask.h"
+#include "core/base/secret.h"
 #include "core/group/group_law.h"
 #include "core/group/recoder.h"
 #include "core/group/scalar.h"

@@ -5,8 +5,8 @@
 #define PAIRINGD_CORE_SUITE_AVX2_KERNEL_H_
 
 // IWYU pragma: begin_exports
-#include "core/common/avx2.h"
-#include "core/suite/avx512_kernel.h"
+#include "core/kernel/avx2/target.h"
+#include "core/suite/shared_code.h"
 // IWYU pragma: end_exports
 
 #endif  // PAIRINGD_CORE_SUITE_AVX2_KERNEL_H_

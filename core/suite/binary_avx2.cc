@@ -1,12 +1,12 @@
-#include "core/curve/trace_zero_format.h"
+#include "core/curve/format/trace_zero_format.h"
 #include "core/suite/avx2_kernel.h"
 #include "core/suite/binary_factories.h"
 
 PAIRINGD_BEGIN_AVX2
-#include "core/field/avx2_binary_kernel.h"
+#include "core/family/binary/ss2.h"
+#include "core/family/binary/tz2.h"
+#include "core/kernel/avx2/binary_limbs.h"
 #include "core/suite/kernel_suite.h"
-#include "core/suite/ss2.h"
-#include "core/suite/tz2.h"
 PAIRINGD_END_AVX2
 
 namespace pairingd::core {

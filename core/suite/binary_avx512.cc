@@ -1,12 +1,12 @@
-#include "core/curve/trace_zero_format.h"
-#include "core/suite/avx512_kernel.h"
+#include "core/curve/format/trace_zero_format.h"
 #include "core/suite/binary_factories.h"
+#include "core/suite/shared_code.h"
 
 PAIRINGD_BEGIN_AVX512
-#include "core/field/avx512_binary_kernel.h"
+#include "core/family/binary/ss2.h"
+#include "core/family/binary/tz2.h"
+#include "core/kernel/avx512/binary_limbs.h"
 #include "core/suite/kernel_suite.h"
-#include "core/suite/ss2.h"
-#include "core/suite/tz2.h"
 PAIRINGD_END_AVX512
 
 namespace pairingd::core {

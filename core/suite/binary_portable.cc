@@ -1,11 +1,11 @@
 #include <memory>
 
-#include "core/field/portable_binary_kernel.h"
+#include "core/family/binary/ss2.h"
+#include "core/family/binary/tz2.h"
+#include "core/kernel/portable/binary_limbs.h"
 #include "core/suite/binary_factories.h"
 #include "core/suite/kernel_suite.h"
-#include "core/suite/ss2.h"
 #include "core/suite/suite.h"
-#include "core/suite/tz2.h"
 
 namespace pairingd::core {
 

@@ -1,12 +1,12 @@
-#include "core/common/cpu.h"
-#include "core/curve/blst_hash.h"
-#include "core/field/blst_field.h"
-#include "core/suite/avx512_kernel.h"
-#include "core/suite/bls12_381_factories.h"
+#include "core/kernel/blst/bls12_381.h"
+#include "core/kernel/blst/field.h"
+#include "core/kernel/blst/hash.h"
+#include "core/kernel/cpu.h"
+#include "core/suite/shared_code.h"
 
 PAIRINGD_BEGIN_AVX512
-#include "core/field/avx512_prime_field.h"
-#include "core/suite/bls12_381.h"
+#include "core/family/sextic/bls12.h"
+#include "core/kernel/avx512/prime_field.h"
 #include "core/suite/bls12_381_blst.h"
 #include "core/suite/kernel_suite.h"
 PAIRINGD_END_AVX512

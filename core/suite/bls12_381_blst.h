@@ -9,13 +9,13 @@
 #include <cstddef>
 #include <span>
 
-#include "core/common/cpu.h"
-#include "core/common/mask.h"
-#include "core/curve/blst_hash.h"
-#include "core/curve/hash_input.h"
+#include "core/base/mask.h"
+#include "core/curve/format/point_format.h"
+#include "core/curve/hash/hash_input.h"
 #include "core/curve/point_codec.h"
-#include "core/curve/point_format.h"
-#include "core/suite/bls12_381_factories.h"
+#include "core/kernel/blst/bls12_381.h"
+#include "core/kernel/blst/hash.h"
+#include "core/kernel/cpu.h"
 
 namespace pairingd::core {
 

@@ -2,10 +2,10 @@
 
 #include <memory>
 
-#include "core/field/blst_field.h"
-#include "core/field/portable_prime_field.h"
-#include "core/suite/bls12_381.h"
-#include "core/suite/bls12_381_factories.h"
+#include "core/family/sextic/bls12.h"
+#include "core/kernel/blst/bls12_381.h"
+#include "core/kernel/blst/field.h"
+#include "core/kernel/portable/prime_field.h"
 #include "core/suite/kernel_suite.h"
 #include "core/suite/suite.h"
 

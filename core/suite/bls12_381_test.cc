@@ -1,11 +1,12 @@
-#include "core/field/blst_field.h"
-#include "core/suite/avx512_kernel.h"
-#include "core/suite/bls12_381_factories.h"
+#include "core/kernel/blst/bls12_381.h"
+
+#include "core/kernel/blst/field.h"
+#include "core/suite/shared_code.h"
 #include "core/suite/testing/conformance.h"
 
 PAIRINGD_BEGIN_AVX512
-#include "core/field/avx512_prime_field.h"
-#include "core/suite/bls12_381.h"
+#include "core/family/sextic/bls12.h"
+#include "core/kernel/avx512/prime_field.h"
 #include "core/suite/kernel_suite.h"
 PAIRINGD_END_AVX512
 

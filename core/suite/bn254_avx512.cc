@@ -1,9 +1,9 @@
-#include "core/suite/avx512_kernel.h"
 #include "core/suite/bn254_factories.h"
+#include "core/suite/shared_code.h"
 
 PAIRINGD_BEGIN_AVX512
-#include "core/field/avx512_prime_field.h"
-#include "core/suite/bn254.h"
+#include "core/family/sextic/bn.h"
+#include "core/kernel/avx512/prime_field.h"
 #include "core/suite/kernel_suite.h"
 PAIRINGD_END_AVX512
 

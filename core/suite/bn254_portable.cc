@@ -1,7 +1,7 @@
 #include <memory>
 
-#include "core/field/portable_prime_field.h"
-#include "core/suite/bn254.h"
+#include "core/family/sextic/bn.h"
+#include "core/kernel/portable/prime_field.h"
 #include "core/suite/bn254_factories.h"
 #include "core/suite/kernel_suite.h"
 

@@ -6,7 +6,7 @@
 #include <functional>
 #include <vector>
 
-#include "core/common/encoding.h"
+#include "core/base/encoding.h"
 #include "core/suite/suite.h"
 #include "core/torus/foreign_forms.h"
 

@@ -11,14 +11,14 @@
 #include <utility>
 #include <vector>
 
-#include "core/common/mask.h"
-#include "core/common/secret.h"
-#include "core/field/field.h"
+#include "core/algebra/field.h"
+#include "core/base/mask.h"
+#include "core/base/secret.h"
 #include "core/group/group_law.h"
 #include "core/group/scalar.h"
-#include "core/suite/batch.h"
 #include "core/suite/job_order.h"
 #include "core/suite/kernel_group.h"
+#include "core/suite/lane_set.h"
 #include "core/suite/suite.h"
 
 namespace pairingd::core {

@@ -1,10 +1,10 @@
 #include <memory>
 
-#include "core/field/portable_prime_field.h"
+#include "core/family/tate/mnt6.h"
+#include "core/kernel/portable/prime_field.h"
 #include "core/suite/kernel_suite.h"
-#include "core/suite/mnt6.h"
 #include "core/suite/mnt6_factories.h"
-#include "core/suite/mnt6_params.h"
+#include "core/suite/parameters/mnt6_159.h"
 #include "core/suite/suite.h"
 
 namespace pairingd::core {

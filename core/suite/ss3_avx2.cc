@@ -1,12 +1,12 @@
-#include "core/field/ternary_codec.h"
+#include "core/algebra/ternary_codec.h"
 #include "core/suite/avx2_kernel.h"
+#include "core/suite/parameters/ss3.h"
 #include "core/suite/ss3_factories.h"
-#include "core/suite/ss3_params.h"
 
 PAIRINGD_BEGIN_AVX2
-#include "core/field/avx2_ternary_field.h"
+#include "core/family/ternary/ss3.h"
+#include "core/kernel/avx2/ternary_field.h"
 #include "core/suite/kernel_suite.h"
-#include "core/suite/ss3.h"
 PAIRINGD_END_AVX2
 
 namespace pairingd::core {

@@ -1,12 +1,12 @@
-#include "core/field/ternary_codec.h"
-#include "core/suite/avx512_kernel.h"
+#include "core/algebra/ternary_codec.h"
+#include "core/suite/parameters/ss3.h"
+#include "core/suite/shared_code.h"
 #include "core/suite/ss3_factories.h"
-#include "core/suite/ss3_params.h"
 
 PAIRINGD_BEGIN_AVX512
-#include "core/field/avx512_ternary_field.h"
+#include "core/family/ternary/ss3.h"
+#include "core/kernel/avx512/ternary_field.h"
 #include "core/suite/kernel_suite.h"
-#include "core/suite/ss3.h"
 PAIRINGD_END_AVX512
 
 namespace pairingd::core {

@@ -1,10 +1,10 @@
 #include <memory>
 
-#include "core/field/portable_ternary_field.h"
+#include "core/family/ternary/ss3.h"
+#include "core/kernel/portable/ternary_field.h"
 #include "core/suite/kernel_suite.h"
-#include "core/suite/ss3.h"
+#include "core/suite/parameters/ss3.h"
 #include "core/suite/ss3_factories.h"
-#include "core/suite/ss3_params.h"
 #include "core/suite/suite.h"
 
 namespace pairingd::core {

@@ -1,10 +1,10 @@
 #include <memory>
 
-#include "core/field/portable_prime_field.h"
+#include "core/family/tate/ssp.h"
+#include "core/kernel/portable/prime_field.h"
 #include "core/suite/kernel_suite.h"
-#include "core/suite/ssp.h"
+#include "core/suite/parameters/ssp_512.h"
 #include "core/suite/ssp_factories.h"
-#include "core/suite/ssp_params.h"
 #include "core/suite/suite.h"
 
 namespace pairingd::core {

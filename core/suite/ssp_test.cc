@@ -1,12 +1,12 @@
-#include "core/suite/avx512_kernel.h"
+#include "core/suite/parameters/ssp_512.h"
+#include "core/suite/shared_code.h"
 #include "core/suite/ssp_factories.h"
-#include "core/suite/ssp_params.h"
 #include "core/suite/testing/conformance.h"
 
 PAIRINGD_BEGIN_AVX512
-#include "core/field/avx512_prime_field.h"
+#include "core/family/tate/ssp.h"
+#include "core/kernel/avx512/prime_field.h"
 #include "core/suite/kernel_suite.h"
-#include "core/suite/ssp.h"
 PAIRINGD_END_AVX512
 
 namespace pairingd::core {

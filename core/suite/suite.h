@@ -24,8 +24,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/common/encoding.h"
-#include "core/common/secret.h"
+#include "core/base/encoding.h"
+#include "core/base/secret.h"
 #include "core/group/scalar.h"
 
 namespace pairingd::core {

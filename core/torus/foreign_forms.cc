@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <span>
 
-#include "core/common/encoding.h"
+#include "core/base/encoding.h"
 
 namespace pairingd::core {
 

@@ -11,10 +11,10 @@
 #include <cstddef>
 #include <span>
 
-#include "core/common/mask.h"
-#include "core/field/field.h"
-#include "core/field/linear.h"
-#include "core/field/powers.h"
+#include "core/algebra/field.h"
+#include "core/algebra/linear.h"
+#include "core/algebra/powers.h"
+#include "core/base/mask.h"
 
 namespace pairingd::core {
 

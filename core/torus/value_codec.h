@@ -5,9 +5,9 @@
 
 #include <cstddef>
 
-#include "core/common/encoding.h"
-#include "core/common/mask.h"
-#include "core/field/field.h"
+#include "core/algebra/field.h"
+#include "core/base/encoding.h"
+#include "core/base/mask.h"
 #include "core/group/group_law.h"
 
 namespace pairingd::core {

@@ -13,7 +13,7 @@
 #include <string_view>
 
 #include "absl/log/absl_check.h"
-#include "core/common/secret.h"
+#include "core/base/secret.h"
 
 namespace pairingd::server {
 namespace {

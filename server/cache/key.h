@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "core/common/secret.h"
+#include "core/base/secret.h"
 
 namespace pairingd::server {
 

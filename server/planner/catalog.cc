@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "core/common/encoding.h"
+#include "core/base/encoding.h"
 #include "core/suite/registry.h"
 #include "core/suite/suite.h"
 #include "proto/pairingd/v1/pairing.pb.h"

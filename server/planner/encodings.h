@@ -5,7 +5,7 @@
 
 #include <utility>
 
-#include "core/common/encoding.h"
+#include "core/base/encoding.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::server {

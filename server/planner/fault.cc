@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
-#include "core/common/encoding.h"
+#include "core/base/encoding.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "server/errors/error.h"
 #include "server/planner/plan.h"

@@ -3,7 +3,7 @@
 #ifndef PAIRINGD_SERVER_PLANNER_FAULT_H_
 #define PAIRINGD_SERVER_PLANNER_FAULT_H_
 
-#include "core/common/encoding.h"
+#include "core/base/encoding.h"
 #include "server/errors/error.h"
 #include "server/planner/plan.h"
 

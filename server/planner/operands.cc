@@ -7,7 +7,7 @@
 #include <optional>
 #include <utility>
 
-#include "core/common/encoding.h"
+#include "core/base/encoding.h"
 #include "core/group/scalar.h"
 #include "core/suite/suite.h"
 #include "server/cache/cache.h"

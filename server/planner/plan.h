@@ -12,7 +12,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/common/encoding.h"
+#include "core/base/encoding.h"
 #include "core/group/scalar.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "server/planner/catalog.h"

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "client/requests.h"
-#include "core/common/big_uint.h"
+#include "core/base/big_uint.h"
 #include "core/suite/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/common/secret.h"
+#include "core/base/secret.h"
 #include "google/protobuf/repeated_ptr_field.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 

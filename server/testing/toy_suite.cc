@@ -11,8 +11,8 @@
 #include <string_view>
 
 #include "absl/log/absl_check.h"
-#include "core/common/big_uint.h"
-#include "core/common/encoding.h"
+#include "core/base/big_uint.h"
+#include "core/base/encoding.h"
 #include "core/group/scalar.h"
 #include "core/suite/registry.h"
 #include "core/suite/suite.h"

@@ -5,11 +5,11 @@
 #include <string>
 
 #include "absl/log/absl_check.h"
-#include "core/common/encoding.h"
-#include "core/curve/point_format.h"
-#include "core/curve/standard_formats.h"
-#include "core/field/blst_field.h"
-#include "core/suite/bls12_381_factories.h"
+#include "core/base/encoding.h"
+#include "core/curve/format/point_format.h"
+#include "core/curve/format/standard_formats.h"
+#include "core/kernel/blst/bls12_381.h"
+#include "core/kernel/blst/field.h"
 #include "core/suite/suite.h"
 #include "core/suite/testing/steps.h"
 #include "tests/constant_time/secrets.h"

@@ -9,8 +9,8 @@
 #include <span>
 #include <string_view>
 
-#include "core/common/big_uint.h"
-#include "core/common/mask.h"
+#include "core/base/big_uint.h"
+#include "core/base/mask.h"
 #include "core/suite/suite.h"
 #include "core/suite/testing/steps.h"
 #include "tests/constant_time/checker.h"

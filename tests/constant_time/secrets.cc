@@ -10,8 +10,8 @@
 #include <string_view>
 #include <utility>
 
-#include "core/common/disclose.h"
-#include "core/common/mask.h"
+#include "core/base/disclose.h"
+#include "core/base/mask.h"
 #include "core/group/scalar.h"
 #include "core/suite/suite.h"
 #include "core/suite/testing/steps.h"

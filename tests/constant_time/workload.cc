@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/log/absl_check.h"
-#include "core/common/encoding.h"
+#include "core/base/encoding.h"
 #include "core/group/scalar.h"
 #include "core/suite/suite.h"
 #include "core/suite/testing/steps.h"

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "absl/log/absl_check.h"
-#include "core/common/encoding.h"
+#include "core/base/encoding.h"
 
 namespace pairingd::blst_reference {
 namespace {

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/common/encoding.h"
+#include "core/base/encoding.h"
 
 namespace pairingd::blst_reference {
 

@@ -11,10 +11,10 @@
 #include <vector>
 
 #include "absl/strings/escaping.h"
-#include "core/common/cpu.h"
-#include "core/common/encoding.h"
+#include "core/base/encoding.h"
 #include "core/group/scalar.h"
-#include "core/suite/bls12_381_factories.h"
+#include "core/kernel/blst/bls12_381.h"
+#include "core/kernel/cpu.h"
 #include "core/suite/suite.h"
 #include "core/suite/testing/steps.h"
 #include "gtest/gtest.h"

@@ -12,7 +12,7 @@
 
 #include "absl/base/no_destructor.h"
 #include "absl/log/absl_check.h"
-#include "core/common/encoding.h"
+#include "core/base/encoding.h"
 #include "core/suite/suite.h"
 #include "core/suite/testing/steps.h"
 #include "tests/fuzz/blst_reference.h"

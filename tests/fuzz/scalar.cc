@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "absl/log/absl_check.h"
-#include "core/common/encoding.h"
+#include "core/base/encoding.h"
 #include "tests/e2e/modulus.h"
 #include "tests/faults/base_field.h"
 #include "tests/fuzz/suites.h"

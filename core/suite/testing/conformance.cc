@@ -10,10 +10,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "core/common/big_uint.h"
-#include "core/common/cpu.h"
-#include "core/common/encoding.h"
+#include "core/base/big_uint.h"
+#include "core/base/encoding.h"
 #include "core/group/scalar.h"
+#include "core/kernel/cpu.h"
 #include "core/suite/job_order.h"
 #include "core/suite/suite.h"
 #include "core/suite/testing/steps.h"

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/common/encoding.h"
+#include "core/base/encoding.h"
 #include "core/group/scalar.h"
 #include "core/suite/suite.h"
 

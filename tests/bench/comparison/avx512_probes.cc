@@ -1,16 +1,16 @@
 #include "tests/bench/comparison/avx512_probes.h"
 
-#include "core/field/ternary_codec.h"
-#include "core/suite/avx512_kernel.h"
-#include "core/suite/ss3_params.h"
-#include "core/suite/ssp_params.h"
+#include "core/algebra/ternary_codec.h"
+#include "core/suite/parameters/ss3.h"
+#include "core/suite/parameters/ssp_512.h"
+#include "core/suite/shared_code.h"
 
 PAIRINGD_BEGIN_AVX512
-#include "core/field/avx512_binary_kernel.h"
-#include "core/field/avx512_prime_field.h"
-#include "core/field/avx512_ternary_field.h"
-#include "core/field/binary_field.h"
-#include "core/field/field.h"
+#include "core/algebra/binary_field.h"
+#include "core/algebra/field.h"
+#include "core/kernel/avx512/binary_limbs.h"
+#include "core/kernel/avx512/prime_field.h"
+#include "core/kernel/avx512/ternary_field.h"
 
 namespace pairingd::bench {
 namespace {

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "core/common/encoding.h"
+#include "core/base/encoding.h"
 #include "core/suite/registry.h"
 #include "core/suite/suite.h"
 #include "core/suite/testing/steps.h"

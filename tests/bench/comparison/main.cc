@@ -14,7 +14,7 @@
 #include "absl/log/absl_check.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/numbers.h"
-#include "core/common/cpu.h"
+#include "core/kernel/cpu.h"
 #include "core/suite/registry.h"
 #include "nlohmann/json.hpp"
 #include "tests/bench/comparison/avx512_probes.h"

@@ -13,7 +13,7 @@
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "client/requests.h"
-#include "core/common/encoding.h"
+#include "core/base/encoding.h"
 #include "core/suite/suite.h"
 #include "core/suite/testing/steps.h"
 #include "proto/pairingd/v1/pairing.pb.h"

@@ -1,9 +1,9 @@
-#include "core/common/avx512.h"
+#include "core/kernel/avx512/target.h"
 #include "tests/bench/papers/ahmadi_fields.h"
 
 PAIRINGD_BEGIN_AVX512
-#include "core/field/avx512_binary_kernel.h"
-#include "core/field/avx512_ternary_field.h"
+#include "core/kernel/avx512/binary_limbs.h"
+#include "core/kernel/avx512/ternary_field.h"
 #include "tests/bench/papers/ahmadi_kernel.h"
 PAIRINGD_END_AVX512
 

@@ -3,9 +3,9 @@
 #ifndef PAIRINGD_TESTS_BENCH_PAPERS_AHMADI_KERNEL_H_
 #define PAIRINGD_TESTS_BENCH_PAPERS_AHMADI_KERNEL_H_
 
-#include "core/field/binary_field.h"
-#include "core/field/field.h"
-#include "core/field/ternary_modulus.h"
+#include "core/algebra/binary_field.h"
+#include "core/algebra/field.h"
+#include "core/algebra/ternary_modulus.h"
 #include "tests/bench/papers/ahmadi_fields.h"
 #include "tests/bench/papers/timing.h"
 

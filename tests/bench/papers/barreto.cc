@@ -10,8 +10,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "core/alternatives/bkls/methods.h"
-#include "core/common/big_uint.h"
+#include "core/base/big_uint.h"
+#include "core/papers/barreto/methods.h"
 #include "core/suite/registry.h"
 #include "core/suite/suite.h"
 #include "core/suite/testing/steps.h"

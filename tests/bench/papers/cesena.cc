@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "absl/strings/str_format.h"
-#include "core/alternatives/cesena/pairings.h"
-#include "core/common/cpu.h"
+#include "core/kernel/cpu.h"
+#include "core/papers/cesena/pairings.h"
 #include "tests/bench/papers/table.h"
 #include "tests/bench/papers/timing.h"
 #include "tests/support/vectors.h"

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "absl/strings/str_format.h"
-#include "core/common/cpu.h"
-#include "core/field/blst_field.h"
+#include "core/kernel/blst/field.h"
+#include "core/kernel/cpu.h"
 #include "tests/bench/papers/gps_sextic_kernel.h"
 #include "tests/bench/papers/table.h"
 #include "tests/bench/papers/timing.h"

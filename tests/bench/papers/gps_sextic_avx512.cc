@@ -1,12 +1,12 @@
-#include "core/common/avx512.h"
-#include "core/common/naf.h"
-#include "core/field/blst_field.h"
-#include "core/field/growth.h"
-#include "core/field/modular_inverse.h"
+#include "core/algebra/growth.h"
+#include "core/algebra/modular_inverse.h"
+#include "core/base/naf.h"
+#include "core/kernel/avx512/target.h"
+#include "core/kernel/blst/field.h"
 #include "tests/bench/papers/gps_sextic.h"
 
 PAIRINGD_BEGIN_AVX512
-#include "core/field/avx512_prime_field.h"
+#include "core/kernel/avx512/prime_field.h"
 #include "tests/bench/papers/gps_sextic_kernel.h"
 PAIRINGD_END_AVX512
 

@@ -3,10 +3,10 @@
 #ifndef PAIRINGD_TESTS_BENCH_PAPERS_GPS_SEXTIC_KERNEL_H_
 #define PAIRINGD_TESTS_BENCH_PAPERS_GPS_SEXTIC_KERNEL_H_
 
-#include "core/common/mask.h"
-#include "core/field/field.h"
-#include "core/field/sextic_tower.h"
-#include "core/torus/cyclotomic.h"
+#include "core/algebra/field.h"
+#include "core/base/mask.h"
+#include "core/family/sextic/cyclotomic.h"
+#include "core/family/sextic/tower.h"
 #include "core/torus/quotient_group.h"
 #include "tests/bench/papers/gps_sextic.h"
 

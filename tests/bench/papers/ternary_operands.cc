@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "core/alternatives/gps/probes.h"
-#include "core/common/big_uint.h"
-#include "core/common/encoding.h"
+#include "core/base/big_uint.h"
+#include "core/base/encoding.h"
+#include "core/papers/granger_page_stam/probes.h"
 #include "core/suite/suite.h"
 #include "core/suite/testing/steps.h"
 #include "tests/bench/papers/columns.h"

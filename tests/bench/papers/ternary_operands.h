@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "core/alternatives/gps/probes.h"
-#include "core/alternatives/gps/served_suite.h"
-#include "core/common/big_uint.h"
+#include "core/base/big_uint.h"
 #include "core/group/scalar.h"
+#include "core/papers/granger_page_stam/probes.h"
+#include "core/papers/granger_page_stam/served_suite.h"
 #include "core/suite/suite.h"
 #include "tests/bench/papers/columns.h"
 #include "tests/bench/papers/timing.h"

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "core/alternatives/gps/probes.h"
-#include "core/alternatives/yoshitomi/workbench.h"
-#include "core/common/cpu.h"
+#include "core/kernel/cpu.h"
+#include "core/papers/granger_page_stam/probes.h"
+#include "core/papers/yoshitomi/workbench.h"
 #include "tests/bench/papers/columns.h"
 #include "tests/bench/papers/ternary_operands.h"
 

@@ -1,0 +1,54 @@
+// A proof, run as a test, that unreduced sums never overflow.
+//
+// Constant-time code performs the same operations on every input. So a field
+// that tracks worst cases instead of values checks all inputs in one run. The
+// served kernels track nothing.
+
+#ifndef PAIRINGD_CORE_ALGEBRA_GROWTH_H_
+#define PAIRINGD_CORE_ALGEBRA_GROWTH_H_
+
+#include <algorithm>
+#include <cstdint>
+
+#include "absl/log/absl_check.h"
+
+namespace pairingd::core {
+
+// The IFMA kernel makes a sum positive by adding this many times p.
+inline constexpr int kBiasMultiple = 1024;
+
+// A number is a sum of at most `added` basic terms, less at most `subtracted`.
+// The basic terms are reduced elements, or for a wide number their products.
+template <bool kTracked>
+struct Growth {
+  Growth operator+(Growth b) const {
+    return {added + b.added, subtracted + b.subtracted};
+  }
+  Growth operator-() const { return {subtracted, added}; }
+  Growth Union(Growth b) const {
+    return {std::max(added, b.added), std::max(subtracted, b.subtracted)};
+  }
+  void CheckTotal(int64_t limit) const {
+    ABSL_CHECK_LE(added + subtracted, limit) << "unreduced sum too large";
+  }
+  void CheckEachSide(int64_t limit) const {
+    ABSL_CHECK_LE(std::max(added, subtracted), limit)
+        << "unreduced sum too large";
+  }
+
+  int64_t added = 1;
+  int64_t subtracted = 0;
+};
+
+template <>
+struct Growth<false> {
+  Growth operator+(Growth /*b*/) const { return {}; }
+  Growth operator-() const { return {}; }
+  Growth Union(Growth /*b*/) const { return {}; }
+  void CheckTotal(int64_t /*limit*/) const {}
+  void CheckEachSide(int64_t /*limit*/) const {}
+};
+
+}  // namespace pairingd::core
+
+#endif  // PAIRINGD_CORE_ALGEBRA_GROWTH_H_

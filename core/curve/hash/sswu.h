@@ -1,0 +1,113 @@
+// RFC 9380's simplified Shallue-van de Woestijne-Ulas map to an isogenous curve
+// (section 6.6.3), and from there to y^2 = x^3 + b. It takes constant time.
+//
+// The RFC lists each isogeny as four polynomials. These are Velu's formulas
+// multiplied out, so the kernel, of one point or five, says the same.
+
+#ifndef PAIRINGD_CORE_CURVE_HASH_SSWU_H_
+#define PAIRINGD_CORE_CURVE_HASH_SSWU_H_
+
+#include <array>
+#include <cstddef>
+
+#include "core/algebra/field.h"
+#include "core/algebra/powers.h"
+#include "core/algebra/prime_field.h"
+#include "core/base/big_uint.h"
+#include "core/base/mask.h"
+#include "core/curve/format/point_format.h"
+#include "core/curve/hash/hash_to_curve.h"
+#include "core/curve/weierstrass.h"
+
+namespace pairingd::core {
+
+// An element of F_p(i). Either part may be negative.
+struct GaussianInteger {
+  BigUint real;
+  BigUint imaginary = 0;
+};
+
+// `Isogeny` has these GaussianIntegers: the RFC's `kA`, `kB` and `kZ`; the
+// array `kKernel`, with the x of each pair of opposite points in the kernel;
+// and `kScale`, the s for which Velu's image (x, y) is (s^2 X, s^3 Y) on `G`.
+template <typename G, Field Fp, typename Isogeny>
+class Sswu : public HashToCurve<Sswu<G, Fp, Isogeny>, G, Fp> {
+  using F = typename G::Coordinate;
+  using Affine = typename G::Affine;
+
+ public:
+  static Affine Map(const PointFormat& format, const F& u) {
+    static const F kZ = Element(Isogeny::kZ);
+    static const F kRatio = -Equation::A6() * Element(Isogeny::kA).Inverse();
+    static const F kExceptional = -kZ.Inverse();
+    const F scaled = kZ * u.Square();
+    const F sum = scaled.Square() + scaled;
+    const F x = kRatio *
+                F::Select(sum.IsZero(), kExceptional, F::One() + sum.Inverse());
+    const Affine first = Domain::Lift(x);
+    const Affine p =
+        G::Select(Domain::IsOnCurve(first), first, Domain::Lift(scaled * x));
+    return Image(G::Negate(p, Sswu::Sign(format, u) ^ Sswu::Sign(format, p.y)));
+  }
+
+ private:
+  static constexpr size_t kPoles = Isogeny::kKernel.size();
+
+  static F Element(const GaussianInteger& a) {
+    return Sswu::Embed(a.real, a.imaginary);
+  }
+
+  struct Equation {
+    using Coordinate = F;
+    static F TimesA4(const F& x) {
+      static const F kA = Element(Isogeny::kA);
+      return kA * x;
+    }
+    static F A6() {
+      static const F kB = Element(Isogeny::kB);
+      return kB;
+    }
+    static F SolveForY(const F& c) { return SquareRoot(c); }
+  };
+  using Domain = Weierstrass<Equation>;
+
+  // The term simple / (x - at) + twofold / (x - at)^2.
+  struct Pole {
+    F at, simple, twofold;
+  };
+
+  // Velu: x gains a term for each pole, and y is multiplied by the derivative.
+  static Affine Image(const Affine& p) {
+    static const F kUnscale = Element(Isogeny::kScale).Inverse();
+    static const std::array<Pole, kPoles> kTerms = [] {
+      std::array<Pole, kPoles> terms;
+      for (size_t i = 0; i < kPoles; ++i) {
+        const F x = Element(Isogeny::kKernel[i]);
+        terms[i] = {x, Times<2>(Times<3>(x.Square()) + Element(Isogeny::kA)),
+                    Times<4>(Domain::RightSide(x))};
+      }
+      return terms;
+    }();
+    std::array<F, kPoles> inverses;
+    std::array<Mask, kPoles> at_pole;
+    for (size_t i = 0; i < kPoles; ++i) inverses[i] = p.x - kTerms[i].at;
+    InvertAll<F>(inverses, at_pole);
+    F x = p.x;
+    F derivative = F::One();
+    Mask identity;
+    for (size_t i = 0; i < kPoles; ++i) {
+      const F& t = inverses[i];
+      const F twofold = kTerms[i].twofold * t;
+      x = x + t * (kTerms[i].simple + twofold);
+      derivative =
+          derivative - t.Square() * (kTerms[i].simple + twofold + twofold);
+      identity |= at_pole[i];
+    }
+    const F squared = kUnscale.Square();
+    return {x * squared, p.y * derivative * squared * kUnscale, identity};
+  }
+};
+
+}  // namespace pairingd::core
+
+#endif  // PAIRINGD_CORE_CURVE_HASH_SSWU_H_

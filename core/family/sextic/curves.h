@@ -1,0 +1,86 @@
+// The curve y^2 = x^3 + b of a BLS12 or BN suite, and its sextic twist, each
+// with the endomorphism that splits its scalars.
+
+#ifndef PAIRINGD_CORE_FAMILY_SEXTIC_CURVES_H_
+#define PAIRINGD_CORE_FAMILY_SEXTIC_CURVES_H_
+
+#include "core/algebra/field.h"
+#include "core/algebra/prime_field.h"
+#include "core/curve/complete_law.h"
+
+namespace pairingd::core {
+
+// Here and below, `Tower` is a SexticTower, and `Params` has the small integer
+// `kB`, the cube root of unity `kBeta`, and `kMultiplicativeTwist`.
+template <typename Tower, typename Params>
+struct SexticCurveEquation {
+  using Coordinate = typename Tower::Fp;
+  using F = Coordinate;
+
+  static F TimesA4(const F& /*x*/) { return F::Zero(); }
+  static F A6() { return Times<Params::kB>(F::One()); }
+  static F Times3B(const F& a) { return Times<3 * Params::kB>(a); }
+  static F SolveForY(const F& c) { return SquareRoot(c); }
+};
+
+// y^2 = x^3 + b xi if the twist is multiplicative, and x^3 + b / xi if not.
+template <typename Tower, typename Params>
+struct SexticTwistEquation {
+  using Coordinate = typename Tower::Fp2;
+  using F = Coordinate;
+
+  static F TimesA4(const F& /*x*/) { return F::Zero(); }
+  static F A6() {
+    static const F kA6 = [] {
+      const F xi = Tower::TimesXi(F::One());
+      return Times<Params::kB>(Params::kMultiplicativeTwist ? xi
+                                                            : xi.Inverse());
+    }();
+    return kA6;
+  }
+  static F Times3B(const F& a) {
+    if constexpr (Params::kMultiplicativeTwist) {
+      return Times<3 * Params::kB>(Tower::TimesXi(a));
+    } else {
+      return Times<3>(A6()) * a;
+    }
+  }
+  static F SolveForY(const F& c) { return SquareRoot(c); }
+};
+
+template <typename Tower, typename Params>
+struct SexticCurve : CompleteLaw<SexticCurveEquation<Tower, Params>> {
+  static constexpr int kParts = 2;
+  static constexpr int kWindowBase = 16;
+  static constexpr int kTableBase = 32;
+
+  // (x, y) -> (beta x, y), a root of psi^2 + psi + 1.
+  template <typename Point>
+  static Point Endomorphism(Point p) {
+    static const auto kBeta = FromInteger<typename Tower::Fp>(Params::kBeta);
+    p.x = p.x * kBeta;
+    return p;
+  }
+};
+
+template <typename Tower, typename Params>
+struct SexticTwist : CompleteLaw<SexticTwistEquation<Tower, Params>> {
+  static constexpr int kParts = 4;
+  static constexpr int kWindowBase = 16;
+  static constexpr int kTableBase = 32;
+
+  // The p-Frobenius of the curve, carried to the twist. On G2 it multiplies by
+  // p, a root of psi^4 - psi^2 + 1.
+  template <typename Point>
+  static Point Endomorphism(Point p) {
+    constexpr int kSign = Params::kMultiplicativeTwist ? -1 : 1;
+    p.x = p.x.Conjugate() * Tower::Gamma(2 * kSign);
+    p.y = p.y.Conjugate() * Tower::Gamma(3 * kSign);
+    if constexpr (requires { p.z; }) p.z = p.z.Conjugate();
+    return p;
+  }
+};
+
+}  // namespace pairingd::core
+
+#endif  // PAIRINGD_CORE_FAMILY_SEXTIC_CURVES_H_

@@ -1,0 +1,220 @@
+// The Miller loop of the optimal ate pairing on BLS12 and BN curves
+// (Vercauteren, "Optimal pairings", 2010), with the projective lines of
+// Costello, Lange and Naehrig (2010).
+
+#ifndef PAIRINGD_CORE_FAMILY_SEXTIC_OPTIMAL_ATE_H_
+#define PAIRINGD_CORE_FAMILY_SEXTIC_OPTIMAL_ATE_H_
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <span>
+
+#include "core/algebra/field.h"
+#include "core/base/double_buffer.h"
+#include "core/base/mask.h"
+#include "core/base/naf.h"
+#include "core/base/secret.h"
+#include "core/curve/chord_tangent.h"
+#include "core/family/sextic/curves.h"
+#include "core/family/sextic/spread.h"
+
+namespace pairingd::core {
+
+// `Params` also has the loop's signed length `kLoop`, and `kFrobeniusLines`,
+// true on BN curves, whose loop ends with the lines through psi Q and -psi^2 Q.
+// No operand is the identity. Results hold up to the final power.
+template <typename Tower, typename Params>
+class OptimalAte {
+  using Fp = typename Tower::Fp;
+  using Fp2 = typename Tower::Fp2;
+  using Fp6 = typename Tower::Fp6;
+  using Fp12 = typename Tower::Fp12;
+  using Twist = SexticTwist<Tower, Params>;
+  using P = AffinePoint<Fp>;
+  using Q = AffinePoint<Fp2>;
+
+  enum class Step { kDouble, kAdd, kSubtract, kAddPsi, kSubtractPsi2 };
+
+  struct Schedule {
+    std::array<Step, 128> steps;
+    int size = 0;
+  };
+  static constexpr Schedule kSchedule = [] {
+    const Naf digits(Params::kLoop.Abs());
+    Schedule schedule = {};
+    const auto push = [&](Step step) {
+      schedule.steps[schedule.size++] = step;
+    };
+    for (int i = digits.size() - 2; i >= 0; --i) {
+      push(Step::kDouble);
+      if (digits[i] != 0) push(digits[i] > 0 ? Step::kAdd : Step::kSubtract);
+    }
+    if (Params::kFrobeniusLines) {
+      push(Step::kAddPsi);
+      push(Step::kSubtractPsi2);
+    }
+    return schedule;
+  }();
+  static constexpr int kLineWords = 3 * Fp2::kWords;
+
+ public:
+  static constexpr int kLinesWords = kSchedule.size * kLineWords;
+
+  // The product over i of the Miller values of p[i] and q[i]. Each q[i] is a
+  // point, or each is the address of its prepared lines.
+  template <typename Operands>
+  static Fp12 MillerLoop(std::span<const P> p, const Operands& q) {
+    return Drive<Fp12>(p, q);
+  }
+
+  // The same, where all lanes hold the same operands.
+  template <typename Operands>
+  static Fp12 LoneMillerLoop(std::span<const P> p, const Operands& q)
+    requires Spreadable<Fp>
+  {
+    return Drive<Spread<Tower>>(p, q).ToTower();
+  }
+
+  static void PrepareLines(const Q& q, const WordsOut<Fp>& lines) {
+    Walk walk(q);
+    for (int step = 0; step < kSchedule.size; ++step) {
+      const Line line = walk.Take(step);
+      const WordsOut<Fp> out = lines + step * kLineWords;
+      line.constant.Store(out);
+      line.x.Store(out + Fp2::kWords);
+      line.y.Store(out + 2 * Fp2::kWords);
+    }
+  }
+
+ private:
+  // The coefficients of a line on the twist.
+  struct Line {
+    Fp2 constant, x, y;
+  };
+
+  // The multiples of one Q that the loop passes through.
+  class Walk {
+   public:
+    explicit Walk(const Q& q) : q_(q), t_({q.x, q.y, Fp2::One()}) {}
+
+    // Moves on, and returns the line that it moved along.
+    Line Take(int step) {
+      switch (kSchedule.steps[step]) {
+        case Step::kDouble:
+          return Tangent();
+        case Step::kAdd:
+          return Chord(q_);
+        case Step::kSubtract:
+          return Chord(Twist::Negate(q_, Mask::All()));
+        case Step::kAddPsi:
+          return Chord(Twist::Endomorphism(q_));
+        case Step::kSubtractPsi2:
+          return Chord(Twist::Negate(
+              Twist::Endomorphism(Twist::Endomorphism(q_)), Mask::All()));
+      }
+    }
+
+   private:
+    [[gnu::noinline]] Line Tangent() {
+      const ProjectivePoint<Fp2>& t = *t_;
+      const typename Twist::Doubling doubling(t);
+      t_.Become([&] { return doubling.Finish(t); });
+      return {doubling.yy - doubling.zz3b, Times<-3>(t.x.Square()),
+              doubling.yz2};
+    }
+
+    // `q` is neither t nor -t, as the loop is shorter than the order.
+    [[gnu::noinline]] Line Chord(const Q& q) {
+      const ProjectivePoint<Fp2>& t = *t_;
+      const Fp2 x = q.x * t.z;
+      const Slope<Fp2> slope = {t.y - q.y * t.z, t.x - x};
+      t_.Become([&] { return MinusThirdPoint(t, x, slope); });
+      return {Fp2::Reduce(Fp2::MulWide(slope.rise, q.x) -
+                          Fp2::MulWide(slope.run, q.y)),
+              -slope.rise, slope.run};
+    }
+
+    Q q_;
+    Running<ProjectivePoint<Fp2>> t_;
+  };
+
+  template <typename Value>
+  static Value Drive(std::span<const P> p, std::span<const Q> q) {
+    SecretVector<Walk> walks(q.begin(), q.end());
+    return Accumulate<Value>(
+        p, [&](size_t pair, int step) { return walks[pair].Take(step); });
+  }
+
+  template <typename Value>
+  static Value Drive(std::span<const P> p, std::span<const WordsIn<Fp>> lines) {
+    return Accumulate<Value>(p, [&](size_t pair, int step) -> Line {
+      const WordsIn<Fp> in = lines[pair] + step * kLineWords;
+      return {Fp2::Load(in), Fp2::Load(in + Fp2::kWords),
+              Fp2::Load(in + 2 * Fp2::kWords)};
+    });
+  }
+
+  // One chain of squarings serves every pair.
+  template <typename Value, typename LineOf>
+  static Value Accumulate(std::span<const P> p, LineOf line_of) {
+    Running<Value> f(Value::One());
+    for (int step = 0; step < kSchedule.size; ++step) {
+      if (step > 0 && kSchedule.steps[step] == Step::kDouble) {
+        f.Become([&] { return f->Square(); });
+      }
+      for (size_t pair = 0; pair < p.size(); ++pair) {
+        f.Become([&] { return TimesLine(*f, line_of(pair, step), p[pair]); });
+      }
+    }
+    return Params::kLoop.IsNegative() ? f->Conjugate() : *f;
+  }
+
+  // f times the line's value at p, in thirteen products in Fp2. That value is
+  //
+  //   (constant + x v) + (y v) w   on a multiplicative twist, and otherwise
+  //   y + (x + constant v) w.
+  [[gnu::noinline]] static Fp12 TimesLine(const Fp12& f, const Line& line,
+                                          const P& p) {
+    const Fp2 x = line.x.Scale(p.x);
+    const Fp2 y = line.y.Scale(p.y);
+    const auto times_y = [&](const Fp2& a0, const Fp2& a1, const Fp2& a2) {
+      return typename Fp6::Wide{Fp2::MulWide(a0, y), Fp2::MulWide(a1, y),
+                                Fp2::MulWide(a2, y)};
+    };
+    const auto karatsuba = [](const auto& low, const auto& high,
+                              const auto& sums) -> Fp12 {
+      const auto wide =
+          Fp12::template Karatsuba<PlainVector<typename Fp6::Wide, 2>>(
+              low, high, sums);
+      return {Fp6::Reduce(wide[0]), Fp6::Reduce(wide[1])};
+    };
+    if constexpr (Params::kMultiplicativeTwist) {
+      return karatsuba(Fp6::MulWideByLinear(f[0], line.constant, x),
+                       times_y(Tower::TimesXi(f[1][2]), f[1][0], f[1][1]),
+                       Fp6::MulWideByLinear(f[0] + f[1], line.constant, x + y));
+    } else {
+      return karatsuba(times_y(f[0][0], f[0][1], f[0][2]),
+                       Fp6::MulWideByLinear(f[1], x, line.constant),
+                       Fp6::MulWideByLinear(f[0] + f[1], x + y, line.constant));
+    }
+  }
+
+  // The same in three products of lanes, with v = w^2.
+  template <std::same_as<Spread<Tower>> Value>
+  [[gnu::noinline]] static Value TimesLine(const Value& f, const Line& line,
+                                           const P& p) {
+    constexpr bool kM = Params::kMultiplicativeTwist;
+    // Lanes 0 and 1 scale one coefficient each.
+    const Mask first = Mask::InLane(0, 1);
+    const Value scaled = {
+        Fp2::Select(first, line.x, line.y).Scale(Fp::Select(first, p.x, p.y))};
+    return Value::Sum(f.TimesTerm(line.constant, kM ? 0 : 3),
+                      f.TimesTerm(scaled.Coefficient(0), kM ? 2 : 1),
+                      f.TimesTerm(scaled.Coefficient(1), kM ? 3 : 0));
+  }
+};
+
+}  // namespace pairingd::core
+
+#endif  // PAIRINGD_CORE_FAMILY_SEXTIC_OPTIMAL_ATE_H_

@@ -1,0 +1,109 @@
+// Lets one test drive the prime fields of every kernel, through bytes.
+
+#ifndef PAIRINGD_CORE_KERNEL_TESTS_PRIME_FIELD_PROBE_H_
+#define PAIRINGD_CORE_KERNEL_TESTS_PRIME_FIELD_PROBE_H_
+
+#include <cstdint>
+#include <span>
+
+#include "core/algebra/field.h"
+#include "core/algebra/prime_field.h"
+#include "core/algebra/quadratic.h"
+#include "core/base/big_uint.h"
+#include "core/base/mask.h"
+#include "core/kernel/tests/field_probe.h"
+
+namespace pairingd::core {
+
+// Primes just below a power of two make the longest carries. The others are
+// without pattern, like the suites' own: e 2^k, rounded up to a prime that
+// is 5 or 3 modulo 8.
+inline constexpr BigUint kPrime64 = (BigUint(1) << 64) - 59;
+inline constexpr BigUint kPrime255 = (BigUint(1) << 255) - 19;
+inline constexpr BigUint kPrime256 = (BigUint(1) << 256) - 189;
+inline constexpr BigUint kPrime512 = (BigUint(1) << 512) - 569;
+inline constexpr BigUint kPrime1536 = (BigUint(1) << 1536) - 3453;
+inline constexpr BigUint kPrime159 =
+    BigUint::FromHex("56fc2a2c515da54d57ee2b10139e9e78ec5ce7cd");
+inline constexpr BigUint kPrime1024 = BigUint::FromHex(
+    "adf85458a2bb4a9aafdc5620273d3cf1d8b9c583ce2d3695a9e13641146433fb"
+    "cc939dce249b3ef97d2fe363630c75d8f681b202aec4617ad3df1ed5d5fd6561"
+    "2433f51f5f066ed0856365553ded1af3b557135e7f57c935984f0c70e0e68b77"
+    "e2a689daf3efe8721df158a136ade73530acca4f483a797abc0ab182b324fd6b");
+
+enum class PrimeOperation {
+  kSum,
+  kDifference,
+  kNegation,
+  kProduct,
+  kSquare,
+  kLazySum,   // ab + a² - b², with one reduction.
+  kLooseSum,  // 300 (a - b), tightened.
+  kInverse,
+  kFirstNonZero,
+  kStoreAndLoad,
+  kSquareRoot,
+  // The two coefficients of a square root of a + b i, if p = 3 (mod 4).
+  kRealRoot,
+  kImaginaryRoot,
+};
+
+struct PrimeFieldProbe {
+  const char* kernel;
+  const BigUint* prime;
+  int lanes;
+  // Each buffer holds one string for each lane. Returns the lanes in which `a`
+  // is canonical.
+  Mask (*apply)(PrimeOperation, const uint8_t* a, const uint8_t* b,
+                uint8_t* out);
+};
+
+template <Field F>
+F ApplyPrimeOperation(PrimeOperation operation, const F& a, const F& b) {
+  switch (operation) {
+    case PrimeOperation::kSum:
+      return a + b;
+    case PrimeOperation::kDifference:
+      return a - b;
+    case PrimeOperation::kNegation:
+      return -a;
+    case PrimeOperation::kProduct:
+      return a * b;
+    case PrimeOperation::kSquare:
+      return a.Square();
+    case PrimeOperation::kLazySum:
+      return F::Reduce(F::MulWide(a, b) + F::SquareWide(a) - F::SquareWide(b));
+    case PrimeOperation::kLooseSum:
+      return Times<300>(a - b).Tighten();
+    case PrimeOperation::kInverse:
+      return a.Inverse();
+    case PrimeOperation::kFirstNonZero:
+      return F::Select((a + b - b).IsZero(), b, a);
+    case PrimeOperation::kSquareRoot:
+      return SquareRoot(a);
+    case PrimeOperation::kRealRoot:
+    case PrimeOperation::kImaginaryRoot:
+      if constexpr (F::kModulus.Bit(1)) {
+        const int index = operation == PrimeOperation::kRealRoot ? 0 : 1;
+        return SquareRoot(Quadratic<ImaginaryUnit<F>>{a, b})[index];
+      }
+      return F::Zero();
+    case PrimeOperation::kStoreAndLoad:
+      break;
+  }
+  return StoreAndLoad(a);
+}
+
+template <Field F>
+constexpr PrimeFieldProbe ProbeOf(const char* kernel) {
+  return {kernel, &F::kModulus, F::kLanes,
+          &ApplyToBytes<F, PrimeOperation, ApplyPrimeOperation<F>>};
+}
+
+// Data, since a function declared here would be compiled with AVX-512, and
+// every processor must be able to list the tests that it skips.
+extern const std::span<const PrimeFieldProbe> kAvx512PrimeFieldProbes;
+
+}  // namespace pairingd::core
+
+#endif  // PAIRINGD_CORE_KERNEL_TESTS_PRIME_FIELD_PROBE_H_
