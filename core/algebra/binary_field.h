@@ -1,6 +1,6 @@
 // F_2^m, on any kernel of binary_polynomial.h.
 //
-//   using Fq = BinaryField<PortableBinaryKernel, 271, 201>;
+//   using Fq = BinaryField<PortableBinaryLimbs, 271, 201>;
 
 #ifndef PAIRINGD_CORE_ALGEBRA_BINARY_FIELD_H_
 #define PAIRINGD_CORE_ALGEBRA_BINARY_FIELD_H_
@@ -18,13 +18,13 @@ namespace pairingd::core {
 
 // F_2[t] modulo the irreducible t^m + t^j + 1. Both exponents are odd, which
 // makes the square root and the trace nearly free.
-template <typename Kernel, int kM, int kJ>
+template <typename Limbs, int kM, int kJ>
 class BinaryField {
   static_assert(kM % 2 == 1 && kJ % 2 == 1 && kJ < kM);
-  using Polynomial = BinaryPolynomial<Kernel, kM>;
+  using Polynomial = BinaryPolynomial<Limbs, kM>;
 
  public:
-  static constexpr int kLanes = Kernel::kLanes;
+  static constexpr int kLanes = Limbs::kLanes;
   static constexpr int kCharacteristic = 2;
   // The degree over F_2.
   static constexpr int kBits = kM;
@@ -54,7 +54,7 @@ class BinaryField {
   }
   static Wide SquareWide(const BinaryField& a) { return a.value_.Square(); }
   static BinaryField Reduce(const Wide& a) { return Remainder(a); }
-  BinaryField Tighten() const { return *this; }
+  BinaryField WeakReduce() const { return *this; }
 
   // The 2^`count`-th power.
   [[gnu::noinline]] BinaryField SquareTimes(int count) const {
@@ -132,8 +132,8 @@ class BinaryField {
   // Divides by 1 + t^-kGap, as the product of 1 + t^-(2^i·kGap) over all i,
   // dropping negative powers.
   template <int kGap, int kCount>
-  [[gnu::always_inline]] static BinaryPolynomial<Kernel, kCount> Quotient(
-      const BinaryPolynomial<Kernel, kCount>& high) {
+  [[gnu::always_inline]] static BinaryPolynomial<Limbs, kCount> Quotient(
+      const BinaryPolynomial<Limbs, kCount>& high) {
     if constexpr (kGap >= kCount) {
       return high;
     } else {

@@ -27,17 +27,17 @@
 namespace pairingd::core {
 
 // Has `kBits` coefficients; the spare bits of its top limb are zero.
-template <typename Kernel, int kBits>
+template <typename Limbs, int kBits>
 class BinaryPolynomial {
  public:
-  static constexpr int kLimbs = (kBits - 1) / Kernel::kLimbBits + 1;
+  static constexpr int kLimbs = (kBits - 1) / Limbs::kLimbBits + 1;
   static constexpr int kWords = (kBits - 1) / 64 + 1;
-  using DoubleWidth = BinaryPolynomial<Kernel, 2 * kBits - 1>;
+  using DoubleWidth = BinaryPolynomial<Limbs, 2 * kBits - 1>;
 
   static BinaryPolynomial Zero() { return {}; }
   static BinaryPolynomial One() {
     BinaryPolynomial one{};
-    one.limbs_[0] = Kernel::template Ones<1>();
+    one.limbs_[0] = Limbs::template Ones<1>();
     return one;
   }
 
@@ -67,8 +67,8 @@ class BinaryPolynomial {
     DoubleWidth square;
 #pragma unroll
     for (int i = 0; i < DoubleWidth::kLimbs; ++i) {
-      square.limbs_[i] = i % 2 == 0 ? Kernel::SquareLow(limbs_[i / 2])
-                                    : Kernel::SquareHigh(limbs_[i / 2]);
+      square.limbs_[i] = i % 2 == 0 ? Limbs::SquareLow(limbs_[i / 2])
+                                    : Limbs::SquareHigh(limbs_[i / 2]);
     }
     return square;
   }
@@ -76,16 +76,16 @@ class BinaryPolynomial {
   // The `kCount` coefficients from that of t^`kFirst` up. A negative `kFirst`
   // multiplies by a power of t.
   template <int kFirst, int kCount = kBits>
-  [[gnu::always_inline]] BinaryPolynomial<Kernel, kCount> Slice() const {
-    constexpr int kShift = kFirst & (Kernel::kLimbBits - 1);
-    constexpr int kSkip = (kFirst - kShift) / Kernel::kLimbBits;
-    BinaryPolynomial<Kernel, kCount> slice;
+  [[gnu::always_inline]] BinaryPolynomial<Limbs, kCount> Slice() const {
+    constexpr int kShift = kFirst & (Limbs::kLimbBits - 1);
+    constexpr int kSkip = (kFirst - kShift) / Limbs::kLimbBits;
+    BinaryPolynomial<Limbs, kCount> slice;
 #pragma unroll
     for (int i = 0; i < slice.kLimbs; ++i) {
       if constexpr (kShift == 0) {
         slice.limbs_[i] = LimbOrZero(kSkip + i);
       } else {
-        slice.limbs_[i] = Kernel::template Funnel<kShift>(
+        slice.limbs_[i] = Limbs::template Funnel<kShift>(
             LimbOrZero(kSkip + i + 1), LimbOrZero(kSkip + i));
       }
     }
@@ -96,26 +96,26 @@ class BinaryPolynomial {
   // The coefficients of t^`kFirst`, t^(`kFirst` + 2) and so on.
   template <int kFirst>
   [[gnu::always_inline]] auto EveryOther() const {
-    BinaryPolynomial<Kernel, (kBits + 1 - kFirst) / 2> half;
+    BinaryPolynomial<Limbs, (kBits + 1 - kFirst) / 2> half;
 #pragma unroll
     for (int i = 0; i < half.kLimbs; ++i) {
-      half.limbs_[i] = Kernel::template EveryOther<kFirst>(
-          LimbOrZero(2 * i + 1), limbs_[2 * i]);
+      half.limbs_[i] = Limbs::template EveryOther<kFirst>(LimbOrZero(2 * i + 1),
+                                                          limbs_[2 * i]);
     }
     return half;
   }
 
   // even(t²) + t·odd(t²).
   [[gnu::always_inline]] static BinaryPolynomial Interleave(
-      const BinaryPolynomial<Kernel, (kBits + 1) / 2>& even,
-      const BinaryPolynomial<Kernel, kBits / 2>& odd) {
+      const BinaryPolynomial<Limbs, (kBits + 1) / 2>& even,
+      const BinaryPolynomial<Limbs, kBits / 2>& odd) {
     BinaryPolynomial whole;
 #pragma unroll
     for (int i = 0; i < kLimbs; ++i) {
       const Limb e = even.limbs_[i / 2];
       const Limb o = odd.LimbOrZero(i / 2);
-      whole.limbs_[i] = i % 2 == 0 ? Kernel::template Interleave<0>(e, o)
-                                   : Kernel::template Interleave<1>(e, o);
+      whole.limbs_[i] = i % 2 == 0 ? Limbs::template Interleave<0>(e, o)
+                                   : Limbs::template Interleave<1>(e, o);
     }
     return whole;
   }
@@ -123,41 +123,40 @@ class BinaryPolynomial {
   Mask IsZero() const {
     Limb any = limbs_[0];
     for (int i = 1; i < kLimbs; ++i) any |= limbs_[i];
-    return Kernel::IsZero(any);
+    return Limbs::IsZero(any);
   }
 
   static BinaryPolynomial Select(Mask mask, const BinaryPolynomial& a,
                                  const BinaryPolynomial& b) {
     BinaryPolynomial chosen;
     for (int i = 0; i < kLimbs; ++i) {
-      chosen.limbs_[i] = Kernel::Select(mask, a.limbs_[i], b.limbs_[i]);
+      chosen.limbs_[i] = Limbs::Select(mask, a.limbs_[i], b.limbs_[i]);
     }
     return chosen;
   }
 
   // `kWords` to a lane, lowest first, with no spare bit set.
-  static BinaryPolynomial Load(
-      LanePointers<const uint64_t, Kernel::kLanes> in) {
+  static BinaryPolynomial Load(LanePointers<const uint64_t, Limbs::kLanes> in) {
     BinaryPolynomial loaded;
 #pragma unroll
     for (int i = 0; i < kLimbs; ++i) {
-      loaded.limbs_[i] = Kernel::Load(in + i * kLimbWords, WordsInLimb(i));
+      loaded.limbs_[i] = Limbs::Load(in + i * kLimbWords, WordsInLimb(i));
     }
     return loaded;
   }
-  void Store(LanePointers<uint64_t, Kernel::kLanes> out) const {
+  void Store(LanePointers<uint64_t, Limbs::kLanes> out) const {
 #pragma unroll
     for (int i = 0; i < kLimbs; ++i) {
-      Kernel::Store(limbs_[i], WordsInLimb(i), out + i * kLimbWords);
+      Limbs::Store(limbs_[i], WordsInLimb(i), out + i * kLimbWords);
     }
   }
 
  private:
   template <typename, int>
   friend class BinaryPolynomial;
-  using Limb = typename Kernel::Limb;
-  using Product = typename Kernel::Product;
-  static constexpr int kLimbWords = Kernel::kLimbBits / 64;
+  using Limb = typename Limbs::Limb;
+  using Product = typename Limbs::Product;
+  static constexpr int kLimbWords = Limbs::kLimbBits / 64;
 
   static constexpr int WordsInLimb(int i) {
     return std::min(kLimbWords, kWords - i * kLimbWords);
@@ -166,8 +165,8 @@ class BinaryPolynomial {
     return 0 <= i && i < kLimbs ? limbs_[i] : Limb{};
   }
   [[gnu::always_inline]] void ClearSpareBits() {
-    if constexpr (kBits % Kernel::kLimbBits != 0) {
-      limbs_[kLimbs - 1] &= Kernel::template Ones<kBits % Kernel::kLimbBits>();
+    if constexpr (kBits % Limbs::kLimbBits != 0) {
+      limbs_[kLimbs - 1] &= Limbs::template Ones<kBits % Limbs::kLimbBits>();
     }
   }
 
@@ -227,20 +226,20 @@ class BinaryPolynomial {
     Product below{};
 #pragma unroll
     for (int k = 0; k < 2 * kCount - 1; ++k) {
-      if (k < kCount) diagonal[k] = Kernel::Multiply(a[k], b[k]);
+      if (k < kCount) diagonal[k] = Limbs::Multiply(a[k], b[k]);
       window = window ^ diagonal[k % kCount];
       Product column = window;
 #pragma unroll
       for (int i = 0; i < kCount; ++i) {
         const int j = k - i;
         if (i < j && j < kCount) {
-          column = column ^ Kernel::Multiply(a[i] ^ a[j], b[i] ^ b[j]);
+          column = column ^ Limbs::Multiply(a[i] ^ a[j], b[i] ^ b[j]);
         }
       }
-      out[k] = Kernel::Carry(column, below);
+      out[k] = Limbs::Carry(column, below);
       below = column;
     }
-    out[2 * kCount - 1] = Kernel::Carry(Product{}, below);
+    out[2 * kCount - 1] = Limbs::Carry(Product{}, below);
   }
 
   Limb limbs_[kLimbs];

@@ -1,5 +1,5 @@
 // The products of binary_polynomial.h on 128-bit limbs, for any width of
-// PCLMULQDQ. `Kernel` derives from this, and supplies:
+// PCLMULQDQ. `Limbs` derives from this, and supplies:
 //
 //   WordProduct<k>(a, b)   the instruction, whose immediate k picks the words
 //   FoldHalves(a, b)       the sum of a's two words, and above it that of b's
@@ -15,7 +15,7 @@
 
 namespace pairingd::core {
 
-template <typename Kernel, typename Limb>
+template <typename Limbs, typename Limb>
 struct CarrylessLimbs {
   static constexpr int kLimbBits = 128;
 
@@ -29,25 +29,24 @@ struct CarrylessLimbs {
   };
 
   [[gnu::always_inline]] static Product Multiply(Limb a, Limb b) {
-    const Limb sums = Kernel::FoldHalves(a, b);
-    return {Kernel::template WordProduct<0x00>(a, b),
-            Kernel::template WordProduct<0x11>(a, b),
-            Kernel::template WordProduct<0x01>(sums, sums)};
+    const Limb sums = Limbs::FoldHalves(a, b);
+    return {Limbs::template WordProduct<0x00>(a, b),
+            Limbs::template WordProduct<0x11>(a, b),
+            Limbs::template WordProduct<0x01>(sums, sums)};
   }
 
   [[gnu::always_inline]] static Limb Carry(const Product& product,
                                            const Product& below) {
     return product.low ^ below.high ^
-           Kernel::template Funnel<64>(
-               product.low ^ product.high ^ product.sums,
-               below.low ^ below.high ^ below.sums);
+           Limbs::template Funnel<64>(product.low ^ product.high ^ product.sums,
+                                      below.low ^ below.high ^ below.sums);
   }
 
   static Limb SquareLow(Limb a) {
-    return Kernel::template WordProduct<0x00>(a, a);
+    return Limbs::template WordProduct<0x00>(a, a);
   }
   static Limb SquareHigh(Limb a) {
-    return Kernel::template WordProduct<0x11>(a, a);
+    return Limbs::template WordProduct<0x11>(a, a);
   }
 
   template <int kCount>

@@ -152,8 +152,8 @@ struct Extension : CoefficientVector<Self, BaseField, kDegree> {
     }
   }
 
-  Self Tighten() const {
-    return Generate([&](int i) { return c[i].Tighten(); });
+  Self WeakReduce() const {
+    return Generate([&](int i) { return c[i].WeakReduce(); });
   }
 
   [[gnu::noinline]] Self operator*(const Self& b) const {

@@ -54,7 +54,7 @@ concept Field = requires(const F a, F* out, Mask mask, typename F::Wide wide) {
   { F::Reduce(wide + wide - (-wide)) } -> std::same_as<F>;
   // The same value. In a field whose sums are not reduced, an element that is
   // fed back through additions alone must pass through here now and then.
-  { a.Tighten() } -> std::same_as<F>;
+  { a.WeakReduce() } -> std::same_as<F>;
 
   // The wire format, `kBytes` to a lane. FromBytes reports the lanes that held
   // a canonical string; the others get some element of the field.
@@ -76,7 +76,7 @@ struct EagerReduction {
   static F MulWide(const F& a, const F& b) { return a * b; }
   static F SquareWide(const F& a) { return a.Square(); }
   static F Reduce(const F& a) { return a; }
-  F Tighten() const { return static_cast<const F&>(*this); }
+  F WeakReduce() const { return static_cast<const F&>(*this); }
 };
 
 template <Field F>

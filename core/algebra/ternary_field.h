@@ -20,10 +20,10 @@
 
 namespace pairingd::core {
 
-template <typename Kernel>
-class TernaryField : public EagerReduction<TernaryField<Kernel>> {
+template <typename Representation>
+class TernaryField : public EagerReduction<TernaryField<Representation>> {
  public:
-  using Modulus = typename Kernel::Modulus;
+  using Modulus = typename Representation::Modulus;
 
   static constexpr int kLanes = 1;
   static constexpr int kCharacteristic = 3;
@@ -45,13 +45,13 @@ class TernaryField : public EagerReduction<TernaryField<Kernel>> {
   }
   TernaryField operator-() const { return TernaryField(-value_); }
   [[gnu::noinline]] TernaryField operator*(const TernaryField& b) const {
-    return TernaryField(Kernel::Multiply(value_, b.value_));
+    return TernaryField(Representation::Multiply(value_, b.value_));
   }
   TernaryField Square() const { return *this * *this; }
 
   // Cubing is linear, and costs a fraction of a product.
   [[gnu::noinline]] TernaryField Cube() const {
-    return TernaryField(Kernel::Cube(value_));
+    return TernaryField(Representation::Cube(value_));
   }
 
   // This element to the power 3^`count`.
@@ -87,7 +87,8 @@ class TernaryField : public EagerReduction<TernaryField<Kernel>> {
 
   static TernaryField Select(Mask mask, const TernaryField& a,
                              const TernaryField& b) {
-    return TernaryField(Kernel::Select(mask.Word(), a.value_, b.value_));
+    return TernaryField(
+        Representation::Select(mask.Word(), a.value_, b.value_));
   }
 
   static Mask FromBytes(LanePointers<const uint8_t, 1> bytes,
@@ -103,17 +104,17 @@ class TernaryField : public EagerReduction<TernaryField<Kernel>> {
 
   // On every kernel, the words are the two planes of ternary_codec.h.
   static TernaryField Load(LanePointers<const uint64_t, 1> words) {
-    return TernaryField(Kernel::Load(words[0]));
+    return TernaryField(Representation::Load(words[0]));
   }
   void Store(LanePointers<uint64_t, 1> words) const { value_.Store(words[0]); }
 
  private:
   using Planes = std::array<uint64_t, kWords>;
 
-  explicit TernaryField(const Kernel& value) : value_(value) {}
+  explicit TernaryField(const Representation& value) : value_(value) {}
 
   static TernaryField FromPlanes(const Planes& planes) {
-    return TernaryField(Kernel::Load(planes.data()));
+    return TernaryField(Representation::Load(planes.data()));
   }
   Planes ToPlanes() const {
     Planes planes;
@@ -129,7 +130,7 @@ class TernaryField : public EagerReduction<TernaryField<Kernel>> {
         [](const TernaryField& a, const TernaryField& b) { return a * b; });
   }
 
-  Kernel value_;
+  Representation value_;
 };
 
 }  // namespace pairingd::core

@@ -13,11 +13,11 @@ namespace pairingd::core {
 
 // `T` is trivially destructible.
 template <typename T>
-class Running {
+class DoubleBuffer {
  public:
   // Uninitialised.
-  Running() = default;
-  explicit Running(const T& first) { places_[0] = first; }
+  DoubleBuffer() = default;
+  explicit DoubleBuffer(const T& first) { places_[0] = first; }
 
   const T& operator*() const { return places_[current_]; }
   const T* operator->() const { return &places_[current_]; }
@@ -25,7 +25,7 @@ class Running {
   // Takes the value of `next()`, which may read the present one. That lasts
   // until the call after this.
   template <typename Function>
-  [[gnu::always_inline]] void Become(Function next) {
+  [[gnu::always_inline]] void Update(Function next) {
     ::new (&places_[1 - current_]) T(next());
     current_ = 1 - current_;
   }

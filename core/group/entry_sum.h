@@ -58,19 +58,19 @@ class EntrySum {
       requires(const Affine g) { G::AddFinite(g, g); };
 
   void Join(const Affine& term) {
-    sum_.Become(
+    sum_.Update(
         [&] { return empty_ ? G::ToProjective(term) : G::Add(*sum_, term); });
     empty_ = false;
   }
   void Join(const Projective& term) {
-    sum_.Become([&] { return empty_ ? term : G::Add(*sum_, term); });
+    sum_.Update([&] { return empty_ ? term : G::Add(*sum_, term); });
     empty_ = false;
   }
 
   bool holding_ = false;
   bool empty_ = true;
   Affine held_;
-  Running<Projective> sum_;
+  DoubleBuffer<Projective> sum_;
 };
 
 }  // namespace pairingd::core

@@ -25,14 +25,14 @@
 namespace pairingd::core {
 
 template <PrimeOrderGroup G>
-class TableMultiples {
+class FixedBaseMultiplier {
   using F = typename G::Coordinate;
   using Affine = typename G::Affine;
   using Projective = typename G::Projective;
   using W = Windows<G, G::kTableBase>;
 
  public:
-  explicit TableMultiples(const Order& order)
+  explicit FixedBaseMultiplier(const Order& order)
       : recoder_(order, G::ScalarSplit(), G::kTableBase) {}
 
   static constexpr size_t kRowWords = G::kTableBase / 2 * G::kWords;
@@ -127,11 +127,11 @@ class TableMultiples {
       }
       lanes.Add(chosen, own, /*full=*/count == kWindowsAtOnce);
     }
-    Running<Projective> sum(lanes.Finish());
+    DoubleBuffer<Projective> sum(lanes.Finish());
     std::array<int, F::kLanes> sources;
     for (int distance = F::kLanes / 2; distance >= G::kParts; distance /= 2) {
       for (int i = 0; i < F::kLanes; ++i) sources[i] = i ^ distance;
-      sum.Become([&] { return G::Add(*sum, sum->Shuffle(sources)); });
+      sum.Update([&] { return G::Add(*sum, sum->Shuffle(sources)); });
     }
     const auto in_all_lanes = [&](int part) {
       sources.fill(part);
@@ -148,10 +148,10 @@ class TableMultiples {
   // The sum over i of psi^i of `part(i)`.
   template <typename Function>
   static Projective Horner(Function part) {
-    Running<Projective> sum(part(G::kParts - 1));
+    DoubleBuffer<Projective> sum(part(G::kParts - 1));
     if constexpr (G::kParts > 1) {
       for (int i = G::kParts - 2; i >= 0; --i) {
-        sum.Become([&] { return G::Add(part(i), G::Endomorphism(*sum)); });
+        sum.Update([&] { return G::Add(part(i), G::Endomorphism(*sum)); });
       }
     }
     return *sum;

@@ -78,15 +78,15 @@ typename G::Projective PublicMultiple(const Element& p,
   const auto term = [&](int i) -> const Element& {
     return n[i] > 0 ? positive[n[i] / 2] : negative[-n[i] / 2];
   };
-  Running<Projective> sum;
+  DoubleBuffer<Projective> sum;
   if constexpr (kProjective) {
-    sum.Become([&] { return term(n.size() - 1); });
+    sum.Update([&] { return term(n.size() - 1); });
   } else {
-    sum.Become([&] { return G::ToProjective(term(n.size() - 1)); });
+    sum.Update([&] { return G::ToProjective(term(n.size() - 1)); });
   }
   for (int i = n.size() - 2; i >= 0; --i) {
-    sum.Become([&] { return G::Double(*sum); });
-    if (n[i] != 0) sum.Become([&] { return G::Add(*sum, term(i)); });
+    sum.Update([&] { return G::Double(*sum); });
+    if (n[i] != 0) sum.Update([&] { return G::Add(*sum, term(i)); });
   }
   return *sum;
 }

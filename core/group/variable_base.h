@@ -17,13 +17,13 @@
 namespace pairingd::core {
 
 template <PrimeOrderGroup G>
-class Multiples {
+class VariableBaseMultiplier {
   using Affine = typename G::Affine;
   using Projective = typename G::Projective;
   using W = Windows<G, G::kWindowBase>;
 
  public:
-  explicit Multiples(const Order& order)
+  explicit VariableBaseMultiplier(const Order& order)
       : recoder_(order, G::ScalarSplit(), G::kWindowBase) {
     ABSL_CHECK_EQ(recoder_.parts(), G::kParts);
   }
@@ -43,13 +43,13 @@ class Multiples {
         }
       }
     }
-    Running<Projective> sum;
+    DoubleBuffer<Projective> sum;
     const int top = recoder_.windows() - 1;
     for (int window = top; window >= 0; --window) {
-      if (window < top) sum.Become([&] { return W::TimesBase(*sum); });
+      if (window < top) sum.Update([&] { return W::TimesBase(*sum); });
       for (int part = 0; part < G::kParts; ++part) {
         const Affine term = W::Choose(rows[part], digits.At(part, window));
-        sum.Become([&] {
+        sum.Update([&] {
           return window == top && part == 0 ? G::ToProjective(term)
                                             : G::Add(*sum, term);
         });

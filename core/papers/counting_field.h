@@ -59,10 +59,10 @@ class CountingField : public EagerReduction<CountingField<F>> {
   // Out of line, because what is counted needs no speed and should compile
   // quickly.
   [[gnu::noinline]] CountingField operator+(const CountingField& b) const {
-    return CountingField((value_ + b.value_).Tighten());
+    return CountingField((value_ + b.value_).WeakReduce());
   }
   [[gnu::noinline]] CountingField operator-(const CountingField& b) const {
-    return CountingField((value_ - b.value_).Tighten());
+    return CountingField((value_ - b.value_).WeakReduce());
   }
   [[gnu::noinline]] CountingField operator-() const {
     return CountingField(-value_);

@@ -12,15 +12,15 @@ PAIRINGD_END_AVX2
 namespace pairingd::core {
 
 std::unique_ptr<Suite> CreateAvx2Ss2271() {
-  return std::make_unique<KernelSuite<Ss2<Avx2BinaryKernel, Ss2271Params>>>();
+  return std::make_unique<KernelSuite<Ss2<Avx2BinaryLimbs, Ss2271Params>>>();
 }
 
 std::unique_ptr<Suite> CreateAvx2Ss21223() {
-  return std::make_unique<KernelSuite<Ss2<Avx2BinaryKernel, Ss21223Params>>>();
+  return std::make_unique<KernelSuite<Ss2<Avx2BinaryLimbs, Ss21223Params>>>();
 }
 
 std::unique_ptr<Suite> CreateAvx2Tz2103() {
-  return std::make_unique<KernelSuite<Tz2<Avx2BinaryKernel, Tz2103Params>>>();
+  return std::make_unique<KernelSuite<Tz2<Avx2BinaryLimbs, Tz2103Params>>>();
 }
 
 }  // namespace pairingd::core

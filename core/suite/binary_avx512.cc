@@ -12,16 +12,15 @@ PAIRINGD_END_AVX512
 namespace pairingd::core {
 
 std::unique_ptr<Suite> CreateAvx512Ss2271() {
-  return std::make_unique<KernelSuite<Ss2<Avx512BinaryKernel, Ss2271Params>>>();
+  return std::make_unique<KernelSuite<Ss2<Avx512BinaryLimbs, Ss2271Params>>>();
 }
 
 std::unique_ptr<Suite> CreateAvx512Ss21223() {
-  return std::make_unique<
-      KernelSuite<Ss2<Avx512BinaryKernel, Ss21223Params>>>();
+  return std::make_unique<KernelSuite<Ss2<Avx512BinaryLimbs, Ss21223Params>>>();
 }
 
 std::unique_ptr<Suite> CreateAvx512Tz2103() {
-  return std::make_unique<KernelSuite<Tz2<Avx512BinaryKernel, Tz2103Params>>>();
+  return std::make_unique<KernelSuite<Tz2<Avx512BinaryLimbs, Tz2103Params>>>();
 }
 
 }  // namespace pairingd::core

@@ -11,17 +11,17 @@ namespace pairingd::core {
 
 std::unique_ptr<Suite> CreatePortableSs2271() {
   return std::make_unique<
-      KernelSuite<Ss2<PortableBinaryKernel, Ss2271Params>>>();
+      KernelSuite<Ss2<PortableBinaryLimbs, Ss2271Params>>>();
 }
 
 std::unique_ptr<Suite> CreatePortableSs21223() {
   return std::make_unique<
-      KernelSuite<Ss2<PortableBinaryKernel, Ss21223Params>>>();
+      KernelSuite<Ss2<PortableBinaryLimbs, Ss21223Params>>>();
 }
 
 std::unique_ptr<Suite> CreatePortableTz2103() {
   return std::make_unique<
-      KernelSuite<Tz2<PortableBinaryKernel, Tz2103Params>>>();
+      KernelSuite<Tz2<PortableBinaryLimbs, Tz2103Params>>>();
 }
 
 }  // namespace pairingd::core

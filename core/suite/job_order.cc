@@ -36,10 +36,11 @@ Encoding FormOf(const Job& job) {
   return UnderlyingForm(job.encoding);
 }
 
-// Appends the strands of the pairs that have lines, or of those that have none,
+// Appends the chunks of the pairs that have lines, or of those that have none,
 // and the job of each.
 void CutOneKind(Jobs<MillerJob> jobs, bool with_lines, int lanes,
-                std::vector<Strand>& strands, std::vector<MillerJob*>& owners) {
+                std::vector<MillerChunk>& chunks,
+                std::vector<MillerJob*>& owners) {
   std::vector<std::vector<const MillerJob::Pair*>> left(jobs.size());
   for (size_t i = 0; i < jobs.size(); ++i) {
     for (const MillerJob::Pair& pair : jobs[i]->pairs) {
@@ -49,20 +50,20 @@ void CutOneKind(Jobs<MillerJob> jobs, bool with_lines, int lanes,
       }
     }
   }
-  for (int depth = Strand::kMaxDepth; depth > 0; --depth) {
+  for (int depth = MillerChunk::kMaxDepth; depth > 0; --depth) {
     size_t count = 0;
     for (const auto& pairs : left) count += pairs.size() / depth;
     if (depth > 1) count -= count % lanes;
     for (size_t i = 0; count > 0; --count) {
       while (left[i].size() < depth) ++i;
-      Strand& strand = strands.emplace_back(Strand{.depth = depth});
-      std::copy(left[i].end() - depth, left[i].end(), strand.pairs);
+      MillerChunk& chunk = chunks.emplace_back(MillerChunk{.depth = depth});
+      std::copy(left[i].end() - depth, left[i].end(), chunk.pairs);
       left[i].resize(left[i].size() - depth);
       owners.push_back(jobs[i]);
     }
   }
-  while (strands.size() % lanes != 0) {
-    strands.push_back(strands.back());
+  while (chunks.size() % lanes != 0) {
+    chunks.push_back(chunks.back());
     owners.push_back(nullptr);
   }
 }
@@ -88,33 +89,33 @@ std::vector<SumJob*> SortByLength(Jobs<SumJob> jobs) {
   return sorted;
 }
 
-std::vector<Strand> CutIntoStrands(Jobs<MillerJob> jobs, int lanes,
-                                   size_t value_words) {
-  std::vector<Strand> strands;
+std::vector<MillerChunk> CutIntoChunks(Jobs<MillerJob> jobs, int lanes,
+                                       size_t value_words) {
+  std::vector<MillerChunk> chunks;
   std::vector<MillerJob*> owners;  // Null for a repeat.
-  CutOneKind(jobs, /*with_lines=*/false, lanes, strands, owners);
-  CutOneKind(jobs, /*with_lines=*/true, lanes, strands, owners);
+  CutOneKind(jobs, /*with_lines=*/false, lanes, chunks, owners);
+  CutOneKind(jobs, /*with_lines=*/true, lanes, chunks, owners);
 
   for (MillerJob* job : jobs) job->out = {.is_identity = true};
-  std::vector<size_t> offsets(strands.size());
-  for (size_t i = 0; i < strands.size(); ++i) {
+  std::vector<size_t> offsets(chunks.size());
+  for (size_t i = 0; i < chunks.size(); ++i) {
     if (owners[i] == nullptr) continue;
     MillerValue& value = owners[i]->out;
     offsets[i] = value.words.size();
     value.words.resize(offsets[i] + value_words);
     value.is_identity = false;
   }
-  for (size_t i = 0; i < strands.size(); ++i) {
-    strands[i].out = owners[i] == nullptr
-                         ? strands[i - 1].out
-                         : owners[i]->out.words.data() + offsets[i];
+  for (size_t i = 0; i < chunks.size(); ++i) {
+    chunks[i].out = owners[i] == nullptr
+                        ? chunks[i - 1].out
+                        : owners[i]->out.words.data() + offsets[i];
   }
-  return strands;
+  return chunks;
 }
 
-std::vector<FinalPowerTask> ListValues(Jobs<FinalPowerJob> jobs,
-                                       size_t value_words) {
-  std::vector<FinalPowerTask> tasks(jobs.size());
+std::vector<FinalExponentiationTask> ListValues(
+    Jobs<FinalExponentiationJob> jobs, size_t value_words) {
+  std::vector<FinalExponentiationTask> tasks(jobs.size());
   for (size_t i = 0; i < jobs.size(); ++i) {
     tasks[i].job = jobs[i];
     for (const MillerValue* factor : jobs[i]->factors) {
@@ -123,9 +124,9 @@ std::vector<FinalPowerTask> ListValues(Jobs<FinalPowerJob> jobs,
       }
     }
   }
-  std::ranges::sort(tasks, std::greater(), [](const FinalPowerTask& task) {
-    return task.values.size();
-  });
+  std::ranges::sort(
+      tasks, std::greater(),
+      [](const FinalExponentiationTask& task) { return task.values.size(); });
   return tasks;
 }
 

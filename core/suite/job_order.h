@@ -30,7 +30,7 @@ std::vector<SumJob*> SortByLength(Jobs<SumJob> jobs);
 
 // Pairs of one job that share a chain of squarings in one lane. Either all have
 // lines or none has, and none has the identity.
-struct Strand {
+struct MillerChunk {
   static constexpr int kMaxDepth = 8;
 
   const MillerJob::Pair* pairs[kMaxDepth];
@@ -39,26 +39,26 @@ struct Strand {
   uint64_t* out;
 };
 
-// Cuts jobs into strands, as deep as they can be while `lanes` stay full: many
+// Cuts jobs into chunks, as deep as they can be while `lanes` stay full: many
 // products get a lane each, and a lone one is spread out. Each run of `lanes`
-// strands has one shape; the last of a shape repeats to fill its run.
+// chunks has one shape; the last of a shape repeats to fill its run.
 //
-// A job's MillerValue is the list of its strands' values, `value_words` each,
+// A job's MillerValue is the list of its chunks' values, `value_words` each,
 // and this allocates it.
-std::vector<Strand> CutIntoStrands(Jobs<MillerJob> jobs, int lanes,
-                                   size_t value_words);
+std::vector<MillerChunk> CutIntoChunks(Jobs<MillerJob> jobs, int lanes,
+                                       size_t value_words);
 
-// The strands' values that a final power multiplies together.
-struct FinalPowerTask {
-  FinalPowerJob* job;
+// The chunks' values that a final exponentiation multiplies together.
+struct FinalExponentiationTask {
+  FinalExponentiationJob* job;
   std::vector<const uint64_t*> values;
   // To be moved to `job`.
   Element out;
 };
 
 // The longest first.
-std::vector<FinalPowerTask> ListValues(Jobs<FinalPowerJob> jobs,
-                                       size_t value_words);
+std::vector<FinalExponentiationTask> ListValues(
+    Jobs<FinalExponentiationJob> jobs, size_t value_words);
 
 }  // namespace pairingd::core
 

@@ -52,20 +52,21 @@ class KernelGroup : public Interface {
 
   void Tabulate(Jobs<TabulateJob> jobs) const override {
     std::vector<uint64_t*> rows;
-    ForEachBatch<F>(jobs, [&](const Batch<F, TabulateJob>& batch) {
-      const auto base = batch.template Load<G>(
+    ForEachLaneSet<F>(jobs, [&](const LaneSet<F, TabulateJob>& set) {
+      const auto base = set.template Load<G>(
           [](const TabulateJob& job) -> auto& { return *job.base; });
-      const WordsOut<F> tables = batch.Allocate(tables_.words(), base.identity);
+      const WordsOut<F> tables = set.Allocate(tables_.words(), base.identity);
       tables_.StartTable(base, tables);
-      for (int lane = 0; lane < batch.size(); ++lane) {
+      for (int lane = 0; lane < set.size(); ++lane) {
         for (int row = 0; row < tables_.rows(); ++row) {
-          rows.push_back(tables[lane] + row * TableMultiples<G>::kRowWords);
+          rows.push_back(tables[lane] +
+                         row * FixedBaseMultiplier<G>::kRowWords);
         }
       }
     });
-    ForEachBatch<F, uint64_t>(rows, [](const Batch<F, uint64_t>& batch) {
-      TableMultiples<G>::FinishRow(
-          batch.Pointers([](uint64_t& first) { return &first; }));
+    ForEachLaneSet<F, uint64_t>(rows, [](const LaneSet<F, uint64_t>& set) {
+      FixedBaseMultiplier<G>::FinishRow(
+          set.Pointers([](uint64_t& first) { return &first; }));
     });
   }
 
@@ -77,19 +78,19 @@ class KernelGroup : public Interface {
 
   void Sum(Jobs<SumJob> jobs) const override {
     const Element identity = {SecretVector<uint64_t>(G::kWords), true};
-    ForEachBatch<F, SumJob>(SortByLength(jobs), [&](const auto& batch) {
+    ForEachLaneSet<F, SumJob>(SortByLength(jobs), [&](const auto& set) {
       Projective sum = G::Identity();
-      for (size_t i = 0; i < batch[0].terms.size(); ++i) {
+      for (size_t i = 0; i < set[0].terms.size(); ++i) {
         const auto term = [&](const SumJob& job) {
           return i < job.terms.size() ? job.terms[i] : SumJob::Term{&identity};
         };
         const Affine next = G::Negate(
-            batch.template Load<G>(
+            set.template Load<G>(
                 [&](const SumJob& job) -> auto& { return *term(job).element; }),
-            batch.Where([&](const SumJob& job) { return term(job).negate; }));
+            set.Where([&](const SumJob& job) { return term(job).negate; }));
         sum = i == 0 ? G::ToProjective(next) : G::Add(sum, next);
       }
-      batch.template Store<G>(Normalize<G>(sum));
+      set.template Store<G>(Normalize<G>(sum));
     });
   }
 
@@ -97,8 +98,8 @@ class KernelGroup : public Interface {
   static constexpr bool kLibraryMultiplies =
       requires(const Affine p, const Scalar k) { G::Multiply(p, k); };
 
-  static Affine Bases(const Batch<F, MultiplyJob>& batch) {
-    return batch.template Load<G>(
+  static Affine Bases(const LaneSet<F, MultiplyJob>& set) {
+    return set.template Load<G>(
         [](const MultiplyJob& job) -> auto& { return *job.base; });
   }
 
@@ -106,44 +107,44 @@ class KernelGroup : public Interface {
   void MultiplyAlike(Jobs<MultiplyJob> jobs) const {
     if constexpr (kLibraryMultiplies) {
       if (!HasTable(*jobs[0])) {
-        return ForEachBatch<F>(jobs, [](const Batch<F, MultiplyJob>& batch) {
-          batch.template Store<G>(G::Multiply(Bases(batch), *batch[0].scalar));
+        return ForEachLaneSet<F>(jobs, [](const LaneSet<F, MultiplyJob>& set) {
+          set.template Store<G>(G::Multiply(Bases(set), *set[0].scalar));
         });
       }
     }
     SecretVector<Projective> multiples;
     multiples.reserve((jobs.size() + F::kLanes - 1) / F::kLanes);
-    ForEachBatch<F>(jobs, [&](const Batch<F, MultiplyJob>& batch) {
-      multiples.push_back(MultiplyBatch(batch));
+    ForEachLaneSet<F>(jobs, [&](const LaneSet<F, MultiplyJob>& set) {
+      multiples.push_back(MultiplySet(set));
     });
     SecretVector<Affine> normalized(multiples.size());
     G::NormalizeAll(multiples, normalized);
     const Affine* next = normalized.data();
-    ForEachBatch<F>(jobs, [&](const Batch<F, MultiplyJob>& batch) {
-      batch.template Store<G>(*next++);
+    ForEachLaneSet<F>(jobs, [&](const LaneSet<F, MultiplyJob>& set) {
+      set.template Store<G>(*next++);
     });
   }
 
-  Projective MultiplyBatch(const Batch<F, MultiplyJob>& batch) const {
+  Projective MultiplySet(const LaneSet<F, MultiplyJob>& set) const {
     const auto scalars =
-        batch.Pointers([](const MultiplyJob& job) { return job.scalar; });
+        set.Pointers([](const MultiplyJob& job) { return job.scalar; });
     if constexpr (!kLibraryMultiplies) {
-      if (!HasTable(batch[0])) {
-        return multiples_.Multiply(Bases(batch), scalars);
+      if (!HasTable(set[0])) {
+        return multiples_.Multiply(Bases(set), scalars);
       }
     }
-    const WordsIn<F> tables = batch.Pointers(
+    const WordsIn<F> tables = set.Pointers(
         [](const MultiplyJob& job) { return job.table->words.data(); });
-    if constexpr (TableMultiples<G>::kSpreads) {
-      if (batch.size() == 1) {
+    if constexpr (FixedBaseMultiplier<G>::kSpreads) {
+      if (set.size() == 1) {
         return tables_.LoneMultiply(tables[0], *scalars[0]);
       }
     }
     return tables_.Multiply(tables, scalars);
   }
 
-  Multiples<G> multiples_;
-  TableMultiples<G> tables_;
+  VariableBaseMultiplier<G> multiples_;
+  FixedBaseMultiplier<G> tables_;
 };
 
 // `G` suits PointCodec, and also has:
@@ -176,50 +177,49 @@ class KernelPointGroup final : public KernelGroup<G, PointGroup> {
   const Element& generator() const override { return generator_; }
 
   void Decode(Jobs<DecodeJob> jobs) const override {
-    ForEachBatch<F>(jobs, [&](const Batch<F, DecodeJob>& batch) {
+    ForEachLaneSet<F>(jobs, [&](const LaneSet<F, DecodeJob>& set) {
       typename Codec::Points points;
       bool any_well_formed = false;
-      for (int lane = 0; lane < batch.size(); ++lane) {
-        DecodeJob& job = batch[lane];
+      for (int lane = 0; lane < set.size(); ++lane) {
+        DecodeJob& job = set[lane];
         job.verdict = format_->Unpack(job.encoding, job.bytes, &points[lane]);
         any_well_formed |= job.verdict == Verdict::kOk;
       }
       if (!any_well_formed) return;
       const typename Codec::Decoded decoded =
-          DecodeBatch(points, /*lone=*/batch.size() == 1);
-      batch.template Store<G>(decoded.point);
-      for (int lane = 0; lane < batch.size(); ++lane) {
-        Verdict& verdict = batch[lane].verdict;
+          DecodeSet(points, /*lone=*/set.size() == 1);
+      set.template Store<G>(decoded.point);
+      for (int lane = 0; lane < set.size(); ++lane) {
+        Verdict& verdict = set[lane].verdict;
         if (verdict == Verdict::kOk) verdict = decoded.VerdictOf(lane);
       }
     });
   }
 
   void Encode(Jobs<EncodeJob> jobs) const override {
-    ForEachBatch<F>(jobs, [&](const Batch<F, EncodeJob>& batch) {
-      const typename Codec::Points points =
-          Codec::Encode(batch.template Load<G>(
-              [](const EncodeJob& job) -> auto& { return *job.element; }));
-      for (int lane = 0; lane < batch.size(); ++lane) {
-        batch[lane].out = format_->Pack(batch[lane].encoding, points[lane]);
+    ForEachLaneSet<F>(jobs, [&](const LaneSet<F, EncodeJob>& set) {
+      const typename Codec::Points points = Codec::Encode(set.template Load<G>(
+          [](const EncodeJob& job) -> auto& { return *job.element; }));
+      for (int lane = 0; lane < set.size(); ++lane) {
+        set[lane].out = format_->Pack(set[lane].encoding, points[lane]);
       }
     });
   }
 
   void Hash(Jobs<HashJob> jobs) const override {
-    ForEachBatch<F>(jobs, [&](const Batch<F, HashJob>& batch) {
+    ForEachLaneSet<F>(jobs, [&](const LaneSet<F, HashJob>& set) {
       HashInput inputs[F::kLanes];
-      for (int lane = 0; lane < batch.size(); ++lane) {
-        inputs[lane] = {batch[lane].message, batch[lane].dst};
+      for (int lane = 0; lane < set.size(); ++lane) {
+        inputs[lane] = {set[lane].message, set[lane].dst};
       }
-      batch.template Store<G>(
-          G::Hash(*format_, std::span(inputs).first(batch.size())));
+      set.template Store<G>(
+          G::Hash(*format_, std::span(inputs).first(set.size())));
     });
   }
 
  private:
-  typename Codec::Decoded DecodeBatch(typename Codec::Points& points,
-                                      bool lone) const {
+  typename Codec::Decoded DecodeSet(typename Codec::Points& points,
+                                    bool lone) const {
     if constexpr (requires { G::LoneDecode(*format_, points); }) {
       if (lone) return G::LoneDecode(*format_, points);
     }
@@ -250,23 +250,23 @@ class KernelValueGroup final : public KernelGroup<G, Group> {
 
   void Decode(Jobs<DecodeJob> jobs) const override {
     for (const std::vector<DecodeJob*>& alike : SortByForm(jobs)) {
-      ForEachBatch<F, DecodeJob>(alike, DecodeBatch);
+      ForEachLaneSet<F, DecodeJob>(alike, DecodeSet);
     }
   }
 
   void Encode(Jobs<EncodeJob> jobs) const override {
     for (const std::vector<EncodeJob*>& alike : SortByForm(jobs)) {
-      ForEachBatch<F, EncodeJob>(alike, EncodeBatch);
+      ForEachLaneSet<F, EncodeJob>(alike, EncodeSet);
     }
   }
 
  private:
-  static void DecodeBatch(const Batch<F, DecodeJob>& batch) {
-    const Encoding form = UnderlyingForm(batch[0].encoding);
+  static void DecodeSet(const LaneSet<F, DecodeJob>& set) {
+    const Encoding form = UnderlyingForm(set[0].encoding);
     const size_t size = Codec::SizeOf(form);
     SecretVector<uint8_t> bytes(F::kLanes * size);
-    for (int lane = 0; lane < batch.size(); ++lane) {
-      const DecodeJob& job = batch[lane];
+    for (int lane = 0; lane < set.size(); ++lane) {
+      const DecodeJob& job = set[lane];
       if (job.bytes.size() != size) continue;
       ToUnderlyingForm(
           job.encoding,
@@ -275,25 +275,24 @@ class KernelValueGroup final : public KernelGroup<G, Group> {
     }
     const typename Codec::Decoded decoded =
         Codec::Decode(form, BytesIn<F>::Strided(bytes.data(), size));
-    batch.template Store<G>(decoded.value);
-    for (int lane = 0; lane < batch.size(); ++lane) {
-      batch[lane].verdict = batch[lane].bytes.size() == size
-                                ? decoded.VerdictOf(lane)
-                                : Verdict::kWrongLength;
+    set.template Store<G>(decoded.value);
+    for (int lane = 0; lane < set.size(); ++lane) {
+      set[lane].verdict = set[lane].bytes.size() == size
+                              ? decoded.VerdictOf(lane)
+                              : Verdict::kWrongLength;
     }
   }
 
-  static void EncodeBatch(const Batch<F, EncodeJob>& batch) {
-    const Encoding form = UnderlyingForm(batch[0].encoding);
+  static void EncodeSet(const LaneSet<F, EncodeJob>& set) {
+    const Encoding form = UnderlyingForm(set[0].encoding);
     const size_t size = Codec::SizeOf(form);
     SecretVector<uint8_t> bytes(F::kLanes * size);
-    Codec::Encode(form,
-                  batch.template Load<G>([](const EncodeJob& job) -> auto& {
-                    return *job.element;
-                  }),
+    Codec::Encode(form, set.template Load<G>([](const EncodeJob& job) -> auto& {
+      return *job.element;
+    }),
                   BytesOut<F>::Strided(bytes.data(), size));
-    for (int lane = 0; lane < batch.size(); ++lane) {
-      EncodeJob& job = batch[lane];
+    for (int lane = 0; lane < set.size(); ++lane) {
+      EncodeJob& job = set[lane];
       job.out.resize(size);
       FromUnderlyingForm(job.encoding, {&bytes[lane * size], size},
                          {reinterpret_cast<uint8_t*>(job.out.data()), size});

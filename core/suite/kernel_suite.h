@@ -27,10 +27,10 @@ namespace pairingd::core {
 // and `Gt`, and has, with Value = Gt::Projective:
 //
 //   static constexpr BigUint kOrder;
-//   // A product of up to Strand::kMaxDepth pairs, none with the identity.
+//   // A product of up to MillerChunk::kMaxDepth pairs, none with the identity.
 //   static Value MillerLoop(span<const G1::Affine>, span<const G2::Affine>);
 //   // The class of the pairing value, in the quotient group.
-//   static Value FinalPower(const Value&);
+//   static Value FinalExponentiation(const Value&);
 //
 // Where lines save time, it also has:
 //
@@ -41,7 +41,7 @@ namespace pairingd::core {
 //   static Value MillerLoop(span<const Affine>, span<const WordsIn>);
 //
 // Where a lone request can put the spare lanes to work, it may have
-// `LoneMillerLoop` and `LoneFinalPower`, for operands and results that
+// `LoneMillerLoop` and `LoneFinalExponentiation`, for operands and results that
 // are the same in all lanes.
 template <typename Pairing>
 class KernelSuite final : public Suite {
@@ -83,42 +83,46 @@ class KernelSuite final : public Suite {
 
   void PrepareLines(Jobs<LinesJob> jobs) const override {
     if constexpr (kHasLines) {
-      ForEachBatch<F>(jobs, [](const Batch<F, LinesJob>& batch) {
-        const auto point = batch.template Load<typename Pairing::LinesGroup>(
+      ForEachLaneSet<F>(jobs, [](const LaneSet<F, LinesJob>& set) {
+        const auto point = set.template Load<typename Pairing::LinesGroup>(
             [](const LinesJob& job) -> auto& { return *job.point; });
         Pairing::PrepareLines(
-            point, batch.Allocate(Pairing::kLinesWords, point.identity));
+            point, set.Allocate(Pairing::kLinesWords, point.identity));
       });
     }
   }
 
   void MillerLoop(Jobs<MillerJob> jobs) const override {
-    std::vector<Strand> strands =
-        CutIntoStrands(jobs, F::kLanes, Value::kWords);
-    ForEachBatch<F, Strand>(AddressesOf(strands), [](const auto& batch) {
-      MillerBatch(batch).Store(
-          batch.Pointers([](const Strand& strand) { return strand.out; }));
+    std::vector<MillerChunk> chunks =
+        CutIntoChunks(jobs, F::kLanes, Value::kWords);
+    ForEachLaneSet<F, MillerChunk>(AddressesOf(chunks), [](const auto& set) {
+      MillerSet(set).Store(
+          set.Pointers([](const MillerChunk& chunk) { return chunk.out; }));
     });
   }
 
-  void FinalPower(Jobs<FinalPowerJob> jobs) const override {
-    std::vector<FinalPowerTask> tasks = ListValues(jobs, Value::kWords);
+  void FinalExponentiation(Jobs<FinalExponentiationJob> jobs) const override {
+    std::vector<FinalExponentiationTask> tasks =
+        ListValues(jobs, Value::kWords);
     uint64_t one[Value::kWords];
     Value::One().Store(WordsOut<F>::Broadcast(one));
-    ForEachBatch<F, FinalPowerTask>(AddressesOf(tasks), [&](const auto& batch) {
-      const auto factor = [&](size_t i) {
-        return Value::Load(batch.Pointers([&](const FinalPowerTask& task) {
-          return i < task.values.size() ? task.values[i] : one;
-        }));
-      };
-      Value product = factor(0);
-      for (size_t i = 1; i < batch[0].values.size(); ++i) {
-        product = product * factor(i);
-      }
-      batch.template Store<Gt>(
-          Normalize<Gt>(FinalPowerOf(product, /*lone=*/batch.size() == 1)));
-    });
-    for (FinalPowerTask& task : tasks) task.job->out = std::move(task.out);
+    ForEachLaneSet<F, FinalExponentiationTask>(
+        AddressesOf(tasks), [&](const auto& set) {
+          const auto factor = [&](size_t i) {
+            return Value::Load(
+                set.Pointers([&](const FinalExponentiationTask& task) {
+                  return i < task.values.size() ? task.values[i] : one;
+                }));
+          };
+          Value product = factor(0);
+          for (size_t i = 1; i < set[0].values.size(); ++i) {
+            product = product * factor(i);
+          }
+          set.template Store<Gt>(Normalize<Gt>(
+              FinalExponentiationOf(product, /*lone=*/set.size() == 1)));
+        });
+    for (FinalExponentiationTask& task : tasks)
+      task.job->out = std::move(task.out);
   }
 
  private:
@@ -138,59 +142,60 @@ class KernelSuite final : public Suite {
   // point, so a side that `takes_signs` is negated where the pair says invert.
   template <typename G>
   static SecretVector<typename G::Affine> LoadSide(
-      const Batch<F, Strand>& batch, const Element* MillerJob::Pair::* member,
-      bool takes_signs) {
+      const LaneSet<F, MillerChunk>& set,
+      const Element* MillerJob::Pair::* member, bool takes_signs) {
     SecretVector<typename G::Affine> points;
-    points.reserve(batch[0].depth);
-    for (int i = 0; i < batch[0].depth; ++i) {
+    points.reserve(set[0].depth);
+    for (int i = 0; i < set[0].depth; ++i) {
       points.push_back(
-          G::Negate(batch.template Load<G>([&](const Strand& s) -> auto& {
+          G::Negate(set.template Load<G>([&](const MillerChunk& s) -> auto& {
             return *(s.pairs[i]->*member);
           }),
-                    batch.Where([&](const Strand& s) {
+                    set.Where([&](const MillerChunk& s) {
                       return takes_signs && s.pairs[i]->invert;
                     })));
     }
     return points;
   }
 
-  static Value MillerBatch(const Batch<F, Strand>& batch) {
+  static Value MillerSet(const LaneSet<F, MillerChunk>& set) {
     if constexpr (kHasLines) {
-      if (batch[0].pairs[0]->lines != nullptr) {
-        std::vector<WordsIn<F>> lines(batch[0].depth);
+      if (set[0].pairs[0]->lines != nullptr) {
+        std::vector<WordsIn<F>> lines(set[0].depth);
         for (size_t i = 0; i < lines.size(); ++i) {
-          lines[i] = batch.Pointers(
-              [&](const Strand& s) { return s.pairs[i]->lines->words.data(); });
+          lines[i] = set.Pointers([&](const MillerChunk& s) {
+            return s.pairs[i]->lines->words.data();
+          });
         }
         return MillerLoopOf(
-            batch,
+            set,
             LoadSide<std::conditional_t<kLinesOfG2, G1, G2>>(
-                batch, kLinesOfG2 ? &MillerJob::Pair::g1 : &MillerJob::Pair::g2,
+                set, kLinesOfG2 ? &MillerJob::Pair::g1 : &MillerJob::Pair::g2,
                 true),
             lines);
       }
     }
-    return MillerLoopOf(batch, LoadSide<G1>(batch, &MillerJob::Pair::g1, true),
-                        LoadSide<G2>(batch, &MillerJob::Pair::g2, false));
+    return MillerLoopOf(set, LoadSide<G1>(set, &MillerJob::Pair::g1, true),
+                        LoadSide<G2>(set, &MillerJob::Pair::g2, false));
   }
 
   template <typename P, typename Q>
-  static Value MillerLoopOf(const Batch<F, Strand>& batch, const P& p,
+  static Value MillerLoopOf(const LaneSet<F, MillerChunk>& set, const P& p,
                             const Q& q) {
     if constexpr (requires { Pairing::LoneMillerLoop(p, q); }) {
-      // Spare lanes repeat the last strand.
-      if (batch[0].out == batch[F::kLanes - 1].out) {
+      // Spare lanes repeat the last chunk.
+      if (set[0].out == set[F::kLanes - 1].out) {
         return Pairing::LoneMillerLoop(p, q);
       }
     }
     return Pairing::MillerLoop(p, q);
   }
 
-  static Value FinalPowerOf(const Value& f, bool lone) {
-    if constexpr (requires { Pairing::LoneFinalPower(f); }) {
-      if (lone) return Pairing::LoneFinalPower(f);
+  static Value FinalExponentiationOf(const Value& f, bool lone) {
+    if constexpr (requires { Pairing::LoneFinalExponentiation(f); }) {
+      if (lone) return Pairing::LoneFinalExponentiation(f);
     }
-    return Pairing::FinalPower(f);
+    return Pairing::FinalExponentiation(f);
   }
 
   Order order_;

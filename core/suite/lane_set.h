@@ -20,9 +20,9 @@ namespace pairingd::core {
 // From one job to as many as `F` has lanes. Spare lanes read the last job's
 // operands, and their results are dropped.
 template <Field F, typename Job>
-class Batch {
+class LaneSet {
  public:
-  explicit Batch(Jobs<Job> jobs) : jobs_(jobs) {}
+  explicit LaneSet(Jobs<Job> jobs) : jobs_(jobs) {}
 
   int size() const { return jobs_.size(); }
   Job& operator[](int lane) const { return *jobs_[std::min(lane, size() - 1)]; }
@@ -80,11 +80,11 @@ class Batch {
   mutable SecretVector<uint64_t> dropped_;
 };
 
-// Calls `run` with Batches that together hold `jobs`.
+// Calls `run` with LaneSets that together hold `jobs`.
 template <Field F, typename Job, typename Function>
-void ForEachBatch(Jobs<Job> jobs, Function run) {
+void ForEachLaneSet(Jobs<Job> jobs, Function run) {
   for (size_t first = 0; first < jobs.size(); first += F::kLanes) {
-    run(Batch<F, Job>(
+    run(LaneSet<F, Job>(
         jobs.subspan(first, std::min<size_t>(F::kLanes, jobs.size() - first))));
   }
 }

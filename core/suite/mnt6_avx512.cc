@@ -11,8 +11,8 @@ PAIRINGD_END_AVX512
 namespace pairingd::core {
 
 std::unique_ptr<Suite> CreateAvx512Mnt159() {
-  using Fp = Avx512PrimeField<Mnt159Params::kPrime>;
-  return std::make_unique<KernelSuite<Mnt6<Mnt159Params, Fp>>>();
+  using Fp = Avx512PrimeField<Mnt6159Params::kPrime>;
+  return std::make_unique<KernelSuite<Mnt6<Mnt6159Params, Fp>>>();
 }
 
 }  // namespace pairingd::core

@@ -10,8 +10,8 @@
 namespace pairingd::core {
 
 std::unique_ptr<Suite> CreatePortableMnt159() {
-  using Fp = PortablePrimeField<Mnt159Params::kPrime>;
-  return std::make_unique<KernelSuite<Mnt6<Mnt159Params, Fp>>>();
+  using Fp = PortablePrimeField<Mnt6159Params::kPrime>;
+  return std::make_unique<KernelSuite<Mnt6<Mnt6159Params, Fp>>>();
 }
 
 }  // namespace pairingd::core

@@ -13,8 +13,8 @@ namespace pairingd::core {
 namespace {
 
 std::unique_ptr<Suite> CreateTracked() {
-  using Fp = Avx512PrimeField<Mnt159Params::kPrime, /*kTracked=*/true>;
-  return std::make_unique<KernelSuite<Mnt6<Mnt159Params, Fp>>>();
+  using Fp = Avx512PrimeField<Mnt6159Params::kPrime, /*kTracked=*/true>;
+  return std::make_unique<KernelSuite<Mnt6<Mnt6159Params, Fp>>>();
 }
 
 INSTANTIATE_TEST_SUITE_P(

@@ -6,8 +6,8 @@
 //
 //   MillerJob miller{.pairs = {{.g1 = &p, .g2 = &q}}};
 //   suite.MillerLoop({{&miller}});
-//   FinalPowerJob power{.factors = {&miller.out}};
-//   suite.FinalPower({{&power}});  // power.out is e(p, q).
+//   FinalExponentiationJob power{.factors = {&miller.out}};
+//   suite.FinalExponentiation({{&power}});  // power.out is e(p, q).
 //
 // No job affects another's result. A suite is immutable, and any number of
 // threads may call it at once. Operands must come from the same Suite object.
@@ -46,7 +46,7 @@ using Element = Opaque<struct ElementTag>;
 using Table = Opaque<struct TableTag>;
 // The part of a Miller loop that depends on one point alone.
 using Lines = Opaque<struct LinesTag>;
-// A product of pairings that lacks its final power.
+// A product of pairings that lacks its final exponentiation.
 using MillerValue = Opaque<struct MillerValueTag>;
 
 template <typename Job>
@@ -109,7 +109,7 @@ struct MillerJob {
   MillerValue out = {};
 };
 
-struct FinalPowerJob {
+struct FinalExponentiationJob {
   std::vector<const MillerValue*> factors;  // Any number.
   Element out = {};                         // In Suite::gt().
 };
@@ -164,7 +164,7 @@ class Suite {
 
   virtual void PrepareLines(Jobs<LinesJob> jobs) const = 0;
   virtual void MillerLoop(Jobs<MillerJob> jobs) const = 0;
-  virtual void FinalPower(Jobs<FinalPowerJob> jobs) const = 0;
+  virtual void FinalExponentiation(Jobs<FinalExponentiationJob> jobs) const = 0;
 };
 
 }  // namespace pairingd::core

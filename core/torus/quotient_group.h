@@ -72,7 +72,7 @@ struct QuotientGroup {
               g.identity, old,
               scaled + Extension::TimesGenerator(Out{tight, old[1]}));
         },
-        h, h[0].Tighten(), h.Scale(g.a));
+        h, h[0].WeakReduce(), h.Scale(g.a));
   }
 
   // (a + w)(b + w) takes one product. Neither operand is the identity.

@@ -85,10 +85,11 @@ Elements Pair(const ServedSuite& suite, const Elements& g1,
   const auto loops = Run(
       suite.miller, *suite.math, &core::Suite::MillerLoop, g1.size(),
       [&](size_t i) { return core::MillerJob{.pairs = {{&g1[i], &g2[i]}}}; });
-  return Outputs(Run(suite.final_power, *suite.math, &core::Suite::FinalPower,
-                     loops.size(), [&](size_t i) {
-                       return core::FinalPowerJob{.factors = {&loops[i].out}};
-                     }));
+  return Outputs(
+      Run(suite.final_power, *suite.math, &core::Suite::FinalExponentiation,
+          loops.size(), [&](size_t i) {
+            return core::FinalExponentiationJob{.factors = {&loops[i].out}};
+          }));
 }
 
 std::vector<std::string> Encode(const GroupSteps& steps,

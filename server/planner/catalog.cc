@@ -43,7 +43,8 @@ class StepMaker {
     }
     suite_.lines = Make("lines", math, &core::Suite::PrepareLines);
     suite_.miller = Make("miller_loop", math, &core::Suite::MillerLoop);
-    suite_.final_power = Make("final_power", math, &core::Suite::FinalPower);
+    suite_.final_power =
+        Make("final_power", math, &core::Suite::FinalExponentiation);
     MakeGroup("gt", 3, math.gt(), suite_.gt);
   }
 

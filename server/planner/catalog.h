@@ -49,7 +49,7 @@ struct ServedSuite {
   GroupSteps gt;
   Step<core::LinesJob> lines;
   Step<core::MillerJob> miller;
-  Step<core::FinalPowerJob> final_power;
+  Step<core::FinalExponentiationJob> final_power;
 };
 
 class Catalog {

@@ -194,7 +194,7 @@ Task Evaluator::MultiplyPairings(std::span<const core::MillerJob::Pair> pairs,
                                  Value& out) const {
   absl::FixedArray<core::MillerJob, 1> loops(
       CountMillerJobs(pairs.size(), suite_.miller.queue(), context_.alone));
-  core::FinalPowerJob power;
+  core::FinalExponentiationJob power;
   for (size_t i = 0; i < loops.size(); ++i) {
     loops[i].pairs.assign(
         pairs.begin() + pairs.size() * i / loops.size(),

@@ -111,7 +111,7 @@ TEST_P(PlannerTest, MultiplyAddsAndSubtractsInEitherGroup) {
   }
 }
 
-TEST_P(PlannerTest, BothSidesOfACheckShareOneFinalPower) {
+TEST_P(PlannerTest, BothSidesOfACheckShareOneFinalExponentiation) {
   const auto check = [&](uint32_t k) {
     return Run(MakeCheckRequest(suite_,
                                 {MakeFactor(Pairing(P(2), Q(3)), Scalar(5)),

@@ -162,8 +162,9 @@ class ToySuite : public core::Suite {
     }
   }
 
-  void FinalPower(Jobs<core::FinalPowerJob> jobs) const override {
-    for (core::FinalPowerJob* job : jobs) {
+  void FinalExponentiation(
+      Jobs<core::FinalExponentiationJob> jobs) const override {
+    for (core::FinalExponentiationJob* job : jobs) {
       uint64_t sum = 0;
       for (const core::MillerValue* factor : job->factors) {
         sum = Add(sum, factor->words.at(0));

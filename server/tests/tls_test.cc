@@ -41,7 +41,7 @@ class TlsTest : public ServerTest {
   }
 
   // Makes this test a client that trusts `authority` alone.
-  void Become(const CertificateAuthority& authority,
+  void Update(const CertificateAuthority& authority,
               const Identity& client = {}) {
     credentials_ = grpc::SslCredentials(
         {authority.pem(), client.key_pem, client.cert_pem});
@@ -49,7 +49,7 @@ class TlsTest : public ServerTest {
 
   bool Serves(const CertificateAuthority& authority,
               const Identity& client = {}) {
-    Become(authority, client);
+    Update(authority, client);
     return Call("ListSuites", "") == "0";
   }
 
@@ -69,7 +69,7 @@ class TlsTest : public ServerTest {
   }
 
   bool PairHitsTheCache(const Identity& client) {
-    Become(old_ca_, client);
+    Update(old_ca_, client);
     EXPECT_EQ(Call("Pair", CachedPair().SerializeAsString()), "0");
     return Parse<v1::PairResponse>(response_).cache_hit();
   }
@@ -135,7 +135,7 @@ TEST_F(TlsTest, EachClientCertificateHasItsOwnCacheEntries) {
 
   // A stream is its certificate's too.
   const auto stream_hits = [&](const Identity& client) {
-    Become(old_ca_, client);
+    Update(old_ca_, client);
     EXPECT_EQ(Call("Stream", BatchOf(1, CachedPair())), "0");
     return Parse<v1::StreamResponse>(response_)
         .results()
@@ -164,7 +164,7 @@ TEST_F(TlsTest, EachClientCertificateHasItsOwnCacheEntries) {
 
 TEST_F(TlsTest, ReloadsUnaskedAndKeepsOpenConnections) {
   Start(Flags());
-  Become(old_ca_);
+  Update(old_ca_);
   RawCall stream = Open("Stream");
   ASSERT_TRUE(stream.Write("") && stream.Read());
   Install(second_.cert_pem, second_.key_pem);

@@ -19,7 +19,7 @@ namespace pairingd::core {
 namespace {
 
 constexpr int kQ = 128;
-using Fq = BinaryField<PortableBinaryKernel, 7, 1>;
+using Fq = BinaryField<PortableBinaryLimbs, 7, 1>;
 // The reference works on integers. The identity has no coordinates.
 using Plain = std::optional<std::pair<int, int>>;
 

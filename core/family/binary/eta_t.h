@@ -23,7 +23,7 @@
 namespace pairingd::core {
 
 // No point is the identity. Miller values hold up to a factor in F(s), which
-// the final power removes.
+// the final exponentiation removes.
 template <Field F>
 struct BinaryEtaT {
   using Point = AffinePoint<F>;
@@ -75,8 +75,8 @@ struct BinaryEtaT {
                          Rotate(q, kSteps - 1), kSteps);
   }
 
-  // The value whose final power is the Tate pairing of p and φ(q). The Miller
-  // function gives its 2^d-th power, so q is divided by 2^d first.
+  // The value whose final exponentiation is the Tate pairing of p and φ(q). The
+  // Miller function gives its 2^d-th power, so q is divided by 2^d first.
   static Value MillerLoop(const Point& p, const Point& q) {
     return MillerFunction(p, Rotate(q, -kDegree));
   }
@@ -118,13 +118,13 @@ struct BinaryEtaT {
   // any basis of a quadratic extension of F(s). Passing to the class is the
   // power 1 - 2^2d, and conjugation inverts.
   template <Field Extension>
-  static Extension FinalPower(const Extension& f) {
-    return FinalPower(f, SquareCoefficients(f, kSteps));
+  static Extension FinalExponentiation(const Extension& f) {
+    return FinalExponentiation(f, SquareCoefficients(f, kSteps));
   }
 
   // The same where all lanes hold the same `f`, with a lane for each of its
   // four coefficients.
-  static Value LoneFinalPower(const Value& f) {
+  static Value LoneFinalExponentiation(const Value& f) {
     static_assert(kLanes == kTowerDegree<Value>);
     uint64_t words[Value::kWords];
     f.Store(WordsOut<F>::Broadcast(words));
@@ -132,7 +132,7 @@ struct BinaryEtaT {
         .Store(WordsOut<F>::Strided(words, F::kWords));
     const Value squared = Value::Load(WordsIn<F>::Broadcast(words));
     Wipe(words, sizeof(words));
-    return FinalPower(f, squared);
+    return FinalExponentiation(f, squared);
   }
 
  private:
@@ -140,7 +140,8 @@ struct BinaryEtaT {
 
   // `squared` is `f` with its coefficients in F_q squared n times.
   template <Field Extension>
-  static Extension FinalPower(const Extension& f, const Extension& squared) {
+  static Extension FinalExponentiation(const Extension& f,
+                                       const Extension& squared) {
     return (SquareBasis(f, kDegree) * f).Conjugate() *
            SquareBasis(squared, kSteps);
   }

@@ -47,12 +47,12 @@ struct Ss21223Params {
       "5a72789d69c9e275a72789d69c9c";
 };
 
-template <typename Kernel, typename Params>
+template <typename Limbs, typename Params>
 struct Ss2 {
   static constexpr int kM = Params::kM;
   static_assert(kM % 8 == 7, "or the curve has another number of points");
 
-  using Fq = BinaryField<Kernel, kM, Params::kJ>;
+  using Fq = BinaryField<Limbs, kM, Params::kJ>;
   using Fq4 = BinaryQuartic<Fq>;
   using EtaT = BinaryEtaT<Fq>;
 
@@ -136,17 +136,19 @@ struct Ss2 {
   static Fq4 MillerLoop(Points p, Points q) {
     return EtaT::Product(p, q, EtaT::MillerLoop);
   }
-  static Fq4 FinalPower(const Fq4& f) { return EtaT::FinalPower(f); }
+  static Fq4 FinalExponentiation(const Fq4& f) {
+    return EtaT::FinalExponentiation(f);
+  }
 
   static Fq4 LoneMillerLoop(Points p, Points q)
     requires(Fq::kLanes == 4)
   {
     return EtaT::Product(p, q, EtaT::LoneMillerLoop);
   }
-  static Fq4 LoneFinalPower(const Fq4& f)
+  static Fq4 LoneFinalExponentiation(const Fq4& f)
     requires(Fq::kLanes == 4)
   {
-    return EtaT::LoneFinalPower(f);
+    return EtaT::LoneFinalExponentiation(f);
   }
 
  private:

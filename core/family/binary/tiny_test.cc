@@ -31,7 +31,7 @@ struct TinySs2Params {
   static constexpr BigUint kCofactor = 5;
   static constexpr std::string_view kGenerator = "0275";
 };
-using TinySs2 = Ss2<PortableBinaryKernel, TinySs2Params>;
+using TinySs2 = Ss2<PortableBinaryLimbs, TinySs2Params>;
 
 // r = 1429.
 struct TinyTz2Params {
@@ -42,7 +42,7 @@ struct TinyTz2Params {
   static constexpr BigUint kCofactor = 13;
   static constexpr std::string_view kGenerator = "097876";
 };
-using TinyTz2 = Tz2<PortableBinaryKernel, TinyTz2Params>;
+using TinyTz2 = Tz2<PortableBinaryLimbs, TinyTz2Params>;
 
 template <typename Pairing>
 class TinyBinaryTest : public testing::Test {
@@ -50,8 +50,8 @@ class TinyBinaryTest : public testing::Test {
   static constexpr int kR = Pairing::kOrder.word(0);
 
   // Entry i is i times `generator`.
-  static std::vector<Element> Multiples(const Group& group,
-                                        const Element& generator) {
+  static std::vector<Element> VariableBaseMultiplier(const Group& group,
+                                                     const Element& generator) {
     std::vector<Element> all = Results(group, &Group::Sum, {SumJob{}});
     while (all.size() < kR) {
       all.push_back(Results(group, &Group::Sum,
@@ -81,9 +81,10 @@ class TinyBinaryTest : public testing::Test {
   const KernelSuite<Pairing> suite_;
   const PointGroup& g1_ = suite_.g1();
   const Group& gt_ = suite_.gt();
-  const std::vector<Element> points_ = Multiples(g1_, g1_.generator());
-  const std::vector<Element> values_ =
-      Multiples(gt_, PairAll(suite_, {points_[1]}, {points_[1]})[0]);
+  const std::vector<Element> points_ =
+      VariableBaseMultiplier(g1_, g1_.generator());
+  const std::vector<Element> values_ = VariableBaseMultiplier(
+      gt_, PairAll(suite_, {points_[1]}, {points_[1]})[0]);
 };
 
 // `pattern` with every value in its bytes `first` and `first` + 1.

@@ -12,7 +12,7 @@ namespace pairingd::core {
 namespace {
 
 constexpr int kM = 7;
-using Fq = BinaryField<PortableBinaryKernel, kM, 1>;
+using Fq = BinaryField<PortableBinaryLimbs, kM, 1>;
 
 // The element whose coefficients are the m-bit groups of `bits`.
 template <Field F>

@@ -39,12 +39,12 @@ struct Tz2103Params {
       "0a291045a22521af2c93e0847cbe1c0fa91a4ae32d5377611ab46a";
 };
 
-template <typename Kernel, typename Params>
+template <typename Limbs, typename Params>
 struct Tz2 {
   static constexpr int kM = Params::kM;
   static_assert(kM % 24 == 7, "or σ and the number of points differ");
 
-  using Fq = BinaryField<Kernel, kM, Params::kJ>;
+  using Fq = BinaryField<Limbs, kM, Params::kJ>;
   using Fq3 = BinaryCubic<Fq>;
   using Point = AffinePoint<Fq3>;
   using EtaT = BinaryEtaT<Fq3>;
@@ -110,7 +110,9 @@ struct Tz2 {
         }));
   }
 
-  static Fq12 FinalPower(const Fq12& f) { return EtaT::FinalPower(f); }
+  static Fq12 FinalExponentiation(const Fq12& f) {
+    return EtaT::FinalExponentiation(f);
+  }
 };
 
 }  // namespace pairingd::core

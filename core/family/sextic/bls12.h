@@ -132,7 +132,7 @@ struct Bls12381
   // (x - 1)^2 (x + p) (x^2 + p^2 - 1) + 3 (Hayashida, Hayasaka and Teruya,
   // 2020).
   template <typename C = Cyclotomic<Tower>>
-  static Fp12 FinalPower(const Fp12& f) {
+  static Fp12 FinalExponentiation(const Fp12& f) {
     const auto times_x = [](const typename C::Projective& g) {
       return C::template SparsePower<kX>(g);
     };
@@ -145,10 +145,10 @@ struct Bls12381
     return Gt::FromValue(C::ToValue(C::Add(g, C::Add(C::Double(m), m))));
   }
 
-  static Fp12 LoneFinalPower(const Fp12& f)
+  static Fp12 LoneFinalExponentiation(const Fp12& f)
     requires Spreadable<Fp>
   {
-    return FinalPower<SpreadCyclotomic<Tower>>(f);
+    return FinalExponentiation<SpreadCyclotomic<Tower>>(f);
   }
 };
 

@@ -124,7 +124,7 @@ struct Bn254 : OptimalAte<SexticTower<Fp, Bn254Params::kXi>, Bn254Params> {
   //
   //   (l + 6 x^2 + 2 x + 1) + l p + (l + 2 x) p^2 + (l - 1) p^3.
   template <typename C = Cyclotomic<Tower>>
-  static Fp12 FinalPower(const Fp12& f) {
+  static Fp12 FinalExponentiation(const Fp12& f) {
     const auto times_x = [](const typename C::Projective& g) {
       return PublicMultiple<C, kX, /*kWidth=*/4>(g);
     };
@@ -142,10 +142,10 @@ struct Bn254 : OptimalAte<SexticTower<Fp, Bn254Params::kXi>, Bn254Params> {
     return Gt::FromValue(C::ToValue(g));
   }
 
-  static Fp12 LoneFinalPower(const Fp12& f)
+  static Fp12 LoneFinalExponentiation(const Fp12& f)
     requires Spreadable<Fp>
   {
-    return FinalPower<SpreadCyclotomic<Tower>>(f);
+    return FinalExponentiation<SpreadCyclotomic<Tower>>(f);
   }
 };
 

@@ -33,7 +33,7 @@ struct Cyclotomic {
     int loose = 0;
   };
 
-  // f^((p^6 - 1)(p^2 + 1)), the easy part of a final power.
+  // f^((p^6 - 1)(p^2 + 1)), the easy part of a final exponentiation.
   static Projective FromMillerValue(const Fp12& f) {
     const Projective unitary = {
         f.Conjugate().Square().Scale(f.Norm().Inverse())};
@@ -70,7 +70,7 @@ struct Cyclotomic {
             g, Square<false>(g[0][0], g[1][1]), Square<false>(g[1][0], g[0][2]),
             Square<true>(g[0][1], g[1][2])),
         in.loose + 1};
-    if (out.loose > kMaxLoose) out = {out.g.Tighten()};
+    if (out.loose > kMaxLoose) out = {out.g.WeakReduce()};
     return out;
   }
 
@@ -84,23 +84,24 @@ struct Cyclotomic {
     static_assert(kRuns.ones > 0, "no run of zeros: use PublicMultiple");
     static constexpr BigUint kRest = kMagnitude >> kRuns.bits;
     const Fp12& g = in.g;
-    Running<Compressed> square({Fp4{g[1][0], g[0][2]}, Fp4{g[0][1], g[1][2]}});
+    DoubleBuffer<Compressed> square(
+        {Fp4{g[1][0], g[0][2]}, Fp4{g[0][1], g[1][2]}});
     std::array<Compressed, kRuns.ones> kept;
     size_t count = 0;
     for (int bit = 0, loose = in.loose; bit <= kRuns.bits; ++bit) {
-      if (kMagnitude.Bit(bit)) kept[count++] = Tighten(*square);
+      if (kMagnitude.Bit(bit)) kept[count++] = WeakReduce(*square);
       if (bit == kRuns.bits) break;
-      square.Become([&] { return Double(*square); });
+      square.Update([&] { return Double(*square); });
       if (++loose <= kMaxLoose) continue;
-      square.Become([&] { return Tighten(*square); });
+      square.Update([&] { return WeakReduce(*square); });
       loose = 0;
     }
     const std::array<Projective, kRuns.ones> powers = Decompress(kept);
-    Running<Projective> product;
-    product.Become(
+    DoubleBuffer<Projective> product;
+    product.Update(
         [&] { return PublicMultiple<Cyclotomic, kRest>(powers.back()); });
     for (size_t i = 0; i + 1 < powers.size(); ++i) {
-      product.Become([&] { return Add(*product, powers[i]); });
+      product.Update([&] { return Add(*product, powers[i]); });
     }
     return kN.IsNegative() ? Negate(*product) : *product;
   }
@@ -162,8 +163,8 @@ struct Cyclotomic {
         g, Square<false>(g[0][0], g[0][1]), Square<true>(g[1][0], g[1][1]));
   }
 
-  static Compressed Tighten(const Compressed& g) {
-    return {g[0].Tighten(), g[1].Tighten()};
+  static Compressed WeakReduce(const Compressed& g) {
+    return {g[0].WeakReduce(), g[1].WeakReduce()};
   }
 
   // The squaring formula says that A B = C^2 w^3 + conj B, and only the

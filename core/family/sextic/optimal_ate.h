@@ -23,7 +23,7 @@ namespace pairingd::core {
 
 // `Params` also has the loop's signed length `kLoop`, and `kFrobeniusLines`,
 // true on BN curves, whose loop ends with the lines through psi Q and -psi^2 Q.
-// No operand is the identity. Results hold up to the final power.
+// No operand is the identity. Results hold up to the final exponentiation.
 template <typename Tower, typename Params>
 class OptimalAte {
   using Fp = typename Tower::Fp;
@@ -119,7 +119,7 @@ class OptimalAte {
     [[gnu::noinline]] Line Tangent() {
       const ProjectivePoint<Fp2>& t = *t_;
       const typename Twist::Doubling doubling(t);
-      t_.Become([&] { return doubling.Finish(t); });
+      t_.Update([&] { return doubling.Finish(t); });
       return {doubling.yy - doubling.zz3b, Times<-3>(t.x.Square()),
               doubling.yz2};
     }
@@ -129,14 +129,14 @@ class OptimalAte {
       const ProjectivePoint<Fp2>& t = *t_;
       const Fp2 x = q.x * t.z;
       const Slope<Fp2> slope = {t.y - q.y * t.z, t.x - x};
-      t_.Become([&] { return MinusThirdPoint(t, x, slope); });
+      t_.Update([&] { return MinusThirdPoint(t, x, slope); });
       return {Fp2::Reduce(Fp2::MulWide(slope.rise, q.x) -
                           Fp2::MulWide(slope.run, q.y)),
               -slope.rise, slope.run};
     }
 
     Q q_;
-    Running<ProjectivePoint<Fp2>> t_;
+    DoubleBuffer<ProjectivePoint<Fp2>> t_;
   };
 
   template <typename Value>
@@ -158,13 +158,13 @@ class OptimalAte {
   // One chain of squarings serves every pair.
   template <typename Value, typename LineOf>
   static Value Accumulate(std::span<const P> p, LineOf line_of) {
-    Running<Value> f(Value::One());
+    DoubleBuffer<Value> f(Value::One());
     for (int step = 0; step < kSchedule.size; ++step) {
       if (step > 0 && kSchedule.steps[step] == Step::kDouble) {
-        f.Become([&] { return f->Square(); });
+        f.Update([&] { return f->Square(); });
       }
       for (size_t pair = 0; pair < p.size(); ++pair) {
-        f.Become([&] { return TimesLine(*f, line_of(pair, step), p[pair]); });
+        f.Update([&] { return TimesLine(*f, line_of(pair, step), p[pair]); });
       }
     }
     return Params::kLoop.IsNegative() ? f->Conjugate() : *f;

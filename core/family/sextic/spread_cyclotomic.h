@@ -56,7 +56,7 @@ struct SpreadCyclotomic {
         Fp2::Select(Projective::kOddPowers,
                     Times<2>(Fp2::Select(Mask::InLane(1, 1), xi_cross, cross)),
                     sums - cross - xi_cross);
-    return {(Times<2>(half - g.Conjugate().lanes) + half).Tighten()};
+    return {(Times<2>(half - g.Conjugate().lanes) + half).WeakReduce()};
   }
 };
 

@@ -98,7 +98,7 @@ struct Mnt6 : TateLoop<MntCurveEquation<NinthRootTower<Fp>, Params>,
 
   // The power (p^3 - 1) (p + 1) 3 (p - 3 u - 1), all in the quotient group,
   // where a class stands for its power 1 - p^3.
-  static Fp6 FinalPower(const Fp6& f) {
+  static Fp6 FinalExponentiation(const Fp6& f) {
     const Fp6 g = Gt::Add(Gt::Endomorphism(f), f);
     const Fp6 h = Gt::Add(PublicMultiple<Gt, kMinusP>(g),
                           Gt::Negate(Gt::Endomorphism(g)));

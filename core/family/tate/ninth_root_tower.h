@@ -45,10 +45,10 @@ struct NinthRootTower {
   template <int kShift = 0>
   [[gnu::noinline]] static Fp3 Frobenius(const Fp3& a) {
     const Fp3 power = {a[0] + Times<2>(a[1] + a[2]), a[2] - a[1], -a[1]};
-    if constexpr (kShift == 0) return power.Tighten();
+    if constexpr (kShift == 0) return power.WeakReduce();
     const Fp3 v = Fp3::TimesGenerator(power);
     const Fp3 vv = Fp3::TimesGenerator(v);
-    return (kShift > 0 ? vv + v - power : vv - power - power).Tighten();
+    return (kShift > 0 ? vv + v - power : vv - power - power).WeakReduce();
   }
 
   // a^p.

@@ -60,7 +60,7 @@ struct Ssp : TateLoop<SupersingularPrimeEquation<Fp, Params::kA>,
 
   // The power (p - 1) (p + 1) / r. A class stands for its power 1 - p, so the
   // first factor is a conjugation (Barreto, Kim, Lynn and Scott, appendix A.2).
-  static Fp2 FinalPower(const Fp2& f) {
+  static Fp2 FinalExponentiation(const Fp2& f) {
     return Gt::PublicPowerByCosines(f.Conjugate(), kCofactor);
   }
 };

@@ -58,7 +58,9 @@ class TinySspTest : public testing::Test {
     return sum;
   }
 
-  static Fp2 Reduced(const Fp2& f) { return Gt::ToValue(S::FinalPower(f)); }
+  static Fp2 Reduced(const Fp2& f) {
+    return Gt::ToValue(S::FinalExponentiation(f));
+  }
 
   std::vector<Fp> field_;
   // All but the identity.
@@ -98,7 +100,7 @@ TYPED_TEST(TinySspTest, MembershipIsExact) {
   }
 }
 
-TYPED_TEST(TinySspTest, FinalPowerIsThePlainPower) {
+TYPED_TEST(TinySspTest, FinalExponentiationIsThePlainPower) {
   const BigUint exponent = (this->kP * this->kP - 1) / this->kR;
   for (const auto& u : this->field_) {
     for (const auto& v : this->field_) {

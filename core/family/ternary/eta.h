@@ -50,7 +50,7 @@ class TernaryEta {
   // h = f^((q + 1) (q + 1 - mu s)), up to a factor in Fq3. The pairing is
   // conj(h) / h, which is what h stands for in a TernaryTorus; so the only
   // inversion is the one that normalises it.
-  static Fq6 FinalPower(const Fq6& f) {
+  static Fq6 FinalExponentiation(const Fq6& f) {
     const Fq6 g = f * Tower::Frobenius(f);
     const Fq6 g_s = Tower::template Cube<Tower::kLogS>(g);
     return g * Tower::Frobenius(g) * (Tower::kMu > 0 ? g_s.Conjugate() : g_s);

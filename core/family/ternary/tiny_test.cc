@@ -161,8 +161,9 @@ struct TinySuite {
 
   static std::string Pair(const std::vector<Point>& p,
                           const std::vector<Point>& q) {
-    return Encode(Encoding::kT2,
-                  Normalize<Gt>(Suite::FinalPower(Suite::MillerLoop(p, q))));
+    return Encode(
+        Encoding::kT2,
+        Normalize<Gt>(Suite::FinalExponentiation(Suite::MillerLoop(p, q))));
   }
 
   std::vector<Point> points = {Infinity()};
@@ -323,12 +324,13 @@ TYPED_TEST(Ss3TinyTest, ProductsShareOneLoop) {
 // Calls `check(k, k * base)` for every scalar, with a table and without.
 template <typename G, typename Check>
 void ForEveryMultiple(const typename G::Affine& base, Check check) {
-  const Multiples<G> multiples((Order(G::kOrder)));
-  const TableMultiples<G> tables((Order(G::kOrder)));
+  const VariableBaseMultiplier<G> multiples((Order(G::kOrder)));
+  const FixedBaseMultiplier<G> tables((Order(G::kOrder)));
   std::vector<uint64_t> table(tables.words());
   tables.StartTable(base, {table.data()});
   for (int row = 0; row < tables.rows(); ++row) {
-    TableMultiples<G>::FinishRow({&table[row * TableMultiples<G>::kRowWords]});
+    FixedBaseMultiplier<G>::FinishRow(
+        {&table[row * FixedBaseMultiplier<G>::kRowWords]});
   }
   for (uint64_t k = 0; k < G::kOrder.word(0); ++k) {
     const Scalar scalar = {{k}};

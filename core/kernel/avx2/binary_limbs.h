@@ -9,7 +9,7 @@
 
 namespace pairingd::core {
 
-class Avx2BinaryKernel : public CarrylessLimbs<Avx2BinaryKernel, __m128i> {
+class Avx2BinaryLimbs : public CarrylessLimbs<Avx2BinaryLimbs, __m128i> {
  public:
   static constexpr int kLanes = 1;
   using Limb = __m128i;

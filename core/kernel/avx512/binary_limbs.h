@@ -9,7 +9,7 @@
 
 namespace pairingd::core {
 
-class Avx512BinaryKernel : public CarrylessLimbs<Avx512BinaryKernel, __m512i> {
+class Avx512BinaryLimbs : public CarrylessLimbs<Avx512BinaryLimbs, __m512i> {
  public:
   static constexpr int kLanes = 4;
   using Limb = __m512i;

@@ -121,7 +121,7 @@ class Avx512PrimeField {
 
   // Subtracts a multiple of p that the leading bits show, which leaves less
   // than 5p/4 and nothing negative.
-  [[gnu::noinline]] Self Tighten() const {
+  [[gnu::noinline]] Self WeakReduce() const {
     constexpr int kShift = kBits - 24;
     constexpr uint64_t kReciprocal =
         ((BigUint(1) << (kShift + 52)) / kPrime).word(0);
@@ -254,7 +254,7 @@ class Avx512PrimeField {
 
   // The least residue, carried.
   Limbs Canonical() const {
-    const Limbs x = Tighten().limbs;
+    const Limbs x = WeakReduce().limbs;
     const Limbs less = (x - Limbs::Broadcast(kP)).Carry();
     return Limbs::Select(Mask(_mm512_movepi64_mask(less.limb[kLimbs - 1])), x,
                          less);

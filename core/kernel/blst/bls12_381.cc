@@ -130,8 +130,8 @@ struct BlstPairing : Generic {
   static Fp12 MillerLoop(std::span<const G1::Affine> p,
                          std::span<const G2::Affine> q) {
     struct {
-      blst_p1_affine p[Strand::kMaxDepth];
-      blst_p2_affine q[Strand::kMaxDepth];
+      blst_p1_affine p[MillerChunk::kMaxDepth];
+      blst_p2_affine q[MillerChunk::kMaxDepth];
     } points;
     for (size_t i = 0; i < p.size(); ++i) {
       points.p[i] = G1::ToBlst(p[i]);
@@ -165,7 +165,7 @@ struct BlstPairing : Generic {
     return std::bit_cast<Fp12>(product);
   }
 
-  static Fp12 FinalPower(const Fp12& f) {
+  static Fp12 FinalExponentiation(const Fp12& f) {
     auto value = std::bit_cast<blst_fp12>(f);
     blst_final_exp(&value, &value);
     return Gt::FromValue(std::bit_cast<Fp12>(value));

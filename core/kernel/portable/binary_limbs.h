@@ -12,7 +12,7 @@
 
 namespace pairingd::core {
 
-class PortableBinaryKernel {
+class PortableBinaryLimbs {
  public:
   static constexpr int kLanes = 1;
   static constexpr int kLimbBits = 64;

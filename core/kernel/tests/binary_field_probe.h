@@ -65,19 +65,19 @@ F ApplyBinaryOperation(BinaryOperation operation, const F& a, const F& b) {
   return StoreAndLoad(a);
 }
 
-template <typename Kernel, int kM, int kJ>
+template <typename Limbs, int kM, int kJ>
 constexpr BinaryFieldProbe kBinaryFieldProbe = {
-    kM, kJ, Kernel::kLanes,
-    &ApplyToBytes<BinaryField<Kernel, kM, kJ>, BinaryOperation,
-                  ApplyBinaryOperation<BinaryField<Kernel, kM, kJ>>>};
+    kM, kJ, Limbs::kLanes,
+    &ApplyToBytes<BinaryField<Limbs, kM, kJ>, BinaryOperation,
+                  ApplyBinaryOperation<BinaryField<Limbs, kM, kJ>>>};
 
 // A tiny field, the suites' three, and two whose limbs are all but full or all
 // but empty.
-template <typename Kernel>
+template <typename Limbs>
 constexpr BinaryFieldProbes kBinaryFieldProbes = {
-    kBinaryFieldProbe<Kernel, 7, 1>,     kBinaryFieldProbe<Kernel, 103, 9>,
-    kBinaryFieldProbe<Kernel, 127, 1>,   kBinaryFieldProbe<Kernel, 129, 5>,
-    kBinaryFieldProbe<Kernel, 271, 201>, kBinaryFieldProbe<Kernel, 1223, 255>};
+    kBinaryFieldProbe<Limbs, 7, 1>,     kBinaryFieldProbe<Limbs, 103, 9>,
+    kBinaryFieldProbe<Limbs, 127, 1>,   kBinaryFieldProbe<Limbs, 129, 5>,
+    kBinaryFieldProbe<Limbs, 271, 201>, kBinaryFieldProbe<Limbs, 1223, 255>};
 
 BinaryFieldProbes Avx2BinaryFieldProbes();
 BinaryFieldProbes Avx512BinaryFieldProbes();

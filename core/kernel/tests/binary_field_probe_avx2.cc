@@ -7,7 +7,7 @@ PAIRINGD_BEGIN_AVX2
 namespace pairingd::core {
 
 BinaryFieldProbes Avx2BinaryFieldProbes() {
-  return kBinaryFieldProbes<Avx2BinaryKernel>;
+  return kBinaryFieldProbes<Avx2BinaryLimbs>;
 }
 
 }  // namespace pairingd::core

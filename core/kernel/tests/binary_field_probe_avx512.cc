@@ -7,7 +7,7 @@ PAIRINGD_BEGIN_AVX512
 namespace pairingd::core {
 
 BinaryFieldProbes Avx512BinaryFieldProbes() {
-  return kBinaryFieldProbes<Avx512BinaryKernel>;
+  return kBinaryFieldProbes<Avx512BinaryLimbs>;
 }
 
 }  // namespace pairingd::core

@@ -21,8 +21,7 @@ using Bits = std::bitset<1280>;
 using Operands = std::vector<std::pair<Bits, Bits>>;
 using enum BinaryOperation;
 
-constexpr BinaryFieldProbes kPortable =
-    kBinaryFieldProbes<PortableBinaryKernel>;
+constexpr BinaryFieldProbes kPortable = kBinaryFieldProbes<PortableBinaryLimbs>;
 
 using Kernel = ProbedKernel<BinaryFieldProbes>;
 constexpr Kernel kPortableKernel = {"Portable", [] { return kPortable; }};

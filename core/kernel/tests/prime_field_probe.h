@@ -74,7 +74,7 @@ F ApplyPrimeOperation(PrimeOperation operation, const F& a, const F& b) {
     case PrimeOperation::kLazySum:
       return F::Reduce(F::MulWide(a, b) + F::SquareWide(a) - F::SquareWide(b));
     case PrimeOperation::kLooseSum:
-      return Times<300>(a - b).Tighten();
+      return Times<300>(a - b).WeakReduce();
     case PrimeOperation::kInverse:
       return a.Inverse();
     case PrimeOperation::kFirstNonZero:

@@ -97,7 +97,8 @@ class FieldsTest : public testing::Test {
       const auto p = ReadPoint<TernaryCurve<Tower>>(format, pair.g1);
       const auto q = ReadPoint<TernaryCurve<Tower>>(format, pair.g2);
       if ((p.identity | q.identity).Declassify()) continue;
-      const auto h = Eta::FinalPower(Eta::MillerLoop({&p, 1}, {&q, 1}));
+      const auto h =
+          Eta::FinalExponentiation(Eta::MillerLoop({&p, 1}, {&q, 1}));
       EXPECT_TRUE(WriteElement(h[0] * h[1].Inverse()) == pair.value.t2);
       ++checked;
     }
@@ -182,7 +183,7 @@ TYPED_TEST(FieldsTest, NormalBasisGivesTheKnownPairings) {
 }
 
 TEST(BinaryCombTest, MatchesTheServedField) {
-  using F = BinaryField<PortableBinaryKernel, 1223, 255>;
+  using F = BinaryField<PortableBinaryLimbs, 1223, 255>;
   std::string bytes(F::kBytes, '\xff');
   bytes[0] = 0x7f;
   std::vector<F> samples = {F::Zero(), F::One(), ReadElement<F>(bytes)};

@@ -50,17 +50,17 @@ struct TypeI {
 
   static constexpr std::string_view kSuite = "ssp-1536";
 
-  static Torus::Projective FinalPower(const Torus::Projective& f) {
+  static Torus::Projective FinalExponentiation(const Torus::Projective& f) {
     return Torus::PublicPowerByCosines(f.Conjugate(), Served::kCofactor);
   }
   static Torus::Projective Pair(const Curve::Affine& p,
                                 const Curve::Affine& q) {
-    return FinalPower(Loop::MillerLoop({&p, 1}, std::span(&q, 1)));
+    return FinalExponentiation(Loop::MillerLoop({&p, 1}, std::span(&q, 1)));
   }
 };
 
 struct TypeII {
-  using Served = Ss2<PortableBinaryKernel, Ss21223Params>;
+  using Served = Ss2<PortableBinaryLimbs, Ss21223Params>;
   using F = CountingField<Served::Fq>;
   using Curve = BinaryCurve<F, 0>;
   using Torus = QuotientGroup<BinaryQuartic<F>>;
@@ -71,7 +71,7 @@ struct TypeII {
 
   static Torus::Projective Pair(const Curve::Affine& p,
                                 const Curve::Affine& q) {
-    return BinaryEtaT<F>::FinalPower(BinaryEtaT<F>::MillerLoop(p, q));
+    return BinaryEtaT<F>::FinalExponentiation(BinaryEtaT<F>::MillerLoop(p, q));
   }
 };
 
@@ -91,7 +91,7 @@ struct TypeIII {
   static Torus::Projective Pair(const Curve::Affine& p,
                                 const Curve::Affine& q) {
     using Eta = TernaryEta<Tower>;
-    return Eta::FinalPower(Eta::MillerLoop({&p, 1}, {&q, 1}));
+    return Eta::FinalExponentiation(Eta::MillerLoop({&p, 1}, {&q, 1}));
   }
 };
 
@@ -131,7 +131,8 @@ class CountedType final : public PairingType {
       outcome.precomputation =
           F::Count([&] { Loop::PrepareLines(p, {words.data()}); });
       outcome.work = F::Count([&] {
-        h = Type::FinalPower(Loop::MillerLoop({&q, 1}, std::span(&lines, 1)));
+        h = Type::FinalExponentiation(
+            Loop::MillerLoop({&q, 1}, std::span(&lines, 1)));
       });
     }
     std::string& full = outcome.results.emplace_back(Value::kBytes, 0);
@@ -170,7 +171,7 @@ class CountedType final : public PairingType {
   }
 
  private:
-  // The served final power, as a table with no entries.
+  // The served final exponentiation, as a table with no entries.
   struct LucasLadder {
     Value MultiplyVartime(const BigUint& k) const {
       return Torus::PublicPowerByCosines(base, k);

@@ -47,8 +47,8 @@ struct AffineLaw {
  private:
   // Along the line through `v` that meets the curve again at `other_x`.
   static Line<F> Move(Point& v, const F& other_x, const F& slope) {
-    const Line<F> line = {slope, (v.y - slope * v.x).Tighten()};
-    const F x = (slope.Square() - v.x - other_x).Tighten();
+    const Line<F> line = {slope, (v.y - slope * v.x).WeakReduce()};
+    const F x = (slope.Square() - v.x - other_x).WeakReduce();
     v = Negate({x, slope * x + line.intercept, Mask::None()});
     return line;
   }

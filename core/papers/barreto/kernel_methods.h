@@ -61,24 +61,27 @@ class KernelMethods {
     const auto stored = std::make_shared<const Loop>(p);
     const Value f = stored->WithoutDenominators(Setting::Distort(q));
     add(Method::kWithDenominators, [=] {
-      return Setting::FinalPower(Loop(p).WithDenominators(Setting::Distort(q)));
+      return Setting::FinalExponentiation(
+          Loop(p).WithDenominators(Setting::Distort(q)));
     });
     add(Method::kWithoutDenominators, [=] {
-      return Setting::FinalPower(
+      return Setting::FinalExponentiation(
           Loop(p).WithoutDenominators(Setting::Distort(q)));
     });
     add(Method::kFromStoredLines, [=] {
-      return Setting::FinalPower(
+      return Setting::FinalExponentiation(
           stored->WithoutDenominators(Setting::Distort(q)));
     });
-    add(Method::kFinalPower, [=] { return Setting::FinalPower(f); });
-    add(Method::kPlainFinalPower, [=] { return Setting::PlainPower(f); });
+    add(Method::kFinalExponentiation,
+        [=] { return Setting::FinalExponentiation(f); });
+    add(Method::kPlainFinalExponentiation,
+        [=] { return Setting::PlainPower(f); });
     if constexpr (kTernary) {
       using T = Ternary<typename Setting::Tower>;
-      add(Method::kByTripling,
-          [=, digits = T::SignedTernaryVartime(Setting::kLoop)] {
-            return Setting::FinalPower(T::MillerByTripling(p, q, digits));
-          });
+      add(Method::kByTripling, [=, digits = T::SignedTernaryVartime(
+                                       Setting::kLoop)] {
+        return Setting::FinalExponentiation(T::MillerByTripling(p, q, digits));
+      });
     }
   }
 

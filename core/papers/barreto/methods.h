@@ -12,15 +12,15 @@
 namespace pairingd::core::bkls {
 
 enum class Method {
-  // Pairings, each with the structured final power.
+  // Pairings, each with the structured final exponentiation.
   kWithDenominators,
   kWithoutDenominators,
   kFromStoredLines,
   kByTripling,  // Characteristic 3.
 
-  // The final power alone.
-  kFinalPower,
-  kPlainFinalPower,
+  // The final exponentiation alone.
+  kFinalExponentiation,
+  kPlainFinalExponentiation,
 
   // [k]P, in characteristic 3.
   kDoubleAndAdd,

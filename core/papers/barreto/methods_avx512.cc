@@ -20,7 +20,7 @@ Methods Avx512Methods(std::string_view suite, const Operands& operands) {
     return KernelMethods<Setting>::Create(operands);
   }
   if (suite == "ss2-271") {
-    using Setting = BinarySetting<Avx512BinaryKernel, Ss2271Params>;
+    using Setting = BinarySetting<Avx512BinaryLimbs, Ss2271Params>;
     return KernelMethods<Setting>::Create(operands);
   }
   if (suite == "ssp-512") {
@@ -31,7 +31,7 @@ Methods Avx512Methods(std::string_view suite, const Operands& operands) {
   }
   ABSL_CHECK_EQ(suite, "mnt6-159");
   using Setting =
-      MntSetting<Mnt159Params, Avx512PrimeField<Mnt159Params::kPrime>>;
+      MntSetting<Mnt6159Params, Avx512PrimeField<Mnt6159Params::kPrime>>;
   return KernelMethods<Setting>::Create(operands);
 }
 

@@ -22,7 +22,7 @@ Methods PortableMethods(std::string_view suite, const Operands& operands) {
     return KernelMethods<Setting>::Create(operands);
   }
   if (suite == "ss2-271") {
-    using Setting = BinarySetting<PortableBinaryKernel, Ss2271Params>;
+    using Setting = BinarySetting<PortableBinaryLimbs, Ss2271Params>;
     return KernelMethods<Setting>::Create(operands);
   }
   if (suite == "ssp-512") {
@@ -33,7 +33,7 @@ Methods PortableMethods(std::string_view suite, const Operands& operands) {
   }
   ABSL_CHECK_EQ(suite, "mnt6-159");
   using Setting =
-      MntSetting<Mnt159Params, PortablePrimeField<Mnt159Params::kPrime>>;
+      MntSetting<Mnt6159Params, PortablePrimeField<Mnt6159Params::kPrime>>;
   return KernelMethods<Setting>::Create(operands);
 }
 

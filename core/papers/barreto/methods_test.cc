@@ -50,7 +50,8 @@ class MethodsTest : public testing::TestWithParam<Case> {
 TEST_P(MethodsTest, EveryPairingGivesTheKnownValues) {
   std::vector<Method> pairings = {
       Method::kWithDenominators, Method::kWithoutDenominators,
-      Method::kFromStoredLines, Method::kFinalPower, Method::kPlainFinalPower};
+      Method::kFromStoredLines, Method::kFinalExponentiation,
+      Method::kPlainFinalExponentiation};
   if (GetParam().suite.starts_with("ss3")) {
     pairings.push_back(Method::kByTripling);
   }

@@ -43,7 +43,8 @@ class Miller {
            verticals.Inverse();
   }
 
-  // The same up to a factor that the final power removes, by Theorem 3.
+  // The same up to a factor that the final exponentiation removes, by
+  // Theorem 3.
   Value WithoutDenominators(const Image& q) const {
     return Fold(
         [&](const Step& step) { return Setting::LineAt(step.line, q); });

@@ -6,8 +6,8 @@
 //   LineAt(line, q)    y - slope x - intercept at phi(Q)
 //   VerticalAt(c, q)   x - c at phi(Q)
 //   kLoop              the multiple n of r that the loop runs on
-//   FinalPower(f)      f^((q^k - 1) / n) by its structure (appendix A.2)
-//   PlainPower(f)      the same by windows
+//   FinalExponentiation(f)      f^((q^k - 1) / n) by its structure (appendix
+//   A.2) PlainPower(f)      the same by windows
 //
 // Both powers are in the basis that the suite's Gt encodes.
 
@@ -50,8 +50,8 @@ struct TernarySetting : Ss3<Params, FieldOf> {
   }
 
   // The served power is case 3.
-  static Value FinalPower(const Value& f) {
-    return Served::Gt::ToValue(Served::FinalPower(f));
+  static Value FinalExponentiation(const Value& f) {
+    return Served::Gt::ToValue(Served::FinalExponentiation(f));
   }
   static Value PlainPower(const Value& f) {
     static const BigUint kExponent =
@@ -61,9 +61,9 @@ struct TernarySetting : Ss3<Params, FieldOf> {
 };
 
 // phi(x, y) = (x + s + 1, y + s x + w). The loop runs on the curve's order.
-template <typename Kernel, typename Params>
-struct BinarySetting : Ss2<Kernel, Params> {
-  using Served = Ss2<Kernel, Params>;
+template <typename Limbs, typename Params>
+struct BinarySetting : Ss2<Limbs, Params> {
+  using Served = Ss2<Limbs, Params>;
   using Fq = typename Served::Fq;
   using Equation = BinaryEquation<Fq, 0>;
   using Value = typename Served::Fq4;
@@ -83,8 +83,8 @@ struct BinarySetting : Ss2<Kernel, Params> {
   }
 
   // The served power is case 2.
-  static Value FinalPower(const Value& f) {
-    return Served::Gt::ToValue(Served::FinalPower(f));
+  static Value FinalExponentiation(const Value& f) {
+    return Served::Gt::ToValue(Served::FinalExponentiation(f));
   }
   static Value PlainPower(const Value& f) {
     static_assert(4 * Params::kM < 64 * BigUint::kWords);
@@ -132,7 +132,7 @@ struct SupersingularPrimeSetting
   using Value = typename Ssp<Params, Fp>::Fp2;
 
   // Case 1: the power (p + 1) / r, and then its conjugate over itself.
-  static Value FinalPower(const Value& f) {
+  static Value FinalExponentiation(const Value& f) {
     const Value t = PublicPower(f, Ssp<Params, Fp>::kCofactor);
     return t.Conjugate().Square().Scale(t.Norm().Inverse());
   }
@@ -147,8 +147,8 @@ struct MntSetting
   using Value = typename Served::Fp6;
 
   // The paper gives no case for these curves.
-  static Value FinalPower(const Value& f) {
-    return Served::Gt::ToValue(Served::FinalPower(f));
+  static Value FinalExponentiation(const Value& f) {
+    return Served::Gt::ToValue(Served::FinalExponentiation(f));
   }
 };
 

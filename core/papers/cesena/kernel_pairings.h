@@ -23,15 +23,15 @@
 
 namespace pairingd::core::cesena {
 
-template <typename Kernel>
+template <typename Limbs>
 class KernelPairings final : public Pairings {
-  using Tz = Tz2<Kernel, Tz2103Params>;
+  using Tz = Tz2<Limbs, Tz2103Params>;
   using Point = typename Tz::Point;
   using Value = typename Tz::EtaT::Value;
   using Gt = typename Tz::Gt;
 
  public:
-  int lanes() const override { return Kernel::kLanes; }
+  int lanes() const override { return Limbs::kLanes; }
 
   void SetOperands(std::span<const std::string> p,
                    std::span<const std::string> q) override {
@@ -88,15 +88,15 @@ class KernelPairings final : public Pairings {
 
  private:
   static Point Decode(std::span<const std::string> strings) {
-    ABSL_CHECK_EQ(strings.size(), Kernel::kLanes);
+    ABSL_CHECK_EQ(strings.size(), Limbs::kLanes);
     const TraceZeroFormat format(Tz::kM);
     typename PointCodec<typename Tz::G1>::Points points;
-    for (int lane = 0; lane < Kernel::kLanes; ++lane) {
+    for (int lane = 0; lane < Limbs::kLanes; ++lane) {
       ABSL_CHECK(format.Unpack(Encoding::kCompressed, strings[lane],
                                &points[lane]) == Verdict::kOk);
     }
     const auto decoded = PointCodec<typename Tz::G1>::Decode(format, points);
-    for (int lane = 0; lane < Kernel::kLanes; ++lane) {
+    for (int lane = 0; lane < Limbs::kLanes; ++lane) {
       ABSL_CHECK(decoded.VerdictOf(lane) == Verdict::kOk &&
                  !points[lane].identity);
     }

@@ -37,8 +37,8 @@ class Pairings {
   virtual void SetOperands(std::span<const std::string> p,
                            std::span<const std::string> q) = 0;
 
-  // The method's Miller loop and final power, with the one inversion that ends
-  // it. The result is a fixed power of the Tate pairing.
+  // The method's Miller loop and final exponentiation, with the one inversion
+  // that ends it. The result is a fixed power of the Tate pairing.
   virtual void Compute(Method method) = 0;
 
   // What the slowest of three processors does for kTzvInThreeLoops: its own

@@ -10,7 +10,7 @@ PAIRINGD_END_AVX512
 namespace pairingd::core::cesena {
 
 std::unique_ptr<Pairings> CreateAvx512Pairings() {
-  return std::make_unique<KernelPairings<Avx512BinaryKernel>>();
+  return std::make_unique<KernelPairings<Avx512BinaryLimbs>>();
 }
 
 }  // namespace pairingd::core::cesena

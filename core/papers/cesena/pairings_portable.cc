@@ -7,7 +7,7 @@
 namespace pairingd::core::cesena {
 
 std::unique_ptr<Pairings> CreatePortablePairings() {
-  return std::make_unique<KernelPairings<PortableBinaryKernel>>();
+  return std::make_unique<KernelPairings<PortableBinaryLimbs>>();
 }
 
 }  // namespace pairingd::core::cesena

@@ -63,7 +63,7 @@ class Survey {
   struct Eta {
     static Value Pair(Point p, const Point& r) {
       static constexpr Naf kLoop(kQ * kQ * kQ);
-      return EtaT::FinalPower(Loop::Function(kLoop, p, r));
+      return EtaT::FinalExponentiation(Loop::Function(kLoop, p, r));
     }
     static Value ToTate(const Value& g) {
       return SquareRoot(Frobenius(g, 3) * g);
@@ -73,7 +73,7 @@ class Survey {
   // Section 6.2: the same by point halving, which squares no Miller value.
   struct EtaByHalving : Eta {
     static Value Pair(const Point& p, const Point& r) {
-      return EtaT::FinalPower(EtaT::TimesTangents(
+      return EtaT::FinalExponentiation(EtaT::TimesTangents(
           Value::One(), {SquareRoot(p.x), SquareRoot(p.y), p.identity},
           Rotate(r, EtaT::kDegree - 1), EtaT::kDegree));
     }
@@ -85,7 +85,7 @@ class Survey {
     static Value Pair(const Point& p, const Point& r) {
       static constexpr Naf kLoop(kQ * kT + 1);
       Point v = Loop::Negate(p);
-      return EtaT::FinalPower(Loop::Function(kLoop, v, r));
+      return EtaT::FinalExponentiation(Loop::Function(kLoop, v, r));
     }
     static Value ToTate(const Value& g) { return Frobenius(g, 3); }
   };
@@ -93,7 +93,8 @@ class Survey {
   // Section 6.2: the same by point halving. This is the served loop.
   struct TruncatedEtaByHalving : TruncatedEta {
     static Value Pair(const Point& p, const Point& r) {
-      return EtaT::FinalPower(EtaT::MillerFunction(Loop::Negate(p), r));
+      return EtaT::FinalExponentiation(
+          EtaT::MillerFunction(Loop::Negate(p), r));
     }
   };
 
@@ -104,7 +105,7 @@ class Survey {
     static Value Pair(Point p, const Point& r) {
       static constexpr Naf kLoop((kQ * kT) >> 1);
       const Value f = Loop::Function(kLoop, p, r);
-      return EtaT::FinalPower(
+      return EtaT::FinalExponentiation(
           EtaT::TimesLine(Frobenius(f, 3) * f, EtaT::ClosingLine(p, r)));
     }
     static Value ToTate(const Value& g) {

@@ -32,7 +32,7 @@ class Tzv {
                      4 * i);
   }
   static Value Combine(const std::array<Value, 3>& factors) {
-    return FinalPower(factors[0] * factors[1] * factors[2]);
+    return FinalExponentiation(factors[0] * factors[1] * factors[2]);
   }
 
   // The m multiples [2^j]P, where the paper counts q, each with its slope.
@@ -59,10 +59,10 @@ class Tzv {
         f = Tz::EtaT::TimesLine(f, Frobenius(tangent.At(conjugates[i]), 4 * i));
       }
     }
-    return FinalPower(f);
+    return FinalExponentiation(f);
   }
 
-  static Value FinalPower(const Value& f) {
+  static Value FinalExponentiation(const Value& f) {
     return Frobenius(f.Conjugate().Square(), 5);
   }
 };

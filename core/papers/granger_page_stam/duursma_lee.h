@@ -1,7 +1,7 @@
 // The Duursma-Lee algorithm, as Granger, Page and Stam give it in section 6.
 //
 // Both forms return an f with e(p, q) = f^(q^3 - 1), which is what f stands for
-// in a TernaryTorus: there is no final power. They take constant time.
+// in a TernaryTorus: there is no final exponentiation. They take constant time.
 
 #ifndef PAIRINGD_CORE_PAPERS_GRANGER_PAGE_STAM_DUURSMA_LEE_H_
 #define PAIRINGD_CORE_PAPERS_GRANGER_PAGE_STAM_DUURSMA_LEE_H_

@@ -22,7 +22,7 @@
 namespace pairingd::core::gps {
 
 // Table 3's baseline: Barreto, Kim, Lynn and Scott's loop on the curve's order,
-// and its final power.
+// and its final exponentiation.
 template <typename Tower>
 typename Tower::Fq6 BklsVartime(const AffinePoint<typename Tower::Fq>& p,
                                 const AffinePoint<typename Tower::Fq>& q) {
@@ -32,7 +32,8 @@ typename Tower::Fq6 BklsVartime(const AffinePoint<typename Tower::Fq>& p,
   static const std::vector<int> kDigits = Bkls::SignedTernaryVartime(
       Tower::kMu > 0 ? kQPlusOne + kS : kQPlusOne - kS);
   if ((p.identity | q.identity).Declassify()) return Tower::Fq6::One();
-  return TernaryEta<Tower>::FinalPower(Bkls::MillerByTripling(p, q, kDigits));
+  return TernaryEta<Tower>::FinalExponentiation(
+      Bkls::MillerByTripling(p, q, kDigits));
 }
 
 // The T2 form of what `kLoop` returns.

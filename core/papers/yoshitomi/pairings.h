@@ -1,4 +1,5 @@
-// Yoshitomi et al.'s two pairings without cube roots, and their final powers.
+// Yoshitomi et al.'s two pairings without cube roots, and their final
+// exponentiations.
 //
 // The paper assumes b = 1 and, in places, m = 1 modulo 12. These hold on every
 // curve, and return the reduced Tate pairing in the basis of FULL. They take
@@ -46,14 +47,15 @@ class Pairings {
   // Algorithm 3, whose loop is the one that the server runs.
   static Fq6 EtaT(const Point& p, const Point& q) {
     const Fq6 t = TernaryEta<Tower>::MillerLoop({&p, 1}, {&q, 1});
-    return Fq6::Select(p.identity | q.identity, Fq6::One(), EtaFinalPower(t));
+    return Fq6::Select(p.identity | q.identity, Fq6::One(),
+                       EtaFinalExponentiation(t));
   }
 
   // Algorithm 2: t^(q^3 - 1), which has norm 1.
   static Fq6 IntoTorus(const Fq6& t) { return t.Conjugate() * t.Inverse(); }
 
   // Algorithm 4: the power (q^3 - 1) (q + 1) (q + 1 - mu s).
-  static Fq6 EtaFinalPower(const Fq6& t) {
+  static Fq6 EtaFinalExponentiation(const Fq6& t) {
     const Fq6 g = Lambda(IntoTorus(t));
     const Fq6 g_s = Tower::template Cube<Tower::kLogS>(g);
     return Lambda(g) * (Tower::kMu > 0 ? g_s.Conjugate() : g_s);

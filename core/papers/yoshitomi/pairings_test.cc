@@ -96,12 +96,12 @@ TEST(CostTest, DuursmaLee) {
   EXPECT_EQ(all.inversions, 1);
 }
 
-TEST(CostTest, FinalPower) {
+TEST(CostTest, FinalExponentiation) {
   const Tower::Fq6 k = Tower::Fq6::One();
   EXPECT_EQ(Fq::Count([&] { Pairings<Tower>::Lambda(k); }),
             OperationCounts{.products = 9});
   const OperationCounts counts =
-      Fq::Count([&] { Pairings<Tower>::EtaFinalPower(k); });
+      Fq::Count([&] { Pairings<Tower>::EtaFinalExponentiation(k); });
   EXPECT_EQ(counts.cubings, 294);
   EXPECT_EQ(counts.inversions, 1);
 }

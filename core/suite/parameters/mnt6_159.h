@@ -10,7 +10,7 @@
 namespace pairingd::core {
 
 // The curve of the PBC library's d159.param.
-struct Mnt159Params {
+struct Mnt6159Params {
   static constexpr BigUint kU = BigUint::FromHex("37d75c6348845c114fbb");
   static constexpr BigUint kPrime = 9 * kU * kU + 6 * kU + 2;
   static constexpr BigUint kOrder = 3 * kU * kU + 3 * kU + 1;

@@ -311,9 +311,9 @@ TEST_P(ConformanceTest, ProductsOfEveryShapeEqualTheirFactors) {
   EXPECT_EQ(lines.empty() ? 0 : lines[0].bytes(), suite_->lines_bytes());
 
   // The first products are short. The others fill the lanes with the deepest
-  // strands of each kind, and end with the identity.
+  // chunks of each kind, and end with the identity.
   const int kinds = lines.empty() ? 1 : 2;
-  const size_t longest = kinds * Strand::kMaxDepth + 1;
+  const size_t longest = kinds * MillerChunk::kMaxDepth + 1;
   std::vector<MillerJob> products(suite_->lanes() + 4);
   std::vector<SumJob> factors(products.size());
   for (size_t i = 0; i < products.size(); ++i) {

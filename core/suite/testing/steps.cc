@@ -74,9 +74,9 @@ std::vector<Table> TabulateAll(const Group& group,
 
 std::vector<Element> PairAll(const Suite& suite, std::vector<MillerJob> jobs) {
   RunStep(suite, &Suite::MillerLoop, jobs);
-  std::vector<FinalPowerJob> powers(jobs.size());
+  std::vector<FinalExponentiationJob> powers(jobs.size());
   for (size_t i = 0; i < jobs.size(); ++i) powers[i].factors = {&jobs[i].out};
-  return Results(suite, &Suite::FinalPower, std::move(powers));
+  return Results(suite, &Suite::FinalExponentiation, std::move(powers));
 }
 
 std::vector<Element> PairAll(const Suite& suite, const std::vector<Element>& p,

@@ -86,7 +86,7 @@ std::unique_ptr<FieldProducts> Avx512Ss3509Products() {
 }
 
 std::unique_ptr<FieldProducts> Avx512Ss21223Products() {
-  using F = core::BinaryField<core::Avx512BinaryKernel, 1223, 255>;
+  using F = core::BinaryField<core::Avx512BinaryLimbs, 1223, 255>;
   return std::make_unique<Avx512Products<F>>();
 }
 

@@ -113,7 +113,7 @@ Column TernaryColumn() {
 
 // The first two of `rows`, which is all that the paper has.
 Column BinaryColumn(size_t rows, const ServedField& portable) {
-  using F = core::BinaryField<core::PortableBinaryKernel, 1223, 255>;
+  using F = core::BinaryField<core::PortableBinaryLimbs, 1223, 255>;
   Column column(rows);
   column[0] = {"", portable.add, ".06/.06"};
   column[1] = {"",
@@ -138,7 +138,7 @@ void AddServed(std::string_view kernel, const ServedFields& fields,
 
 void PrintTable1(std::ostream& out) {
   const ServedFields portable =
-      AhmadiFields<core::PortableTernaryField, core::PortableBinaryKernel>();
+      AhmadiFields<core::PortableTernaryField, core::PortableBinaryLimbs>();
   std::array<Column, 3> columns = {TernaryColumn<core::ahm::Modulus239>(),
                                    TernaryColumn<core::ahm::Modulus509>()};
   columns[2] = BinaryColumn(columns[0].size(), portable[2]);

@@ -10,7 +10,7 @@ PAIRINGD_END_AVX512
 namespace pairingd::bench {
 
 ServedFields Avx512AhmadiFields() {
-  return AhmadiFields<core::Avx512TernaryField, core::Avx512BinaryKernel>();
+  return AhmadiFields<core::Avx512TernaryField, core::Avx512BinaryLimbs>();
 }
 
 }  // namespace pairingd::bench

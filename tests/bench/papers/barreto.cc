@@ -123,7 +123,10 @@ void PrintGains(std::ostream& out) {
        kWithoutDenominators,
        kByTripling,
        {"ss3", "ss3"}},
-      {"final power (5.3)", kPlainFinalPower, kFinalPower, {}},
+      {"final power (5.3)",
+       kPlainFinalExponentiation,
+       kFinalExponentiation,
+       {}},
       {"stored lines (5.4)", kWithoutDenominators, kFromStoredLines, {}},
   };
   const std::vector<std::string> headings = {"method", "ss3-97", "ss2-271",
