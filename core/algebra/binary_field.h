@@ -1,4 +1,4 @@
-// F_2^m, on any kernel of binary_polynomial.h.
+// F_2^m, on any kernel's limbs, as binary_polynomial.h defines them.
 //
 //   using Fq = BinaryField<PortableBinaryLimbs, 271, 201>;
 

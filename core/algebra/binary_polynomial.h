@@ -1,6 +1,6 @@
-// Polynomials over F_2 of bounded degree, one in each lane of a kernel.
+// Polynomials over F_2 of bounded degree, one in each lane.
 //
-// A kernel supplies what depends on the processor:
+// `Limbs` supplies what depends on the processor:
 //
 //   kLanes, kLimbBits
 //   Limb                    kLimbBits coefficients of each lane; has ^ and &

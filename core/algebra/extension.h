@@ -15,7 +15,7 @@ namespace pairingd::core {
 template <typename Coefficient, int kSize>
 struct PlainVector;
 
-// The slices of linear.h, or none.
+// A coefficient's slices, as linear.h defines them, if it has any.
 template <typename Coefficient>
 struct SlicesOf {
   static constexpr int kSlices = 0;
@@ -59,11 +59,9 @@ struct CoefficientVector {
         [&](int i) { return Coefficient::Select(mask, a[i], b[i]); });
   }
 
-  // Where the kernel can move values between lanes.
+  static constexpr bool kShuffles = Shuffles<Coefficient>;
   template <typename Sources>
-  Self Shuffle(const Sources& sources) const
-    requires requires(const Coefficient a) { a.Shuffle(sources); }
-  {
+  Self Shuffle(const Sources& sources) const {
     return Generate([&](int i) { return c[i].Shuffle(sources); });
   }
 

@@ -52,8 +52,9 @@ concept Field = requires(const F a, F* out, Mask mask, typename F::Wide wide) {
   { F::MulWide(a, a) } -> std::same_as<typename F::Wide>;
   { F::SquareWide(a) } -> std::same_as<typename F::Wide>;
   { F::Reduce(wide + wide - (-wide)) } -> std::same_as<F>;
-  // The same value. In a field whose sums are not reduced, an element that is
-  // fed back through additions alone must pass through here now and then.
+  // The same value, with the magnitude of a single product. In a field whose
+  // sums are not reduced, an element that is fed back through additions alone
+  // must pass through here now and then, or its limbs would overflow.
   { a.WeakReduce() } -> std::same_as<F>;
 
   // The wire format, `kBytes` to a lane. FromBytes reports the lanes that held
@@ -68,6 +69,11 @@ concept Field = requires(const F a, F* out, Mask mask, typename F::Wide wide) {
   { F::Load(WordsIn<F>()) } -> std::same_as<F>;
   a.Store(WordsOut<F>());
 };
+
+// A field that declares `kShuffles` can move values between lanes: lane i of
+// `a.Shuffle(sources)` is lane sources[i] of `a`.
+template <typename F>
+concept Shuffles = F::kShuffles;
 
 // The lazy-reduction part of `Field`, for a field `F` that always reduces.
 template <typename F>
@@ -87,7 +93,9 @@ Mask Equal(const F& a, const F& b) {
 // `kFactor` times `a`, by additions. `a` may be wide.
 template <int kFactor, typename F>
 F Times(const F& a) {
-  if constexpr (kFactor < 0) {
+  if constexpr (kFactor == -1) {
+    return -a;
+  } else if constexpr (kFactor < 0) {
     return -Times<-kFactor>(a);
   } else if constexpr (kFactor == 1) {
     return a;

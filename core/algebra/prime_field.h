@@ -1,4 +1,4 @@
-// What every kernel of a prime field shares. Such a kernel has its prime as
+// Constants and square roots in any prime field. Such a field has its prime as
 // `static constexpr const BigUint& kModulus`.
 
 #ifndef PAIRINGD_CORE_ALGEBRA_PRIME_FIELD_H_
@@ -44,7 +44,8 @@ F SquareRoot(const F& a) {
     static constexpr BigUint kExponent = (F::kModulus + 1) >> 2;
     return PublicPower(a, kExponent);
   } else {
-    static_assert(F::kModulus.Bits(0, 3) == 5);
+    static_assert(F::kModulus.Bits(0, 3) == 5,
+                  "p = 1 (mod 8) needs the method of Tonelli and Shanks");
     static constexpr BigUint kExponent = F::kModulus >> 3;
     return AtkinRoot(a, PublicPower(a + a, kExponent));
   }

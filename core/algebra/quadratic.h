@@ -11,15 +11,23 @@
 
 namespace pairingd::core {
 
-// The modulus w^2 = -1.
-template <typename BaseField>
-struct ImaginaryUnit {
+// The modulus w^2 = kNonResidue, a small integer.
+template <typename BaseField, int kNonResidue>
+struct SmallNonResidue {
   using Base = BaseField;
+
   template <typename T>
   static T TimesConstant(const T& a) {
-    return -a;
+    return Times<kNonResidue>(a);
   }
 };
+
+template <typename BaseField>
+using ImaginaryUnit = SmallNonResidue<BaseField, -1>;
+
+// A field that declares this has its own product in the extension by sqrt(-1).
+template <typename F>
+concept HasComplexProduct = F::kHasComplexProduct;
 
 // A modulus declares `kEager` if its products should be reduced one by one,
 // because three wide ones would not fit the first-level cache.
@@ -46,7 +54,7 @@ struct Quadratic : Extension<Quadratic<Modulus>, typename Modulus::Base, 2,
   // Karatsuba: three products.
   [[gnu::noinline]] static Wide MulWide(const Quadratic& a,
                                         const Quadratic& b) {
-    if constexpr (kImaginary && requires { Base::ComplexProduct(a, b); }) {
+    if constexpr (kImaginary && HasComplexProduct<Base>) {
       return Base::ComplexProduct(a, b);
     } else if constexpr (kImaginary) {
       // Gauss's form keeps one wide value waiting, not two.

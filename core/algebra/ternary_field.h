@@ -1,10 +1,10 @@
-// F_3^m in a polynomial basis, one element at a time, over any kernel:
+// F_3^m in a polynomial basis, one element at a time:
 //
 //   using F = PortableTernaryField<TernaryTrinomial<97, 12>>;
 //
-// A kernel is a representation of the elements. It names its `Modulus`, and has
-// the three additive operators, Multiply, Cube, Select, and Load and Store in
-// the two planes of ternary_codec.h.
+// `Representation` is how a kernel holds an element. It names its `Modulus`,
+// and has the three additive operators, Multiply, Cube, Select, and Load and
+// Store in the two planes of ternary_codec.h.
 
 #ifndef PAIRINGD_CORE_ALGEBRA_TERNARY_FIELD_H_
 #define PAIRINGD_CORE_ALGEBRA_TERNARY_FIELD_H_

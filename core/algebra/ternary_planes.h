@@ -1,6 +1,6 @@
-// The kernel of F_3^m that keeps an element in two bit planes. Addition, cubing
-// and reduction are written here; a `Plane` brings the machine's word and the
-// product of polynomials.
+// The representation of F_3^m that keeps an element in two bit planes.
+// Addition, cubing and reduction are written here; a `Plane` brings the
+// machine's word and the product of polynomials.
 //
 // A Plane is a string of at least m bits, zero when value-initialised, with:
 //

@@ -189,6 +189,12 @@ class BigUint {
   std::array<uint64_t, kWords> words_{};
 };
 
+// The constant c0 + c1 u of a quadratic extension. Either part may be negative.
+struct Fp2Constant {
+  BigUint c0;
+  BigUint c1 = 0;
+};
+
 }  // namespace pairingd::core
 
 #endif  // PAIRINGD_CORE_BASE_BIG_UINT_H_

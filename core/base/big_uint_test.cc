@@ -62,6 +62,29 @@ TEST(BigUintTest, AgreesWithOpenSsl) {
   }
 }
 
+TEST(NafTest, IsTheNonAdjacentFormOfEverySmallNumber) {
+  for (const int radix : {2, 3}) {
+    for (int width = 2; width <= 5; ++width) {
+      for (int k = 0; k < 1000; ++k) {
+        const NafDigits digits(k, radix, width);
+        ASSERT_TRUE(digits.size() == 0 || digits[digits.size() - 1] > 0);
+        int value = 0;
+        int zeros = width;
+        for (int i = digits.size(); i-- > 0; ++zeros) {
+          value = radix * value + digits[i];
+          if (digits[i] == 0) continue;
+          ASSERT_NE(digits[i] % radix, 0);
+          ASSERT_LE(std::abs(digits[i]),
+                    BigUint::Power(radix, width).word(0) / 2);
+          ASSERT_GE(zeros, width);
+          zeros = 0;
+        }
+        ASSERT_EQ(value, k);
+      }
+    }
+  }
+}
+
 TEST(NafTest, DigitsAddUpAndLeadWithOne) {
   for (int n = 1; n < 5000; ++n) {
     const Naf digits(n);

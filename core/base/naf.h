@@ -1,4 +1,4 @@
-// The signed binary digits that drive loops over a public integer.
+// The signed digits that drive loops over a public integer.
 
 #ifndef PAIRINGD_CORE_BASE_NAF_H_
 #define PAIRINGD_CORE_BASE_NAF_H_
@@ -10,39 +10,55 @@
 
 namespace pairingd::core {
 
-// The width-w non-adjacent form of a positive integer: a digit is zero, or is
-// odd, below 2^(w - 1) in size, and has w - 1 zeros above it. A leading 1 0 -1
-// is written 1 1, though, which saves a doubling.
-template <int kWidth>
-class WindowNaf {
+// The non-adjacent form of n, of some width w, in the radix 2 or 3. A digit
+// other than zero is no multiple of the radix, is at most radix^w / 2 in size,
+// and has w - 1 zeros above it. `width` is from 2 to 8.
+class NafDigits {
  public:
-  constexpr explicit WindowNaf(const BigUint& n) {
-    const int length = n.BitLength();
-    for (int i = 0, carry = 0; i < length || carry != 0;) {
-      const int window = static_cast<int>(n.Bits(i, kWidth)) + carry;
-      if (window % 2 == 0) {
-        ++i;
+  constexpr NafDigits(BigUint n, int radix, int width) {
+    int length = radix == 2 ? n.BitLength() : 0;
+    for (int i = 0; i < length; ++i) digits_[i] = n.Bit(i);
+    for (; radix != 2 && n != 0; n = n / radix) {
+      digits_[length++] = static_cast<int16_t>((n % radix).word(0));
+    }
+    for (int i = 0, carry = 0; i < length || carry != 0; ++i) {
+      if ((digits_[i] + carry) % radix == 0) {
+        digits_[i] = 0;
         continue;
       }
-      carry = window >> (kWidth - 1);
-      digits_[i] = static_cast<int8_t>(window - (carry << kWidth));
+      int window = carry;
+      int modulus = 1;
+      for (int j = i; j < i + width; ++j, modulus *= radix) {
+        window += modulus * digits_[j];
+        digits_[j] = 0;
+      }
+      carry = 2 * window > modulus;
+      digits_[i] = static_cast<int16_t>(window - carry * modulus);
       size_ = i + 1;
-      i += kWidth;
-    }
-    if (size_ >= 3 && digits_[size_ - 3] == -1) {
-      --size_;
-      digits_[size_ - 1] = digits_[size_ - 2] = 1;
+      i += width - 1;
     }
   }
 
   constexpr int size() const { return size_; }
-
-  // The digit of 2^i. The last is positive.
+  // The digit of radix^i. The last is positive.
   constexpr int operator[](int i) const { return digits_[i]; }
 
- private:
-  std::array<int8_t, 64 * BigUint::kWords> digits_ = {};
+ protected:
+  std::array<int16_t, 64 * BigUint::kWords> digits_ = {};
   int size_ = 0;
+};
+
+// The binary form of a positive integer, except that a leading 1 0 -1 is
+// written 1 1, which saves a doubling.
+template <int kWidth>
+class WindowNaf : public NafDigits {
+ public:
+  constexpr explicit WindowNaf(const BigUint& n) : NafDigits(n, 2, kWidth) {
+    if (size_ >= 3 && digits_[size_ - 3] == -1) {
+      digits_[--size_] = 0;
+      digits_[size_ - 1] = digits_[size_ - 2] = 1;
+    }
+  }
 };
 
 // Digits of -1, 0 and 1.

@@ -10,9 +10,12 @@
 
 namespace pairingd::core {
 
-// `Equation` also has `Times3B`, which multiplies by 3 a6.
+// `Equation` also has `Times3B`, which multiplies by 3 a6, and `kHasOddOrder`.
 template <typename Equation>
 struct CompleteLaw : Weierstrass<Equation> {
+  static_assert(Equation::kHasOddOrder,
+                "the sum fails for points that differ by one of order 2");
+
   using Curve = Weierstrass<Equation>;
   using F = typename Curve::Coordinate;
   using typename Curve::Affine;

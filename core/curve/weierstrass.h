@@ -11,6 +11,7 @@
 #include "core/algebra/field.h"
 #include "core/algebra/powers.h"
 #include "core/base/mask.h"
+#include "core/group/group_law.h"
 
 namespace pairingd::core {
 
@@ -24,11 +25,9 @@ struct AffinePoint {
 // (x / z, y / z). The identity is (0 : y : 0) for any y but zero.
 template <Field F>
 struct ProjectivePoint {
-  // Where the kernel can move values between lanes.
+  // Only where Shuffles<F>.
   template <typename Sources>
-  ProjectivePoint Shuffle(const Sources& sources) const
-    requires requires(const F a) { a.Shuffle(sources); }
-  {
+  ProjectivePoint Shuffle(const Sources& sources) const {
     return {x.Shuffle(sources), y.Shuffle(sources), z.Shuffle(sources)};
   }
 
@@ -42,7 +41,7 @@ struct ProjectivePoint {
 //   // A y with y^2 + a3 y = c if there is one, and anything otherwise.
 //   static Coordinate SolveForY(const Coordinate& c);
 template <typename Equation>
-struct Weierstrass {
+struct Weierstrass : NoFastPaths {
   using Coordinate = typename Equation::Coordinate;
   using Affine = AffinePoint<Coordinate>;
   using Projective = ProjectivePoint<Coordinate>;

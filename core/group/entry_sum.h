@@ -9,6 +9,7 @@
 
 #include "core/algebra/field.h"
 #include "core/base/double_buffer.h"
+#include "core/base/fast_path.h"
 #include "core/base/mask.h"
 #include "core/group/windows.h"
 
@@ -48,14 +49,13 @@ class EntrySum {
 
   // After at least one Add.
   const Projective& Finish() {
+    if (kInPairs) NoteFastPath(FastPath::kPairedEntries);
     if (std::exchange(holding_, false)) Join(held_);
     return *sum_;
   }
 
  private:
-  static constexpr bool kInPairs =
-      G::kTableBase % 2 == 0 &&
-      requires(const Affine g) { G::AddFinite(g, g); };
+  static constexpr bool kInPairs = G::kHasAddFinite && G::kTableBase % 2 == 0;
 
   void Join(const Affine& term) {
     sum_.Update(

@@ -1,4 +1,5 @@
-// Secret multiples in any group, from a table of the base, with no doublings.
+// Fixed-base scalar multiplication in any group: from a table, with no
+// doublings.
 //
 // A table has a row for each window: the positive digits' multiples of B^window
 // times the base. One table serves every part of the split.
@@ -15,6 +16,7 @@
 
 #include "core/algebra/field.h"
 #include "core/base/double_buffer.h"
+#include "core/base/fast_path.h"
 #include "core/base/mask.h"
 #include "core/base/secret.h"
 #include "core/group/entry_sum.h"
@@ -71,7 +73,7 @@ class FixedBaseMultiplier {
   // k times the base of `table`, which is not the identity.
   Projective Multiply(const WordsIn<F>& table,
                       const typename W::Scalars& k) const {
-    // A touch of each row has its page's address translated early.
+    // One prefetch in each row loads its page into the TLB ahead of time.
     for (int window = 0; window < rows(); ++window) {
       for (const uint64_t* first : table.lane) {
         Prefetch(first + window * kRowWords + kRowWords / 2, 1);
@@ -97,16 +99,15 @@ class FixedBaseMultiplier {
     return Horner([&](int part) -> auto& { return sums[part].Finish(); });
   }
 
-  // Whether the lanes can share out one multiple.
-  static constexpr bool kSpreads =
-      F::kLanes % G::kParts == 0 &&
-      requires(const Projective p) { p.Shuffle(std::array<int, F::kLanes>()); };
+  // Whether the lanes can share out one multiplication.
+  static constexpr bool kSpreads = Shuffles<F> && F::kLanes % G::kParts == 0;
 
   // Multiply for one scalar, in lane 0. Lane i takes part i mod kParts of every
   // few windows, and a tree of sums joins the lanes.
   Projective LoneMultiply(const uint64_t* table, const Scalar& k) const
     requires kSpreads
   {
+    NoteFastPath(FastPath::kLoneMultiply);
     static constexpr Digit kZero = {};
     SecretVector<Digit> digits(recoder_.size());
     recoder_.Recode(k, digits);
@@ -137,7 +138,8 @@ class FixedBaseMultiplier {
       sources.fill(part);
       return sum->Shuffle(sources);
     };
-    if constexpr (requires { G::LoneHorner(in_all_lanes); }) {
+    if constexpr (G::kHasLoneHorner) {
+      NoteFastPath(FastPath::kLoneHorner);
       return G::LoneHorner(in_all_lanes);
     } else {
       return Horner(in_all_lanes);

@@ -1,5 +1,5 @@
-// What multiples need from a group, whether of points or of pairing values.
-// Groups are written additively.
+// What scalar multiplication needs from a group, whether of points or of
+// pairing values. Groups are written additively.
 
 #ifndef PAIRINGD_CORE_GROUP_GROUP_LAW_H_
 #define PAIRINGD_CORE_GROUP_GROUP_LAW_H_
@@ -42,6 +42,19 @@ concept GroupLaw = requires(
   // The coordinates in `G::kWords` words; the identity mask travels apart.
   { G::Load(in, mask) } -> std::same_as<typename G::Affine>;
   G::Store(a, out);
+};
+
+// A group has a fast path only if it hides one of these with `true`, so that a
+// changed signature stops the build instead of losing the path.
+struct NoFastPaths {
+  // G::AddFinite(a, b), a cheap sum of two affine elements other than the
+  // identity.
+  static constexpr bool kHasAddFinite = false;
+  // G::LoneHorner(part), the sum over i of psi^i of part(i), for parts that are
+  // the same in all lanes.
+  static constexpr bool kHasLoneHorner = false;
+  // G::Multiply(affine, scalar), by another library.
+  static constexpr bool kHasLibraryMultiply = false;
 };
 
 template <GroupLaw G>
@@ -98,6 +111,18 @@ typename G::Projective PublicMultiple(const Element& p) {
   static constexpr WindowNaf<kWidth> kDigits(kN.Abs());
   const typename G::Projective multiple = PublicMultiple<G>(p, kDigits);
   return kN.IsNegative() ? G::Negate(multiple) : multiple;
+}
+
+// PublicMultiple in a group that is written multiplicatively.
+template <const BigUint& kN, int kWidth = 2, typename T>
+T PowerByConstant(const T& g) {
+  struct Law {
+    using Projective = T;
+    static T Add(const T& a, const T& b) { return a * b; }
+    static T Double(const T& a) { return a.Square(); }
+    static T Negate(const T& a) { return a.Inverse(); }
+  };
+  return PublicMultiple<Law, kN, kWidth>(g);
 }
 
 }  // namespace pairingd::core

@@ -1,6 +1,7 @@
-// Secret multiples in any group, by interleaved windows. In the quotient group
-// these are the powers of Granger, Page and Stam, section 4.2, with regular
-// digits and masked look-ups to make them constant-time.
+// Variable-base scalar multiplication in any group, by interleaved windows. In
+// the quotient group this is the exponentiation of Granger, Page and Stam,
+// section 4.2, with regular digits and masked look-ups to make them
+// constant-time.
 
 #ifndef PAIRINGD_CORE_GROUP_VARIABLE_BASE_H_
 #define PAIRINGD_CORE_GROUP_VARIABLE_BASE_H_

@@ -1,5 +1,5 @@
-// What secret multiples with and without a table share: a window's row of
-// multiples, and each lane's digit into it.
+// What scalar multiplication with and without a table share: a window's row of
+// small multiples of the base, and the digit that picks each lane's entry.
 
 #ifndef PAIRINGD_CORE_GROUP_WINDOWS_H_
 #define PAIRINGD_CORE_GROUP_WINDOWS_H_
@@ -24,13 +24,6 @@ namespace pairingd::core {
 // A group of prime order, and how to cut up its scalars. A digit base is a
 // product of twos and threes; threes need `G::Triple`. With more than one part,
 // `G::Endomorphism` applies the split's psi to either form of an element.
-//
-// Multiples from a table also use these, where a group has them:
-//
-//   G::AddFinite(a, b)     a cheap sum of two affine elements, neither of them
-//                          the identity
-//   p.Shuffle(sources)     moves a projective element between lanes
-//   G::LoneHorner(part)    joins the parts, each the same in all lanes
 template <typename G>
 concept PrimeOrderGroup = GroupLaw<G> && requires {
   { G::kParts } -> std::convertible_to<int>;

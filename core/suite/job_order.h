@@ -1,4 +1,4 @@
-// Which jobs share a batch. Lanes run in step, so jobs of one shape go
+// Which jobs share a set of lanes. Lanes run in step, so jobs of one shape go
 // together. Shapes are public, and every kernel shares this code.
 
 #ifndef PAIRINGD_CORE_SUITE_JOB_ORDER_H_
@@ -28,8 +28,9 @@ std::vector<std::vector<EncodeJob*>> SortByForm(Jobs<EncodeJob> jobs);
 // The longest first.
 std::vector<SumJob*> SortByLength(Jobs<SumJob> jobs);
 
-// Pairs of one job that share a chain of squarings in one lane. Either all have
-// lines or none has, and none has the identity.
+// A chunk of a multi-Miller loop: pairs of one job that share a chain of
+// squarings in one lane. Either all have lines or none has, and none has the
+// identity. Its depth is the number of its pairs.
 struct MillerChunk {
   static constexpr int kMaxDepth = 8;
 
@@ -39,9 +40,10 @@ struct MillerChunk {
   uint64_t* out;
 };
 
-// Cuts jobs into chunks, as deep as they can be while `lanes` stay full: many
-// products get a lane each, and a lone one is spread out. Each run of `lanes`
-// chunks has one shape; the last of a shape repeats to fill its run.
+// Cuts jobs into chunks, as deep as they can be while `lanes` stay full. So
+// each of many products gets one lane, and a lone product is spread over them
+// all. Each run of `lanes` chunks has one shape; the last chunk of a shape is
+// repeated to fill its run.
 //
 // A job's MillerValue is the list of its chunks' values, `value_words` each,
 // and this allocates it.

@@ -14,6 +14,7 @@
 #include "absl/log/absl_check.h"
 #include "core/base/big_uint.h"
 #include "core/base/encoding.h"
+#include "core/base/fast_path.h"
 #include "core/base/mask.h"
 #include "core/base/secret.h"
 #include "core/curve/format/point_format.h"
@@ -31,8 +32,7 @@
 
 namespace pairingd::core {
 
-// The steps that points and values share. Where a library has a better multiple
-// without a table, `G::Multiply(affine, scalar)` supplies it.
+// The steps that points and values share.
 template <PrimeOrderGroup G, typename Interface>
 class KernelGroup : public Interface {
   using F = typename G::Coordinate;
@@ -41,13 +41,14 @@ class KernelGroup : public Interface {
 
  public:
   explicit KernelGroup(const Order& order)
-      : multiples_(order), tables_(order) {}
+      : variable_base_(order), fixed_base_(order) {}
 
   size_t table_bytes() const override {
-    return tables_.words() * sizeof(uint64_t);
+    return fixed_base_.words() * sizeof(uint64_t);
   }
   int table_payoff() const override {
-    return 1 + tables_.table_cost() / (multiples_.cost() - tables_.cost());
+    return 1 + fixed_base_.table_cost() /
+                   (variable_base_.cost() - fixed_base_.cost());
   }
 
   void Tabulate(Jobs<TabulateJob> jobs) const override {
@@ -55,10 +56,11 @@ class KernelGroup : public Interface {
     ForEachLaneSet<F>(jobs, [&](const LaneSet<F, TabulateJob>& set) {
       const auto base = set.template Load<G>(
           [](const TabulateJob& job) -> auto& { return *job.base; });
-      const WordsOut<F> tables = set.Allocate(tables_.words(), base.identity);
-      tables_.StartTable(base, tables);
+      const WordsOut<F> tables =
+          set.Allocate(fixed_base_.words(), base.identity);
+      fixed_base_.StartTable(base, tables);
       for (int lane = 0; lane < set.size(); ++lane) {
-        for (int row = 0; row < tables_.rows(); ++row) {
+        for (int row = 0; row < fixed_base_.rows(); ++row) {
           rows.push_back(tables[lane] +
                          row * FixedBaseMultiplier<G>::kRowWords);
         }
@@ -95,9 +97,6 @@ class KernelGroup : public Interface {
   }
 
  private:
-  static constexpr bool kLibraryMultiplies =
-      requires(const Affine p, const Scalar k) { G::Multiply(p, k); };
-
   static Affine Bases(const LaneSet<F, MultiplyJob>& set) {
     return set.template Load<G>(
         [](const MultiplyJob& job) -> auto& { return *job.base; });
@@ -105,8 +104,9 @@ class KernelGroup : public Interface {
 
   // All of `jobs` have tables, or none. One inversion serves them all.
   void MultiplyAlike(Jobs<MultiplyJob> jobs) const {
-    if constexpr (kLibraryMultiplies) {
+    if constexpr (G::kHasLibraryMultiply) {
       if (!HasTable(*jobs[0])) {
+        NoteFastPath(FastPath::kLibraryMultiply);
         return ForEachLaneSet<F>(jobs, [](const LaneSet<F, MultiplyJob>& set) {
           set.template Store<G>(G::Multiply(Bases(set), *set[0].scalar));
         });
@@ -128,23 +128,23 @@ class KernelGroup : public Interface {
   Projective MultiplySet(const LaneSet<F, MultiplyJob>& set) const {
     const auto scalars =
         set.Pointers([](const MultiplyJob& job) { return job.scalar; });
-    if constexpr (!kLibraryMultiplies) {
+    if constexpr (!G::kHasLibraryMultiply) {
       if (!HasTable(set[0])) {
-        return multiples_.Multiply(Bases(set), scalars);
+        return variable_base_.Multiply(Bases(set), scalars);
       }
     }
     const WordsIn<F> tables = set.Pointers(
         [](const MultiplyJob& job) { return job.table->words.data(); });
     if constexpr (FixedBaseMultiplier<G>::kSpreads) {
       if (set.size() == 1) {
-        return tables_.LoneMultiply(tables[0], *scalars[0]);
+        return fixed_base_.LoneMultiply(tables[0], *scalars[0]);
       }
     }
-    return tables_.Multiply(tables, scalars);
+    return fixed_base_.Multiply(tables, scalars);
   }
 
-  VariableBaseMultiplier<G> multiples_;
-  FixedBaseMultiplier<G> tables_;
+  VariableBaseMultiplier<G> variable_base_;
+  FixedBaseMultiplier<G> fixed_base_;
 };
 
 // `G` suits PointCodec, and also has:
@@ -153,8 +153,7 @@ class KernelGroup : public Interface {
 //   static constexpr std::string_view kGenerator;  // Hex, default encoding.
 //   // Input i goes to lane i; there may be fewer inputs than lanes.
 //   static Affine Hash(const PointFormat&, std::span<const HashInput>);
-//
-// It may have `LoneDecode`, which is PointCodec::Decode for lane 0 alone.
+//   static constexpr bool kHashesInVariableTime;
 template <PrimeOrderGroup G>
 class KernelPointGroup final : public KernelGroup<G, PointGroup> {
   using F = typename G::Coordinate;
@@ -186,8 +185,7 @@ class KernelPointGroup final : public KernelGroup<G, PointGroup> {
         any_well_formed |= job.verdict == Verdict::kOk;
       }
       if (!any_well_formed) return;
-      const typename Codec::Decoded decoded =
-          DecodeSet(points, /*lone=*/set.size() == 1);
+      const typename Codec::Decoded decoded = Codec::Decode(*format_, points);
       set.template Store<G>(decoded.point);
       for (int lane = 0; lane < set.size(); ++lane) {
         Verdict& verdict = set[lane].verdict;
@@ -206,6 +204,10 @@ class KernelPointGroup final : public KernelGroup<G, PointGroup> {
     });
   }
 
+  bool hashes_in_variable_time() const override {
+    return G::kHashesInVariableTime;
+  }
+
   void Hash(Jobs<HashJob> jobs) const override {
     ForEachLaneSet<F>(jobs, [&](const LaneSet<F, HashJob>& set) {
       HashInput inputs[F::kLanes];
@@ -218,14 +220,6 @@ class KernelPointGroup final : public KernelGroup<G, PointGroup> {
   }
 
  private:
-  typename Codec::Decoded DecodeSet(typename Codec::Points& points,
-                                    bool lone) const {
-    if constexpr (requires { G::LoneDecode(*format_, points); }) {
-      if (lone) return G::LoneDecode(*format_, points);
-    }
-    return Codec::Decode(*format_, points);
-  }
-
   std::unique_ptr<PointFormat> format_;
   Element generator_;
 };

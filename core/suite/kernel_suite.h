@@ -1,5 +1,5 @@
-// The Suite interface over one kernel's types. bls12_381.h is an example of
-// what it takes.
+// The Suite interface over one kernel's types. Each family in core/family
+// supplies what it takes.
 
 #ifndef PAIRINGD_CORE_SUITE_KERNEL_SUITE_H_
 #define PAIRINGD_CORE_SUITE_KERNEL_SUITE_H_
@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "core/algebra/field.h"
+#include "core/base/fast_path.h"
 #include "core/base/mask.h"
 #include "core/base/secret.h"
 #include "core/group/group_law.h"
@@ -32,17 +33,20 @@ namespace pairingd::core {
 //   // The class of the pairing value, in the quotient group.
 //   static Value FinalExponentiation(const Value&);
 //
-// Where lines save time, it also has:
+//   // G1 or G2 where precomputed lines save time, and otherwise void.
+//   using LinesGroup = ...;
+//   // Whether a lone request can put the spare lanes to work.
+//   static constexpr bool kHasLonePaths;
 //
-//   using LinesGroup = G1 or G2;
+// With a LinesGroup, it also has:
+//
 //   static constexpr int kLinesWords;
 //   static void PrepareLines(const LinesGroup::Affine&, const WordsOut&);
 //   // The first operands are the points of the other group.
 //   static Value MillerLoop(span<const Affine>, span<const WordsIn>);
 //
-// Where a lone request can put the spare lanes to work, it may have
-// `LoneMillerLoop` and `LoneFinalExponentiation`, for operands and results that
-// are the same in all lanes.
+// With lone paths, it also has `LoneMillerLoop` and `LoneFinalExponentiation`,
+// whose operands and results are the same in all lanes.
 template <typename Pairing>
 class KernelSuite final : public Suite {
   using G1 = typename Pairing::G1;
@@ -52,9 +56,10 @@ class KernelSuite final : public Suite {
   using F = typename Gt::Coordinate;
 
   static constexpr bool kSymmetric = std::is_same_v<G1, G2>;
-  static constexpr bool kHasLines = requires { typename Pairing::LinesGroup; };
+  static constexpr bool kHasLines =
+      !std::is_void_v<typename Pairing::LinesGroup>;
   static constexpr bool kLinesOfG2 =
-      requires { requires std::is_same_v<typename Pairing::LinesGroup, G2>; };
+      std::is_same_v<typename Pairing::LinesGroup, G2>;
 
  public:
   KernelSuite()
@@ -161,6 +166,7 @@ class KernelSuite final : public Suite {
   static Value MillerSet(const LaneSet<F, MillerChunk>& set) {
     if constexpr (kHasLines) {
       if (set[0].pairs[0]->lines != nullptr) {
+        NoteFastPath(FastPath::kLines);
         std::vector<WordsIn<F>> lines(set[0].depth);
         for (size_t i = 0; i < lines.size(); ++i) {
           lines[i] = set.Pointers([&](const MillerChunk& s) {
@@ -182,9 +188,10 @@ class KernelSuite final : public Suite {
   template <typename P, typename Q>
   static Value MillerLoopOf(const LaneSet<F, MillerChunk>& set, const P& p,
                             const Q& q) {
-    if constexpr (requires { Pairing::LoneMillerLoop(p, q); }) {
+    if constexpr (Pairing::kHasLonePaths) {
       // Spare lanes repeat the last chunk.
       if (set[0].out == set[F::kLanes - 1].out) {
+        NoteFastPath(FastPath::kLoneMillerLoop);
         return Pairing::LoneMillerLoop(p, q);
       }
     }
@@ -192,8 +199,11 @@ class KernelSuite final : public Suite {
   }
 
   static Value FinalExponentiationOf(const Value& f, bool lone) {
-    if constexpr (requires { Pairing::LoneFinalExponentiation(f); }) {
-      if (lone) return Pairing::LoneFinalExponentiation(f);
+    if constexpr (Pairing::kHasLonePaths) {
+      if (lone) {
+        NoteFastPath(FastPath::kLoneFinalExponentiation);
+        return Pairing::LoneFinalExponentiation(f);
+      }
     }
     return Pairing::FinalExponentiation(f);
   }

@@ -1,4 +1,4 @@
-// Jobs in the lanes of a field.
+// Jobs that run side by side, one in each lane of a field.
 
 #ifndef PAIRINGD_CORE_SUITE_LANE_SET_H_
 #define PAIRINGD_CORE_SUITE_LANE_SET_H_

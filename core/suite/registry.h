@@ -1,54 +1,45 @@
-// The suites by name, and the choice of a kernel at run time.
+// The suites by name.
 
 #ifndef PAIRINGD_CORE_SUITE_REGISTRY_H_
 #define PAIRINGD_CORE_SUITE_REGISTRY_H_
 
+#include <array>
+#include <iterator>
 #include <memory>
 #include <span>
 #include <string_view>
-#include <vector>
 
-#include "absl/status/statusor.h"
+#include "core/kernel/kernel.h"
+#include "core/suite/description.h"
 #include "core/suite/suite.h"
 
 namespace pairingd::core {
 
-enum class Security { kBroken, kLegacy, kRecommended };
+using SuiteFactory = std::unique_ptr<Suite> (*)();
 
-// A set of instructions to compute with. Every suite runs on every kernel, and
-// all give the same bytes.
-enum class Kernel { kPortable, kAvx2, kAvx512 };
-
-// Slowest first.
-inline constexpr Kernel kAllKernels[] = {Kernel::kPortable, Kernel::kAvx2,
-                                         Kernel::kAvx512};
-
-std::string_view KernelName(Kernel kernel);
-
-// The kernels that this processor runs, slowest first.
-std::vector<Kernel> SupportedKernels();
-
-// The kernel of that name, or the fastest supported one for "auto". Returns
-// InvalidArgument for an unknown name, and FailedPrecondition for a kernel that
-// this processor cannot run.
-absl::StatusOr<Kernel> ChooseKernel(std::string_view name);
-
-struct SuiteInfo {
+struct SuiteInfo : SuiteDescription {
   // `kernel` is one of SupportedKernels().
   std::unique_ptr<Suite> Create(Kernel kernel) const;
+
   // False where `kernel` would only run the portable code, as avx2 does over
   // prime fields.
-  bool HasOwnCode(Kernel kernel) const;
+  bool HasOwnCode(Kernel kernel) const {
+    return factories[static_cast<int>(kernel)] != nullptr;
+  }
 
-  std::string_view name;
-  std::string_view description;
-  Security security;
-  std::unique_ptr<Suite> (*create_portable)();
-  std::unique_ptr<Suite> (*create_avx512)();
-  std::unique_ptr<Suite> (*create_avx2)() = nullptr;
+  // The rest is as suites.bzl fills it in.
+  std::string_view family;
+  // One for each Kernel, or null.
+  std::array<SuiteFactory, std::size(kAllKernels)> factories;
+  // Gives another library the steps that it does better than `own`.
+  std::unique_ptr<Suite> (*with_library)(Kernel kernel,
+                                         SuiteFactory own) = nullptr;
+  // Only in a suite's own test: the avx512 kernel with the overflow proof.
+  SuiteFactory tracked = nullptr;
 };
 
-// Every suite, strongest first.
+// The program's suites, strongest first. A program chooses them by linking one
+// target of the macro `suite_list`, usually //core/suite/parameters:suites.
 std::span<const SuiteInfo> AllSuites();
 
 // Null if there is none of that name.

@@ -6,8 +6,8 @@
 //
 //   MillerJob miller{.pairs = {{.g1 = &p, .g2 = &q}}};
 //   suite.MillerLoop({{&miller}});
-//   FinalExponentiationJob power{.factors = {&miller.out}};
-//   suite.FinalExponentiation({{&power}});  // power.out is e(p, q).
+//   FinalExponentiationJob last{.factors = {&miller.out}};
+//   suite.FinalExponentiation({{&last}});  // last.out is e(p, q).
 //
 // No job affects another's result. A suite is immutable, and any number of
 // threads may call it at once. Operands must come from the same Suite object.
@@ -42,7 +42,7 @@ struct Opaque {
 
 // A member of a group: an affine point, or the T2 form of a pairing value.
 using Element = Opaque<struct ElementTag>;
-// Multiples of one element, which make its further multiples cheaper.
+// Precomputed multiples of one element, which make multiplying it cheaper.
 using Table = Opaque<struct TableTag>;
 // The part of a Miller loop that depends on one point alone.
 using Lines = Opaque<struct LinesTag>;
@@ -114,8 +114,8 @@ struct FinalExponentiationJob {
   Element out = {};                         // In Suite::gt().
 };
 
-// One of the three groups, written additively: in the target group a multiple
-// is a power and a sum is a product.
+// One of the three groups, written additively: in the target group Multiply
+// raises to a power, and Sum takes a product.
 class Group {
  public:
   virtual ~Group() = default;
@@ -124,7 +124,7 @@ class Group {
   virtual std::span<const EncodingSize> encodings() const = 0;
   // The size of a Table.
   virtual size_t table_bytes() const = 0;
-  // About how many multiples of one base repay the making of its Table.
+  // About how many multiplications of one base repay the making of its Table.
   virtual int table_payoff() const = 0;
 
   // Accepts only canonical strings of elements whose order divides r.
@@ -138,6 +138,8 @@ class Group {
 class PointGroup : public Group {
  public:
   virtual const Element& generator() const = 0;
+  // Whether hashing is by trial, so that its time depends on the message.
+  virtual bool hashes_in_variable_time() const { return false; }
   virtual void Hash(Jobs<HashJob> jobs) const = 0;
 };
 

@@ -15,12 +15,13 @@
 #include "core/algebra/linear.h"
 #include "core/algebra/powers.h"
 #include "core/base/mask.h"
+#include "core/group/group_law.h"
 
 namespace pairingd::core {
 
 // `Extension` is a Quadratic.
 template <Field Extension>
-struct QuotientGroup {
+struct QuotientGroup : NoFastPaths {
   using Coordinate = typename Extension::Base;
   using Projective = Extension;
   struct Affine {
@@ -64,18 +65,20 @@ struct QuotientGroup {
   // The mixed product of Table 2: h (a + w) = h a + h w.
   [[gnu::noinline]] static Projective Add(const Projective& h,
                                           const Affine& g) {
-    // Untightened, each coordinate would pile up in the other.
+    // Each coordinate is added to the other, so without a weak reduction their
+    // magnitudes would grow with every product.
     return Linear<Extension>(
-        [&]<typename Out>(const auto& old, const auto& tight,
+        [&]<typename Out>(const auto& old, const auto& reduced,
                           const auto& scaled) -> Out {
           return Out::Select(
               g.identity, old,
-              scaled + Extension::TimesGenerator(Out{tight, old[1]}));
+              scaled + Extension::TimesGenerator(Out{reduced, old[1]}));
         },
         h, h[0].WeakReduce(), h.Scale(g.a));
   }
 
   // (a + w)(b + w) takes one product. Neither operand is the identity.
+  static constexpr bool kHasAddFinite = true;
   static Projective AddFinite(const Affine& g, const Affine& h) {
     static const Extension kSquare =
         Extension::One().TimesGenerator().TimesGenerator();

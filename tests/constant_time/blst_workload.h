@@ -5,8 +5,7 @@
 
 namespace pairingd::test {
 
-// Decodes secret BLS12-381 points by the function that the kernel calls for a
-// lone one. Its lone hash is the portable kernel's, which RunWorkload reaches.
+// Decodes and hashes lone, secret BLS12-381 points by way of blst's field.
 void RunBlstWorkload();
 
 }  // namespace pairingd::test

@@ -1,7 +1,5 @@
 #include "tests/constant_time/harness.h"
 
-#include <cstddef>
-#include <cstdlib>
 #include <ostream>
 #include <string>
 #include <string_view>
@@ -10,7 +8,6 @@
 
 #include "absl/log/absl_check.h"
 #include "absl/strings/str_replace.h"
-#include "absl/strings/str_split.h"
 #include "absl/time/time.h"
 #include "core/suite/registry.h"
 #include "gmock/gmock.h"
@@ -19,16 +16,9 @@
 namespace pairingd::test {
 
 std::vector<std::string> ChosenSuites() {
-  const char* const prefixes = std::getenv("SUITES");
   std::vector<std::string> names;
-  for (const std::string_view prefix :
-       absl::StrSplit(prefixes == nullptr ? "" : prefixes, ',')) {
-    const size_t before = names.size();
-    for (const core::SuiteInfo& suite : core::AllSuites()) {
-      if (suite.name.starts_with(prefix)) names.emplace_back(suite.name);
-    }
-    ABSL_CHECK_GT(names.size(), before) << "no suite starts with " << prefix;
-  }
+  for (const core::SuiteInfo& suite : core::AllSuites())
+    names.emplace_back(suite.name);
   return names;
 }
 

@@ -12,8 +12,7 @@
 
 namespace pairingd::test {
 
-// The registry's suites whose names start with one of the comma-separated
-// words in $SUITES; all, if that is empty. Dies if a word matches none.
+// The names of the build's suites.
 std::vector<std::string> ChosenSuites();
 
 // `text` as gtest allows in the name of a case.

@@ -1,7 +1,7 @@
 """Builds the probe under MemorySanitizer, from the same optimised IR as the server's objects."""
 
-load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_test")
 load("@toolchain//:defs.bzl", "PREFIX")
+load("//tools:cc.bzl", "cc_binary", "cc_test")
 
 _ObjectsInfo = provider(
     doc = "The instrumented objects of a library and its dependencies.",
@@ -38,7 +38,7 @@ def _instrument_impl(target, ctx):
             mnemonic = "MsanCompile",
         )
         objects.append(out)
-    below = [dep[_ObjectsInfo].objects for dep in ctx.rule.attr.deps]
+    below = [dep[_ObjectsInfo].objects for dep in getattr(ctx.rule.attr, "deps", [])]
     return [_ObjectsInfo(objects = depset(objects, transitive = below))]
 
 _instrument = aspect(
@@ -47,39 +47,23 @@ _instrument = aspect(
     attrs = {"_rewrite": attr.label(allow_single_file = True, default = ":strict_taint.py")},
 )
 
-def _is_wanted(file, family):
-    prefix, _, kernel = file.basename.removesuffix(".pic.o").rpartition("_")
-    if file.owner.package != "core/suite" or kernel not in ["plain", "portable", "avx2", "avx512"]:
-        return True
-    return kernel == "avx512" and prefix.startswith(family)
-
 def _objects_impl(ctx):
     objects = ctx.attr.library[_ObjectsInfo].objects.to_list()
-    return DefaultInfo(files = depset([file for file in objects if _is_wanted(file, ctx.attr.family)]))
+    return DefaultInfo(files = depset([
+        file
+        for file in objects
+        if not file.owner.name.endswith(("_portable", "_avx2", "blst"))
+    ]))
 
 _objects = rule(
-    doc = "The instrumented objects of `library`, with only the `avx512` kernel of `family`.",
+    doc = "The instrumented objects of `library`, without the suites of other kernels than `avx512`.",
     implementation = _objects_impl,
-    attrs = {
-        "library": attr.label(aspects = [_instrument]),
-        "family": attr.string(),
-    },
+    attrs = {"library": attr.label(aspects = [_instrument])},
 )
 
-def msan_test(name, family = "", suites = []):
-    """Checks the `avx512` kernel of one family, or by default of all.
-
-    Args:
-      name: The test's name.
-      family: How the names of its sources in //core/suite start.
-      suites: How the names of its suites start.
-    """
-    _objects(
-        name = name + "_objects",
-        family = family,
-        library = ":msan_probe_library",
-        tags = ["manual"],
-    )
+def msan_test(name):
+    """Checks the `avx512` kernel of the build's suites."""
+    _objects(name = name + "_objects", library = ":msan_probe_library", tags = ["manual"])
 
     # The registry's ordinary objects supply the kernels that are left out.
     cc_binary(
@@ -92,10 +76,7 @@ def msan_test(name, family = "", suites = []):
         name = name,
         size = "large",
         data = [name + "_probe", ":uninstrumented_probe"],
-        env = {
-            "PROBE": "$(rootpath %s_probe)" % name,
-            "SUITES": ",".join(suites),
-        },
+        env = {"PROBE": "$(rootpath %s_probe)" % name},
         tags = ["manual"],
         deps = [":msan_cases"],
     )

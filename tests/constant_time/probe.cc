@@ -40,11 +40,6 @@ std::unique_ptr<core::Suite> CreateSuite(std::string_view kernel_name,
   return nullptr;
 }
 
-// The others hash by trial, and their messages are public.
-bool HasRfc9380Map(std::string_view suite) {
-  return suite == "bls12-381" || suite == "bn254";
-}
-
 int Main(int argc, char** argv) {
   runs_blst = argc > 1 && argv[1] == std::string_view("--blst");
   argc -= runs_blst;
@@ -56,7 +51,7 @@ int Main(int argc, char** argv) {
   const std::unique_ptr<core::Suite> suite = CreateSuite(argv[1], argv[2]);
   if (suite == nullptr) return Fail("no such kernel or suite");
   if (argc == 3) {
-    RunWorkload(*suite, HasRfc9380Map(argv[2]));
+    RunWorkload(*suite);
     if (runs_blst) RunBlstWorkload();
   } else if (!CommitFault(*suite, argv[3])) {
     return Fail("no such fault");

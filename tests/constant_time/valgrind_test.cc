@@ -67,11 +67,13 @@ INSTANTIATE_TEST_SUITE_P(Suites, ValgrindTest, testing::ValuesIn(Subjects()),
 
 TEST(ValgrindBlstTest, NoBranchOrAddressDependsOnASecret) {
   if (!core::CpuRunsBlst()) GTEST_SKIP() << "this processor cannot run blst";
+  if (core::FindSuite("bls12-381") == nullptr)
+    GTEST_SKIP() << "this build has no bls12-381";
   EXPECT_THAT(Check({"--blst", "portable", "bls12-381"}), Passes());
 }
 
 Outcome Plant(const std::string& fault) {
-  return Check({"portable", "ssp-512", fault});
+  return Check({"portable", ChosenSuites().back(), fault});
 }
 
 TEST(ValgrindControlTest, AllowsAMask) { EXPECT_THAT(Plant("Mask"), Passes()); }
@@ -89,10 +91,10 @@ TEST(ValgrindControlTest, FailsIfAResultIsNotSecret) {
 }
 
 TEST(ValgrindControlTest, FailsWithoutAChecker) {
-  EXPECT_THAT(RunProgram({kProbe, "portable", "bn254"}),
+  EXPECT_THAT(RunProgram({kProbe, "portable", ChosenSuites().back()}),
               FailsWith({"no checker is running"}));
   EXPECT_THAT(RunProgram({std::getenv("VALGRIND"), "--tool=none", "--vgdb=no",
-                          kProbe, "portable", "bn254"}),
+                          kProbe, "portable", ChosenSuites().back()}),
               FailsWith({"no checker is running"}));
 }
 

@@ -65,17 +65,16 @@ class Workload {
   Workload(const core::Suite& suite, int count)
       : suite_(suite), count_(count) {}
 
-  void Run(bool secret_messages) const {
-    const Elements p = RunPoints(suite_.g1(), secret_messages);
-    const Elements q =
-        suite_.symmetric() ? p : RunPoints(suite_.g2(), secret_messages);
+  void Run() const {
+    const Elements p = RunPoints(suite_.g1());
+    const Elements q = suite_.symmetric() ? p : RunPoints(suite_.g2());
     RunGroup(suite_.gt(), AllPublic(Pair(p, q)).front());
   }
 
  private:
-  Elements RunPoints(const core::PointGroup& group,
-                     bool secret_messages) const {
-    if (secret_messages) Hash(group);
+  Elements RunPoints(const core::PointGroup& group) const {
+    // A message that is hashed by trial is public.
+    if (!group.hashes_in_variable_time()) Hash(group);
     return RunGroup(group, group.generator());
   }
 
@@ -227,13 +226,13 @@ class Workload {
 
 }  // namespace
 
-void RunWorkload(const core::Suite& suite, bool secret_messages) {
+void RunWorkload(const core::Suite& suite) {
   ParseScalars(suite.order());
   // A kernel may spread a few jobs over its spare lanes.
   for (int count = 1; count < suite.lanes(); count *= 2) {
-    Workload(suite, count).Run(secret_messages);
+    Workload(suite, count).Run();
   }
-  Workload(suite, suite.lanes()).Run(secret_messages);
+  Workload(suite, suite.lanes()).Run();
 }
 
 }  // namespace pairingd::test

@@ -13,8 +13,8 @@
 #include "absl/strings/escaping.h"
 #include "core/base/encoding.h"
 #include "core/group/scalar.h"
-#include "core/kernel/blst/bls12_381.h"
 #include "core/kernel/cpu.h"
+#include "core/suite/registry.h"
 #include "core/suite/suite.h"
 #include "core/suite/testing/steps.h"
 #include "gtest/gtest.h"
@@ -49,17 +49,21 @@ struct Side {
 
 struct Subject {
   std::string name;
-  std::unique_ptr<Suite> (*create)();
+  Kernel kernel;
+  bool uses_blst;
 };
 
 class BlstTest : public testing::TestWithParam<Subject> {
  protected:
   void SetUp() override {
     if (!CpuRunsBlst()) GTEST_SKIP() << "this processor has no ADX for blst";
-    if (GetParam().name == "avx512" && !CpuHasAvx512()) {
-      GTEST_SKIP() << "this processor has no AVX-512 IFMA";
+    if (!CpuRuns(GetParam().kernel)) {
+      GTEST_SKIP() << "this processor cannot run the " << GetParam().name
+                   << " kernel";
     }
-    suite_ = GetParam().create();
+    SuiteInfo info = *FindSuite("bls12-381");
+    if (!GetParam().uses_blst) info.with_library = nullptr;
+    suite_ = info.Create(GetParam().kernel);
     g1_ = {&suite_->g1(), Encoding::kCompressed, vectors_.g1};
     g2_ = {&suite_->g2(), Encoding::kCompressed, vectors_.g2};
     gt_ = {&suite_->gt(), Encoding::kBlst,
@@ -292,9 +296,9 @@ TEST_P(BlstTest, VerdictsOnValues) {
 
 INSTANTIATE_TEST_SUITE_P(
     bls12_381, BlstTest,
-    testing::Values(Subject{"plain", CreatePlainBls12381},
-                    Subject{"portable", CreatePortableBls12381},
-                    Subject{"avx512", CreateAvx512Bls12381}),
+    testing::Values(Subject{"plain", Kernel::kPortable, false},
+                    Subject{"portable", Kernel::kPortable, true},
+                    Subject{"avx512", Kernel::kAvx512, true}),
     [](const auto& test) { return test.param.name; });
 
 }  // namespace

@@ -27,7 +27,8 @@ class HashToCurve {
   using Codec = PointCodec<G>;
 
  public:
-  // Section 3's hash_to_curve of each input, in its lane, but for the cofactor.
+  // Section 3's hash_to_curve of each input, in its lane, except for the last
+  // step, which clears the cofactor.
   static typename G::Projective Hash(const PointFormat& format,
                                      std::span<const HashInput> inputs) {
     // Section 5.2's hash_to_field. Each half of a sample is below p.
@@ -45,7 +46,7 @@ class HashToCurve {
       Wipe(uniform.data(), uniform.size());
     }
     const auto map = [&](typename Codec::Points& points) {
-      static const F kShift = Embed(BigUint(1) << (8 * kHalfBytes));
+      static const F kShift = Embed({BigUint(1) << (8 * kHalfBytes)});
       const auto half = Codec::DecodeUnchecked(format, points).point;
       return Self::Map(format, half.x * kShift + half.y);
     };
@@ -53,11 +54,11 @@ class HashToCurve {
   }
 
  protected:
-  static F Embed(const BigUint& real, const BigUint& imaginary = 0) {
+  static F Embed(const Fp2Constant& a) {
     if constexpr (kDegree == 1) {
-      return FromInteger<Fp>(real);
+      return FromInteger<Fp>(a.c0);
     } else {
-      return {FromInteger<Fp>(real), FromInteger<Fp>(imaginary)};
+      return {FromInteger<Fp>(a.c0), FromInteger<Fp>(a.c1)};
     }
   }
 

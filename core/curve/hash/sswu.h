@@ -21,15 +21,10 @@
 
 namespace pairingd::core {
 
-// An element of F_p(i). Either part may be negative.
-struct GaussianInteger {
-  BigUint real;
-  BigUint imaginary = 0;
-};
-
-// `Isogeny` has these GaussianIntegers: the RFC's `kA`, `kB` and `kZ`; the
-// array `kKernel`, with the x of each pair of opposite points in the kernel;
-// and `kScale`, the s for which Velu's image (x, y) is (s^2 X, s^3 Y) on `G`.
+// `Isogeny` has its `kDegree`, and these Fp2Constants: the RFC's `kA`, `kB` and
+// `kZ`; the array `kKernel`, with the x of each pair of opposite points in the
+// kernel; and `kScale`, the s for which Velu's image (x, y) is (s^2 X, s^3 Y)
+// on `G`.
 template <typename G, Field Fp, typename Isogeny>
 class Sswu : public HashToCurve<Sswu<G, Fp, Isogeny>, G, Fp> {
   using F = typename G::Coordinate;
@@ -37,8 +32,9 @@ class Sswu : public HashToCurve<Sswu<G, Fp, Isogeny>, G, Fp> {
 
  public:
   static Affine Map(const PointFormat& format, const F& u) {
-    static const F kZ = Element(Isogeny::kZ);
-    static const F kRatio = -Equation::A6() * Element(Isogeny::kA).Inverse();
+    static const F kZ = Sswu::Embed(Isogeny::kZ);
+    static const F kRatio =
+        -Equation::A6() * Sswu::Embed(Isogeny::kA).Inverse();
     static const F kExceptional = -kZ.Inverse();
     const F scaled = kZ * u.Square();
     const F sum = scaled.Square() + scaled;
@@ -53,18 +49,18 @@ class Sswu : public HashToCurve<Sswu<G, Fp, Isogeny>, G, Fp> {
  private:
   static constexpr size_t kPoles = Isogeny::kKernel.size();
 
-  static F Element(const GaussianInteger& a) {
-    return Sswu::Embed(a.real, a.imaginary);
-  }
+  static_assert(
+      Isogeny::kDegree == 2 * kPoles + 1,
+      "a point of order 2 in the kernel has another term in Velu's formulas");
 
   struct Equation {
     using Coordinate = F;
     static F TimesA4(const F& x) {
-      static const F kA = Element(Isogeny::kA);
+      static const F kA = Sswu::Embed(Isogeny::kA);
       return kA * x;
     }
     static F A6() {
-      static const F kB = Element(Isogeny::kB);
+      static const F kB = Sswu::Embed(Isogeny::kB);
       return kB;
     }
     static F SolveForY(const F& c) { return SquareRoot(c); }
@@ -78,12 +74,13 @@ class Sswu : public HashToCurve<Sswu<G, Fp, Isogeny>, G, Fp> {
 
   // Velu: x gains a term for each pole, and y is multiplied by the derivative.
   static Affine Image(const Affine& p) {
-    static const F kUnscale = Element(Isogeny::kScale).Inverse();
+    static const F kUnscale = Sswu::Embed(Isogeny::kScale).Inverse();
     static const std::array<Pole, kPoles> kTerms = [] {
       std::array<Pole, kPoles> terms;
       for (size_t i = 0; i < kPoles; ++i) {
-        const F x = Element(Isogeny::kKernel[i]);
-        terms[i] = {x, Times<2>(Times<3>(x.Square()) + Element(Isogeny::kA)),
+        const F x = Sswu::Embed(Isogeny::kKernel[i]);
+        terms[i] = {x,
+                    Times<2>(Times<3>(x.Square()) + Sswu::Embed(Isogeny::kA)),
                     Times<4>(Domain::RightSide(x))};
       }
       return terms;

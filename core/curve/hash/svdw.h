@@ -1,5 +1,5 @@
 // RFC 9380's hashing by the Shallue-van de Woestijne map (section 6.6.1), to a
-// curve y^2 = x^3 + b for which Z = 1 serves. It takes constant time.
+// curve y^2 = x^3 + b. It takes constant time.
 
 #ifndef PAIRINGD_CORE_CURVE_HASH_SVDW_H_
 #define PAIRINGD_CORE_CURVE_HASH_SVDW_H_
@@ -12,8 +12,9 @@
 
 namespace pairingd::core {
 
-template <typename G, Field Fp>
-class Svdw : public HashToCurve<Svdw<G, Fp>, G, Fp> {
+// `kZ` is the RFC's Z, which its appendix H.1 finds.
+template <typename G, Field Fp, int kZ>
+class Svdw : public HashToCurve<Svdw<G, Fp, kZ>, G, Fp> {
   using F = typename G::Coordinate;
   using Affine = typename G::Affine;
   using Base = HashToCurve<Svdw, G, Fp>;
@@ -22,14 +23,15 @@ class Svdw : public HashToCurve<Svdw<G, Fp>, G, Fp> {
 
   struct Constants {
     explicit Constants(const PointFormat& format)
-        : c1(G::RightSide(F::One())),
-          c2(-Embed(2).Inverse()),
-          c3(SquareRoot(Times<-3>(c1))),
-          c4(Times<-4>(c1) * Embed(3).Inverse()) {
+        : z(Times<kZ>(F::One())),
+          c1(G::RightSide(z)),
+          c2(-z * Embed({2}).Inverse()),
+          c3(SquareRoot(Times<-3 * kZ * kZ>(c1))),
+          c4(Times<-4>(c1) * Embed({3 * kZ * kZ}).Inverse()) {
       c3 = F::Select(Sign(format, c3), -c3, c3);
     }
 
-    F c1, c2, c3, c4;
+    F z, c1, c2, c3, c4;
   };
 
  public:
@@ -41,7 +43,7 @@ class Svdw : public HashToCurve<Svdw<G, Fp>, G, Fp> {
     const F inverse = (plus * minus).Inverse();
     const F offset = u * minus * inverse * kC.c3;
     // One of the three is on the curve; the earliest in the RFC's order wins.
-    Affine p = G::Lift((plus.Square() * inverse).Square() * kC.c4 + F::One());
+    Affine p = G::Lift((plus.Square() * inverse).Square() * kC.c4 + kC.z);
     for (const F& x : {kC.c2 + offset, kC.c2 - offset}) {
       const Affine candidate = G::Lift(x);
       p = G::Select(G::IsOnCurve(candidate), candidate, p);

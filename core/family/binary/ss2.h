@@ -26,28 +26,8 @@
 
 namespace pairingd::core {
 
-// The field is F_2[t] / (t^m + t^j + 1).
-struct Ss2271Params {
-  static constexpr int kM = 271;
-  static constexpr int kJ = 201;
-  static constexpr BigUint kCofactor = 5 * 97561;
-  static constexpr std::string_view kGenerator =
-      "0346195b3d70e1f88013bdd687abda827e4afb0b3ffeaf30c5f12bb98b55cafef8ce00";
-};
-
-struct Ss21223Params {
-  static constexpr int kM = 1223;
-  static constexpr int kJ = 255;
-  static constexpr BigUint kCofactor = 5;
-  static constexpr std::string_view kGenerator =
-      "02132fb196ccbec65b32fb196ccbec65b32fb196ccbec65b32fb196ccbec65b32fb196"
-      "ccbec65b32fb196ccbec65b32fb196ccbec65b32fb196ccbec65b32fb196ccbec65b32"
-      "fb196ccbec65b32fb196ccbec65b32fb196ccbec65b32fb196ccbec65b32fb196ccbec"
-      "65b32fb196ccbec65b32fb196ccbec65b33c9e275a72789d69c9e275a72789d69c9e27"
-      "5a72789d69c9e275a72789d69c9c";
-};
-
-template <typename Limbs, typename Params>
+// `Params` is a block like core/suite/parameters/ss2_271.h.
+template <typename Params, typename Limbs>
 struct Ss2 {
   static constexpr int kM = Params::kM;
   static_assert(kM % 8 == 7, "or the curve has another number of points");
@@ -82,6 +62,7 @@ struct Ss2 {
     using Projective = ProjectivePoint<Fq>;
 
     static constexpr std::string_view kGenerator = Params::kGenerator;
+    static constexpr bool kHashesInVariableTime = true;
     static std::unique_ptr<PointFormat> Format() {
       return std::make_unique<PrefixFormat>(FieldShape(2, kM));
     }
@@ -108,6 +89,7 @@ struct Ss2 {
     }
   };
   using G2 = G1;
+  using LinesGroup = void;
 
   struct Gt : SplitGroup<QuotientGroup<Fq4>> {
     using Affine = typename QuotientGroup<Fq4>::Affine;
@@ -140,14 +122,12 @@ struct Ss2 {
     return EtaT::FinalExponentiation(f);
   }
 
-  static Fq4 LoneMillerLoop(Points p, Points q)
-    requires(Fq::kLanes == 4)
-  {
+  static constexpr bool kHasLonePaths = Fq::kLanes == 4;
+
+  static Fq4 LoneMillerLoop(Points p, Points q) {
     return EtaT::Product(p, q, EtaT::LoneMillerLoop);
   }
-  static Fq4 LoneFinalExponentiation(const Fq4& f)
-    requires(Fq::kLanes == 4)
-  {
+  static Fq4 LoneFinalExponentiation(const Fq4& f) {
     return EtaT::LoneFinalExponentiation(f);
   }
 

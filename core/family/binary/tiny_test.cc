@@ -31,7 +31,7 @@ struct TinySs2Params {
   static constexpr BigUint kCofactor = 5;
   static constexpr std::string_view kGenerator = "0275";
 };
-using TinySs2 = Ss2<PortableBinaryLimbs, TinySs2Params>;
+using TinySs2 = Ss2<TinySs2Params, PortableBinaryLimbs>;
 
 // r = 1429.
 struct TinyTz2Params {
@@ -42,7 +42,7 @@ struct TinyTz2Params {
   static constexpr BigUint kCofactor = 13;
   static constexpr std::string_view kGenerator = "097876";
 };
-using TinyTz2 = Tz2<PortableBinaryLimbs, TinyTz2Params>;
+using TinyTz2 = Tz2<TinyTz2Params, PortableBinaryLimbs>;
 
 template <typename Pairing>
 class TinyBinaryTest : public testing::Test {

@@ -27,19 +27,8 @@
 
 namespace pairingd::core {
 
-struct Tz2103Params {
-  // The field is F_2[t] / (t^m + t^j + 1).
-  static constexpr int kM = 103;
-  static constexpr int kJ = 9;
-  // Of the variety, the group is what A + Bσ kills, and this is its index.
-  static constexpr BigUint kA = BigUint::FromHex("ea556c6d55a162cfcfdc15f8");
-  static constexpr BigUint kB = -BigUint::FromHex("2aca97238c4c5b8137c40403");
-  static constexpr BigUint kCofactor = 13 * 1237;
-  static constexpr std::string_view kGenerator =
-      "0a291045a22521af2c93e0847cbe1c0fa91a4ae32d5377611ab46a";
-};
-
-template <typename Limbs, typename Params>
+// `Params` is a block like core/suite/parameters/tz2_103.h.
+template <typename Params, typename Limbs>
 struct Tz2 {
   static constexpr int kM = Params::kM;
   static_assert(kM % 24 == 7, "or σ and the number of points differ");
@@ -75,6 +64,7 @@ struct Tz2 {
 
   struct G1 : SplitGroup<TraceZeroVariety<Fq>> {
     static constexpr std::string_view kGenerator = Params::kGenerator;
+    static constexpr bool kHashesInVariableTime = true;
     static std::unique_ptr<PointFormat> Format() {
       return std::make_unique<TraceZeroFormat>(kM);
     }
@@ -95,6 +85,8 @@ struct Tz2 {
     }
   };
   using G2 = G1;
+  using LinesGroup = void;
+  static constexpr bool kHasLonePaths = false;
 
   struct Gt : SplitGroup<TraceZeroTorus<Fq>> {
     static constexpr std::array kEncodings = {Encoding::kT6, Encoding::kFull,

@@ -10,12 +10,15 @@
 
 namespace pairingd::core {
 
-// Here and below, `Tower` is a SexticTower, and `Params` has the small integer
-// `kB`, the cube root of unity `kBeta`, and `kMultiplicativeTwist`.
+// Here and below, `Tower` is a SexticTower. `Params` has the small integer
+// `kB`, `kMultiplicativeTwist`, the number of points `kCurveOrder`, and
+// `kOmega`, a cube root of unity in Fp.
 template <typename Tower, typename Params>
 struct SexticCurveEquation {
   using Coordinate = typename Tower::Fp;
   using F = Coordinate;
+
+  static constexpr bool kHasOddOrder = Params::kCurveOrder.Bit(0);
 
   static F TimesA4(const F& /*x*/) { return F::Zero(); }
   static F A6() { return Times<Params::kB>(F::One()); }
@@ -28,6 +31,9 @@ template <typename Tower, typename Params>
 struct SexticTwistEquation {
   using Coordinate = typename Tower::Fp2;
   using F = Coordinate;
+
+  // Both families' polynomials for the twist's order take only odd values.
+  static constexpr bool kHasOddOrder = true;
 
   static F TimesA4(const F& /*x*/) { return F::Zero(); }
   static F A6() {
@@ -54,11 +60,11 @@ struct SexticCurve : CompleteLaw<SexticCurveEquation<Tower, Params>> {
   static constexpr int kWindowBase = 16;
   static constexpr int kTableBase = 32;
 
-  // (x, y) -> (beta x, y), a root of psi^2 + psi + 1.
+  // (x, y) -> (omega x, y), a root of psi^2 + psi + 1.
   template <typename Point>
   static Point Endomorphism(Point p) {
-    static const auto kBeta = FromInteger<typename Tower::Fp>(Params::kBeta);
-    p.x = p.x * kBeta;
+    static const auto kOmega = FromInteger<typename Tower::Fp>(Params::kOmega);
+    p.x = p.x * kOmega;
     return p;
   }
 };

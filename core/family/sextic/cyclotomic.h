@@ -1,5 +1,6 @@
-// The subgroup of order p^4 - p^2 + 1 of Fp12, where the hard part of a final
-// power is computed. Its squares are cheaper even than the quotient group's.
+// The cyclotomic subgroup of Fp12, of order p^4 - p^2 + 1, where the hard part
+// of a final exponentiation is computed. Its squares are cheaper even than the
+// quotient group's.
 
 #ifndef PAIRINGD_CORE_FAMILY_SEXTIC_CYCLOTOMIC_H_
 #define PAIRINGD_CORE_FAMILY_SEXTIC_CYCLOTOMIC_H_
@@ -16,98 +17,92 @@
 #include "core/base/big_uint.h"
 #include "core/base/double_buffer.h"
 #include "core/base/mask.h"
+#include "core/family/sextic/granger_scott.h"
 #include "core/group/group_law.h"
 
 namespace pairingd::core {
 
-// Has what PublicMultiple needs, and so is written additively. `Tower` is a
-// SexticTower.
+// An element of the subgroup. `Tower` is a SexticTower.
 template <typename Tower>
 struct Cyclotomic {
   using Fp2 = typename Tower::Fp2;
   using Fp12 = typename Tower::Fp12;
 
-  struct Projective {
-    Fp12 g;
-    // Squarings since the last product. Each doubles g's unreduced size.
-    int loose = 0;
-  };
-
   // f^((p^6 - 1)(p^2 + 1)), the easy part of a final exponentiation.
-  static Projective FromMillerValue(const Fp12& f) {
-    const Projective unitary = {
+  static Cyclotomic FromMillerValue(const Fp12& f) {
+    const Cyclotomic unitary = {
         f.Conjugate().Square().Scale(f.Norm().Inverse())};
-    return Add(Frobenius(Frobenius(unitary)), unitary);
+    return unitary.Frobenius().Frobenius() * unitary;
   }
 
-  static const Fp12& ToValue(const Projective& a) { return a.g; }
+  const Fp12& ToTower() const { return g; }
 
-  static Projective Add(const Projective& a, const Projective& b) {
-    return {a.g * b.g};
-  }
-  static Projective Negate(const Projective& a) {
-    return {a.g.Conjugate(), a.loose};
-  }
-  static Projective Frobenius(const Projective& a) {
-    return {Tower::Frobenius(a.g), a.loose};
-  }
+  Cyclotomic operator*(const Cyclotomic& b) const { return {g * b.g}; }
+  Cyclotomic Inverse() const { return {g.Conjugate(), squarings}; }
+  Cyclotomic Frobenius() const { return {Tower::Frobenius(g), squarings}; }
 
-  // Granger and Scott, "Faster squaring in the cyclotomic subgroup of sixth
-  // degree extensions" (2010): over Fp4 = Fp2(w^3), g = A + B w + C w^2 squares
-  // to (3 A^2 - 2 conj A) + (3 C^2 w^3 + 2 conj B) w + (3 B^2 - 2 conj C) w^2.
-  [[gnu::noinline]] static Projective Double(const Projective& in) {
-    const Fp12& g = in.g;
-    Projective out = {
+  [[gnu::noinline]] Cyclotomic Square() const {
+    Cyclotomic out = {
         Linear<Fp12>(
-            []<typename Out>(const auto& old, const auto& a, const auto& b,
-                             const auto& c) -> Out {
+            []<typename Out>(const auto& old, const auto&... squares) -> Out {
               using Half = std::remove_cvref_t<decltype(old[0])>;
-              return {Half{Mix(a[0], -old[0][0]), Mix(b[0], -old[0][1]),
-                           Mix(c[0], -old[0][2])},
-                      Half{Mix(c[1], old[1][0]), Mix(a[1], old[1][1]),
-                           Mix(b[1], old[1][2])}};
+              return {Half{GS::Coefficient<0>(old[0][0], squares...),
+                           GS::Coefficient<2>(old[0][1], squares...),
+                           GS::Coefficient<4>(old[0][2], squares...)},
+                      Half{GS::Coefficient<1>(old[1][0], squares...),
+                           GS::Coefficient<3>(old[1][1], squares...),
+                           GS::Coefficient<5>(old[1][2], squares...)}};
             },
-            g, Square<false>(g[0][0], g[1][1]), Square<false>(g[1][0], g[0][2]),
-            Square<true>(g[0][1], g[1][2])),
-        in.loose + 1};
-    if (out.loose > kMaxLoose) out = {out.g.WeakReduce()};
+            g, SquareInFp4<false>(g[0][0], g[1][1]),
+            SquareInFp4<false>(g[1][0], g[0][2]),
+            SquareInFp4<true>(g[0][1], g[1][2])),
+        squarings + 1};
+    if (out.squarings > kMaxSquarings) out = {out.g.WeakReduce()};
     return out;
   }
 
-  // PublicMultiple for a constant whose low bits are nearly all zero. The new B
-  // and C of a square do not depend on A, so long runs of squarings leave it
-  // out (Karabina, "Squaring in cyclotomic subgroups", 2013).
+  // PowerByConstant for an exponent whose low bits are nearly all zero. The B
+  // and C of a square do not depend on A, so long runs of squarings leave A out
+  // (Karabina, "Squaring in cyclotomic subgroups", 2013).
   template <const BigUint& kN>
-  static Projective SparsePower(const Projective& in) {
-    static constexpr BigUint kMagnitude = kN.Abs();
-    static constexpr Runs kRuns(kMagnitude);
-    static_assert(kRuns.ones > 0, "no run of zeros: use PublicMultiple");
-    static constexpr BigUint kRest = kMagnitude >> kRuns.bits;
-    const Fp12& g = in.g;
+  Cyclotomic SparsePower() const {
+    static constexpr BigUint kAbsolute = kN.Abs();
+    static constexpr Runs kRuns(kAbsolute);
+    static_assert(kRuns.ones > 0, "no run of zeros: use PowerByConstant");
+    static constexpr BigUint kRest = kAbsolute >> kRuns.bits;
+
     DoubleBuffer<Compressed> square(
         {Fp4{g[1][0], g[0][2]}, Fp4{g[0][1], g[1][2]}});
     std::array<Compressed, kRuns.ones> kept;
     size_t count = 0;
-    for (int bit = 0, loose = in.loose; bit <= kRuns.bits; ++bit) {
-      if (kMagnitude.Bit(bit)) kept[count++] = WeakReduce(*square);
+    for (int bit = 0, unreduced = squarings; bit <= kRuns.bits; ++bit) {
+      if (kAbsolute.Bit(bit)) kept[count++] = WeakReduce(*square);
       if (bit == kRuns.bits) break;
-      square.Update([&] { return Double(*square); });
-      if (++loose <= kMaxLoose) continue;
+      square.Update([&] { return Square(*square); });
+      if (++unreduced <= kMaxSquarings) continue;
       square.Update([&] { return WeakReduce(*square); });
-      loose = 0;
+      unreduced = 0;
     }
-    const std::array<Projective, kRuns.ones> powers = Decompress(kept);
-    DoubleBuffer<Projective> product;
-    product.Update(
-        [&] { return PublicMultiple<Cyclotomic, kRest>(powers.back()); });
+
+    const std::array<Cyclotomic, kRuns.ones> powers = Decompress(kept);
+    DoubleBuffer<Cyclotomic> product;
+    product.Update([&] { return PowerByConstant<kRest>(powers.back()); });
     for (size_t i = 0; i + 1 < powers.size(); ++i) {
-      product.Update([&] { return Add(*product, powers[i]); });
+      product.Update([&] { return *product * powers[i]; });
     }
-    return kN.IsNegative() ? Negate(*product) : *product;
+    return kN.IsNegative() ? product->Inverse() : *product;
   }
 
+  Fp12 g;
+  // How many since the last reduction. Each doubles the magnitude of g.
+  int squarings = 0;
+
  private:
-  static constexpr int kMaxLoose = Tower::kXi == 1 ? 3 : 2;
+  using GS = GrangerScott;
+
+  // A larger xi leaves less room. The overflow proof checks this for each
+  // curve.
+  static constexpr int kMaxSquarings = Tower::kXi == 1 ? 3 : 2;
 
   struct Fp4Modulus : Tower::Fp6Modulus {};
   using Fp4 = Quadratic<Fp4Modulus>;
@@ -135,7 +130,7 @@ struct Cyclotomic {
 
   // (low + high w^3)^2. With `kWraps`, its upper coefficient is times xi.
   template <bool kWraps>
-  [[gnu::noinline]] static Fp4 Square(const Fp2& low, const Fp2& high) {
+  [[gnu::noinline]] static Fp4 SquareInFp4(const Fp2& low, const Fp2& high) {
     return Fp4::ReduceLinear(
         []<typename Out>(const auto& low2, const auto& high2,
                          const auto& sum2) -> Out {
@@ -147,40 +142,39 @@ struct Cyclotomic {
         Fp2::SquareWide(low + high));
   }
 
-  // 3 square + 2 term.
-  template <typename T>
-  [[gnu::always_inline]] static T Mix(const T& square, const T& term) {
-    return Times<2>(square + term) + square;
-  }
-
-  [[gnu::noinline]] static Compressed Double(const Compressed& g) {
+  [[gnu::noinline]] static Compressed Square(const Compressed& h) {
     return Linear<Compressed>(
-        []<typename Out>(const auto& old, const auto& b, const auto& c) -> Out {
+        []<typename Out>(const auto& old, const auto& bb,
+                         const auto& cc) -> Out {
+          // None of these reads the square of A.
           using Half = std::remove_cvref_t<decltype(old[0])>;
-          return {Half{Mix(c[1], old[0][0]), Mix(c[0], -old[0][1])},
-                  Half{Mix(b[0], -old[1][0]), Mix(b[1], old[1][1])}};
+          return {Half{GS::Coefficient<1>(old[0][0], bb, bb, cc),
+                       GS::Coefficient<4>(old[0][1], bb, bb, cc)},
+                  Half{GS::Coefficient<2>(old[1][0], bb, bb, cc),
+                       GS::Coefficient<5>(old[1][1], bb, bb, cc)}};
         },
-        g, Square<false>(g[0][0], g[0][1]), Square<true>(g[1][0], g[1][1]));
+        h, SquareInFp4<false>(h[0][0], h[0][1]),
+        SquareInFp4<true>(h[1][0], h[1][1]));
   }
 
-  static Compressed WeakReduce(const Compressed& g) {
-    return {g[0].WeakReduce(), g[1].WeakReduce()};
+  static Compressed WeakReduce(const Compressed& h) {
+    return {h[0].WeakReduce(), h[1].WeakReduce()};
   }
 
-  // The squaring formula says that A B = C^2 w^3 + conj B, and only the
-  // identity has B = 0. One inversion serves all.
+  // Recovers A. The squaring formula says that A B = C^2 w^3 + conj B, and only
+  // the identity has B = 0. One inversion serves all.
   template <size_t kCount>
-  static std::array<Projective, kCount> Decompress(
+  static std::array<Cyclotomic, kCount> Decompress(
       const std::array<Compressed, kCount>& all) {
     std::array<Fp2, kCount> inverses;
     std::array<Mask, kCount> identity;
     for (size_t i = 0; i < kCount; ++i) inverses[i] = all[i][0].Norm();
     InvertAll<Fp2>(inverses, identity);
-    std::array<Projective, kCount> out;
+    std::array<Cyclotomic, kCount> out;
     for (size_t i = 0; i < kCount; ++i) {
       const Fp4& b = all[i][0];
       const Fp4& c = all[i][1];
-      const Fp4 square = Square<true>(c[0], c[1]);
+      const Fp4 square = SquareInFp4<true>(c[0], c[1]);
       const Fp4 product = {square[1] + b[0], square[0] - b[1]};
       const Fp4 a = Fp4::Select(identity[i], Fp4::One(),
                                 product * b.Conjugate().Scale(inverses[i]));

@@ -23,7 +23,8 @@ namespace pairingd::core {
 
 // `Params` also has the loop's signed length `kLoop`, and `kFrobeniusLines`,
 // true on BN curves, whose loop ends with the lines through psi Q and -psi^2 Q.
-// No operand is the identity. Results hold up to the final exponentiation.
+// No operand is the identity. Results are right only up to factors that the
+// final exponentiation removes.
 template <typename Tower, typename Params>
 class OptimalAte {
   using Fp = typename Tower::Fp;
@@ -68,11 +69,9 @@ class OptimalAte {
     return Drive<Fp12>(p, q);
   }
 
-  // The same, where all lanes hold the same operands.
+  // The same for a Spreadable field, where all lanes hold the same operands.
   template <typename Operands>
-  static Fp12 LoneMillerLoop(std::span<const P> p, const Operands& q)
-    requires Spreadable<Fp>
-  {
+  static Fp12 LoneMillerLoop(std::span<const P> p, const Operands& q) {
     return Drive<Spread<Tower>>(p, q).ToTower();
   }
 
@@ -93,12 +92,12 @@ class OptimalAte {
     Fp2 constant, x, y;
   };
 
-  // The multiples of one Q that the loop passes through.
+  // The running multiple T of one point Q.
   class Walk {
    public:
     explicit Walk(const Q& q) : q_(q), t_({q.x, q.y, Fp2::One()}) {}
 
-    // Moves on, and returns the line that it moved along.
+    // Takes one step of the loop, and returns its tangent or chord.
     Line Take(int step) {
       switch (kSchedule.steps[step]) {
         case Step::kDouble:

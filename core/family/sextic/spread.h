@@ -15,11 +15,8 @@
 
 namespace pairingd::core {
 
-// A prime field with lanes enough, and a way to move values between them.
 template <typename Fp>
-concept Spreadable = Fp::kLanes >= 6 && requires(const Fp a) {
-  a.Shuffle(std::array<int, Fp::kLanes>());
-};
+concept Spreadable = Shuffles<Fp> && Fp::kLanes >= 6;
 
 // `Tower` is a SexticTower over a Spreadable field. Lanes from 6 up mean
 // nothing.

@@ -17,27 +17,41 @@ template <typename Tower>
 struct SexticTorus : QuotientGroup<typename Tower::Fp12> {
   using Fp2 = typename Tower::Fp2;
   using Fp12 = typename Tower::Fp12;
-  using typename QuotientGroup<Fp12>::Affine;
+  using Quotient = QuotientGroup<Fp12>;
+  using typename Quotient::Affine;
 
   static constexpr int kParts = 4;
   static constexpr int kWindowBase = 16;
   static constexpr int kTableBase = 32;
 
-  // The quotient group's products, each times 4, which is free in a class.
-  using QuotientGroup<Fp12>::Add;
+  // A factor of 4 is free in a class, so the quotient group's products take the
+  // tower's FourfoldProduct where it has one.
+  using Quotient::Add;
+
   [[gnu::noinline]] static Fp12 Add(const Fp12& g, const Fp12& h) {
-    return Fp12::template Karatsuba<Fp12>(
-        Tower::FourfoldProduct(g[0], h[0]), Tower::FourfoldProduct(g[1], h[1]),
-        Tower::FourfoldProduct(g[0] + g[1], h[0] + h[1]));
+    if constexpr (Tower::kHasFourfoldProduct) {
+      return Fp12::template Karatsuba<Fp12>(
+          Tower::FourfoldProduct(g[0], h[0]),
+          Tower::FourfoldProduct(g[1], h[1]),
+          Tower::FourfoldProduct(g[0] + g[1], h[0] + h[1]));
+    } else {
+      return Quotient::Add(g, h);
+    }
   }
+
   static Fp12 AddFinite(const Affine& g, const Affine& h) {
-    const auto fourfold_sum = []<typename Out>(const auto& a, const auto& b) {
-      return Times<4>(a + b);
-    };
-    Fp12 product = {Tower::FourfoldProduct(g.a, h.a),
-                    Linear<typename Tower::Fp6>(fourfold_sum, g.a, h.a)};
-    product[0][1] = product[0][1] + Times<4>(Fp2::One());
-    return product;
+    if constexpr (Tower::kHasFourfoldProduct) {
+      // 4 (a + w)(b + w) = (4 a b + 4 v) + 4 (a + b) w.
+      const auto fourfold_sum = []<typename Out>(const auto& a, const auto& b) {
+        return Times<4>(a + b);
+      };
+      Fp12 product = {Tower::FourfoldProduct(g.a, h.a),
+                      Linear<typename Tower::Fp6>(fourfold_sum, g.a, h.a)};
+      product[0][1] = product[0][1] + Times<4>(Fp2::One());
+      return product;
+    } else {
+      return Quotient::AddFinite(g, h);
+    }
   }
 
   // The p-th power, a root of psi^4 - psi^2 + 1.
@@ -48,6 +62,7 @@ struct SexticTorus : QuotientGroup<typename Tower::Fp12> {
   }
 
   // The product over i of `part(i)`^(p^i), each the same in all lanes.
+  static constexpr bool kHasLoneHorner = Spreadable<typename Tower::Fp>;
   template <typename Function>
   static Fp12 LoneHorner(Function part) {
     auto product = Spread<Tower>::FromTower(part(kParts - 1));

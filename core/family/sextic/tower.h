@@ -1,6 +1,6 @@
 // The tower of BLS12 and BN curves:
 //
-//   Fp2 = Fp[u] / (u^2 + 1)
+//   Fp2 = Fp[u] / (u^2 - beta)
 //   Fp6 = Fp2[v] / (v^3 - xi)
 //   Fp12 = Fp6[w] / (w^2 - v)
 
@@ -19,17 +19,24 @@
 
 namespace pairingd::core {
 
-// xi = kXi + u.
-template <Field PrimeField, int kXiReal>
+// `NonResidues` has the small integers `kBeta`, which is no square in Fp, and
+// `kXi`, for which xi = kXi + u is neither a square nor a cube in Fp2.
+template <Field PrimeField, typename NonResidues>
 struct SexticTower {
-  static constexpr int kXi = kXiReal;
-  using Fp = PrimeField;
-  using Fp2 = Quadratic<ImaginaryUnit<Fp>>;
+  static constexpr int kBeta = NonResidues::kBeta;
+  static constexpr int kXi = NonResidues::kXi;
 
-  // `a` is an Fp2 or its Wide.
+  using Fp = PrimeField;
+  using Fp2 = Quadratic<SmallNonResidue<Fp, kBeta>>;
+
+  // `a` is an Fp2, its Wide, or a slice of either.
   template <typename T>
   [[gnu::always_inline]] static T TimesXi(const T& a) {
-    return {Times<kXi>(a[0]) - a[1], Times<kXi>(a[1]) + a[0]};
+    if constexpr (kXi == 0) {
+      return Fp2::TimesGenerator(a);
+    } else {
+      return {Times<kXi>(a[0]) - Times<-kBeta>(a[1]), Times<kXi>(a[1]) + a[0]};
+    }
   }
 
   struct Fp6Modulus {
@@ -52,10 +59,13 @@ struct SexticTower {
   };
   using Fp12 = Quadratic<Fp12Modulus>;
 
+  static constexpr bool kHasFourfoldProduct = kBeta == -1;
+
   // 4 a b, in five products where Karatsuba takes six. This is Toom and Cook's
   // method at infinity and the fourth roots of unity, so the interpolation is a
   // Fourier transform, all sums. Dividing by 4 would cost what is saved.
   [[gnu::noinline]] static Fp6 FourfoldProduct(const Fp6& a, const Fp6& b) {
+    static_assert(kHasFourfoldProduct, "u is no fourth root of unity");
     const Samples x = Sample(a);
     const Samples y = Sample(b);
     return Fp6::ReduceLinear(
@@ -104,7 +114,7 @@ struct SexticTower {
   }
 
  private:
-  // A polynomial in v at 1 and -1, and at u and -u.
+  // The values of a polynomial in v at 1 and -1, and at u and -u.
   using Samples = PlainVector<PlainVector<Fp2, 2>, 2>;
 
   static Samples Sample(const Fp6& a) {

@@ -22,8 +22,8 @@
 
 namespace pairingd::core {
 
-// `Params` is a block like that of mnt6_params.h, and `Fp` the field of its
-// prime.
+// `Params` is a block like core/suite/parameters/mnt6_159.h, and `Fp` the field
+// of its prime.
 template <typename Params, Field Fp>
 struct Mnt6 : TateLoop<MntCurveEquation<NinthRootTower<Fp>, Params>,
                        MntTwist<NinthRootTower<Fp>, Params>, Params::kOrder> {
@@ -53,8 +53,9 @@ struct Mnt6 : TateLoop<MntCurveEquation<NinthRootTower<Fp>, Params>,
     }
   };
   using LinesGroup = G1;
+  static constexpr bool kHasLonePaths = false;
 
-  // G2 and Gt are what 2 u + 1 + u omega kills, where omega = kSign psi is a
+  // G2 and Gt are the kernel of 2 u + 1 + u omega, where omega = kSign psi is a
   // cube root of unity. The usual test of psi's eigenvalue would let the order
   // 3 r through.
   template <typename Law, int kSign>

@@ -20,6 +20,8 @@ namespace pairingd::core {
 template <typename Law, const BigUint& kPrime, int kDegree,
           const BigUint& kCofactor>
 struct PrimePointGroup : Law {
+  static constexpr bool kHashesInVariableTime = true;
+
   static std::unique_ptr<PointFormat> Format() {
     return std::make_unique<PrefixFormat>(FieldShape(kPrime, 1, kDegree));
   }

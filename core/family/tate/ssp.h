@@ -27,8 +27,8 @@ struct SspDistortion {
   }
 };
 
-// `Params` is a block like those of ssp_params.h, and `Fp` the field of its
-// prime. The pairing is symmetric, so either point's lines serve.
+// `Params` is a block like core/suite/parameters/ssp_512.h, and `Fp` the field
+// of its prime. The pairing is symmetric, so either point's lines serve.
 template <typename Params, Field Fp>
 struct Ssp : TateLoop<SupersingularPrimeEquation<Fp, Params::kA>,
                       SspDistortion<Fp>, Params::kOrder> {
@@ -53,6 +53,7 @@ struct Ssp : TateLoop<SupersingularPrimeEquation<Fp, Params::kA>,
   };
   using G2 = G1;
   using LinesGroup = G1;
+  static constexpr bool kHasLonePaths = false;
 
   struct Gt : Unsplit<Circle<Fp, kOrder>> {
     static constexpr auto kEncodings = Params::kEncodings;

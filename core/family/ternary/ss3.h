@@ -23,8 +23,9 @@
 
 namespace pairingd::core {
 
-// `Params` is a block like those of ss3_params.h, and `FieldOf` a kernel's
-// field. There are no Lines: they would save only four cubings in a step.
+// `Params` is a block like core/suite/parameters/ss3_97.h, and `FieldOf` a
+// kernel's field. There are no Lines: they would save only four cubings in a
+// step.
 template <typename Params, template <typename> typename FieldOf>
 struct Ss3
     : TernaryEta<TernaryTower<FieldOf<typename Params::Modulus>, Params::kB>> {
@@ -32,6 +33,7 @@ struct Ss3
 
   struct G1 : TernarySubgroup<TernaryCurve<Tower>, Tower, Params> {
     static constexpr std::string_view kGenerator = Params::kGenerator;
+    static constexpr bool kHashesInVariableTime = true;
 
     static std::unique_ptr<PointFormat> Format() {
       return std::make_unique<PrefixFormat>(FieldShape(3, Tower::kM));
@@ -49,6 +51,8 @@ struct Ss3
     }
   };
   using G2 = G1;
+  using LinesGroup = void;
+  static constexpr bool kHasLonePaths = false;
 
   struct Gt : TernarySubgroup<TernaryTorus<Tower>, Tower, Params> {
     static constexpr std::array kEncodings = {Encoding::kT6, Encoding::kFull,

@@ -1,4 +1,4 @@
-// The kernel of binary_polynomial.h on PCLMULQDQ: one lane of 128-bit limbs.
+// The limbs of binary_polynomial.h on PCLMULQDQ: one lane of 128-bit limbs.
 // Include it after PAIRINGD_BEGIN_AVX2.
 
 #ifndef PAIRINGD_CORE_KERNEL_AVX2_BINARY_LIMBS_H_

@@ -1,4 +1,4 @@
-// The kernel of binary_polynomial.h on VPCLMULQDQ: four lanes of 128-bit limbs.
+// The limbs of binary_polynomial.h on VPCLMULQDQ: four lanes of 128-bit limbs.
 // Include it after PAIRINGD_BEGIN_AVX512.
 
 #ifndef PAIRINGD_CORE_KERNEL_AVX512_BINARY_LIMBS_H_

@@ -17,11 +17,9 @@
 #include <type_traits>
 
 #include "core/algebra/field.h"
-#include "core/algebra/modular_inverse.h"
+#include "core/algebra/montgomery.h"
 #include "core/base/big_uint.h"
 #include "core/base/mask.h"
-#include "core/base/secret.h"
-#include "core/base/words.h"
 #include "core/kernel/avx512/limbs.h"
 #include "core/kernel/avx512/long_products.h"
 #include "core/kernel/avx512/short_products.h"
@@ -45,6 +43,8 @@ class Avx512PrimeField {
   static constexpr int kCharacteristic = kLargeCharacteristic;
   static constexpr int kBytes = kPrime.ByteLength();
   static constexpr int kWords = kPrime.WordLength();
+  static constexpr int kMontgomeryBits = 52 * kLimbs;
+  static constexpr bool kShuffles = true;
   // Whether there is a ReduceBoth.
   static constexpr bool kReducesPairs = kShort;
   using Wide = Avx512Limbs<2 * kLimbs, kTracked>;
@@ -154,54 +154,17 @@ class Avx512PrimeField {
     return Mask(_mm512_testn_epi64_mask(any, any));
   }
 
-  // Montgomery's trick across the lanes, around one scalar inversion.
   [[gnu::noinline]] Self Inverse() const {
-    const Mask zero = IsZero();
-    Self product = Select(zero, One(), *this);
-    Self others = One();
-    for (int distance = 1; distance < kLanes; distance *= 2) {
-      std::array<int, kLanes> partners;
-      for (int i = 0; i < kLanes; ++i) partners[i] = i ^ distance;
-      const Self partner = product.Shuffle(partners);
-      others = others * partner;
-      product = product * partner;
-    }
-    uint64_t words[kWords];
-    product.Store(WordsOut<Self>::Broadcast(words));
-    InvertModulo(kPrime, words);
-    const Self inverse =
-        Load(WordsIn<Self>::Broadcast(words)) * Self{Limbs::Broadcast(kRCubed)};
-    Wipe(words, sizeof(words));
-    return Select(zero, Zero(), inverse * others);
+    return Montgomery<Self>::Inverse(*this);
   }
 
   [[gnu::noinline]] static Mask FromBytes(
       const LanePointers<const uint8_t, kLanes>& in, Self* out) {
-    uint64_t words[kLanes * kWords];
-    uint64_t difference[kWords];
-    Mask canonical;
-    for (int lane = 0; lane < kLanes; ++lane) {
-      uint64_t* own = words + lane * kWords;
-      WordsFromBytes(in[lane], kBytes, kWords, own);
-      canonical |= Mask::InLane(
-          lane, SubtractWords(own, kPrime.data(), kWords, difference));
-    }
-    *out =
-        Select(canonical, Load(WordsIn<Self>::Strided(words, kWords)), Zero()) *
-        Self{Limbs::Broadcast(kRSquared)};
-    return canonical;
+    return Montgomery<Self>::FromBytes(in, out);
   }
-
   [[gnu::noinline]] void ToBytes(
       const LanePointers<uint8_t, kLanes>& out) const {
-    const Limbs x = Biased().Carry();
-    const Self plain = Reduce(Wide::Generate(
-        [&](int i) { return i < kLimbs ? x.limb[i] : __m512i{}; }));
-    uint64_t words[kLanes * kWords];
-    plain.Store(WordsOut<Self>::Strided(words, kWords));
-    for (int lane = 0; lane < kLanes; ++lane) {
-      WordsToBytes(words + lane * kWords, kBytes, out[lane]);
-    }
+    Montgomery<Self>::ToBytes(*this, out);
   }
 
   [[gnu::noinline]] static Self Load(
@@ -221,12 +184,8 @@ class Avx512PrimeField {
     return value.ToLimbs<kLimbs, 52>();
   }
 
-  static constexpr BigUint kR = (BigUint(1) << (52 * kLimbs)) % kPrime;
-  static constexpr BigUint kR2 = kR * kR % kPrime;
   static constexpr auto kP = Digits(kPrime);
-  static constexpr auto kOne = Digits(kR);
-  static constexpr auto kRSquared = Digits(kR2);
-  static constexpr auto kRCubed = Digits(kR2 * kR % kPrime);
+  static constexpr auto kOne = Digits((BigUint(1) << kMontgomeryBits) % kPrime);
   static constexpr auto kBias = Digits(kPrime * kBiasMultiple);
   // That many reduced elements add up to less than the bias.
   static constexpr int kMaxGrowth = 800;

@@ -1,4 +1,4 @@
-// F_3^m on AVX-512, by whichever kernel is the faster for m.
+// F_3^m on AVX-512, by whichever representation is the faster for m.
 //
 // Include this between PAIRINGD_BEGIN_AVX512 and PAIRINGD_END_AVX512.
 

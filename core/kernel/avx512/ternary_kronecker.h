@@ -1,5 +1,5 @@
-// The kernel of F_3^m, for m up to 112, that multiplies polynomials as integers
-// on AVX-512 IFMA (Kronecker substitution).
+// The representation of F_3^m, for m up to 112, that multiplies polynomials as
+// integers on AVX-512 IFMA (Kronecker substitution).
 //
 // An element is two registers, with a trit in each of the lowest seven bytes of
 // every 64-bit limb. A byte holds four times its trit. That changes nothing

@@ -1,5 +1,5 @@
-// BLS12-381 without vector instructions. blst does all that it has a routine
-// for; the quotient group and the tables are ours, over its field.
+// blst does all that it has a routine for. The quotient group and the tables
+// are ours, over its field.
 
 #include "core/kernel/blst/bls12_381.h"
 
@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <utility>
 
 #include "core/algebra/field.h"
 #include "core/base/mask.h"
@@ -17,24 +18,27 @@
 #include "core/base/words.h"
 #include "core/curve/format/point_format.h"
 #include "core/curve/hash/hash_input.h"
-#include "core/curve/point_codec.h"
 #include "core/curve/weierstrass.h"
 #include "core/family/sextic/bls12.h"
 #include "core/group/scalar.h"
 #include "core/kernel/blst/field.h"
 #include "core/kernel/cpu.h"
-#include "core/suite/bls12_381_blst.h"
+#include "core/kernel/kernel.h"
 #include "core/suite/job_order.h"
 #include "core/suite/kernel_suite.h"
+#include "core/suite/parameters/bls12_381.h"
+#include "core/suite/registry.h"
 #include "core/suite/suite.h"
+#include "core/suite/two_fields.h"
 
 namespace pairingd::core {
 
 namespace {
 
-using Generic = Bls12381<BlstField>;
+using Generic = Bls12<Bls12381Params, BlstField>;
 using Fp12 = Generic::Fp12;
 
+static_assert(HasComplexProduct<BlstField>);
 static_assert(std::endian::native == std::endian::little,
               "blst reads a Scalar's words as little-endian bytes");
 
@@ -45,6 +49,7 @@ struct BlstG1 {
   using Jacobian = blst_p1;
   static constexpr auto kContains = blst_p1_affine_in_g1;
   static constexpr auto kFromAffine = blst_p1_from_affine;
+  static constexpr auto kHash = blst_hash_to_g1;
   static constexpr auto kMultiply = blst_p1_mult;
   static constexpr auto kSquareRoot = blst_fp_sqrt;
 };
@@ -55,6 +60,7 @@ struct BlstG2 {
   using Jacobian = blst_p2;
   static constexpr auto kContains = blst_p2_affine_in_g2;
   static constexpr auto kFromAffine = blst_p2_from_affine;
+  static constexpr auto kHash = blst_hash_to_g2;
   static constexpr auto kMultiply = blst_p2_mult;
   static constexpr auto kSquareRoot = blst_fp2_sqrt;
 };
@@ -83,11 +89,17 @@ struct BlstGroup : Blst::Group {
     return Mask(Blst::kContains(&point));
   }
 
-  static AffinePoint<F> Hash(const PointFormat& format,
+  static AffinePoint<F> Hash(const PointFormat& /*format*/,
                              std::span<const HashInput> inputs) {
-    return HashWithBlst<BlstGroup>(format, inputs);
+    const auto [message, dst] = inputs.front();
+    typename Blst::Jacobian point;
+    Blst::kHash(&point, reinterpret_cast<const uint8_t*>(message.data()),
+                message.size(), reinterpret_cast<const uint8_t*>(dst.data()),
+                dst.size(), nullptr, 0);
+    return FromBlst(point);
   }
 
+  static constexpr bool kHasLibraryMultiply = true;
   static AffinePoint<F> Multiply(const AffinePoint<F>& p, const Scalar& k) {
     const typename Blst::Affine point = ToBlst(p);
     typename Blst::Jacobian multiple;
@@ -95,12 +107,20 @@ struct BlstGroup : Blst::Group {
     Blst::kMultiply(&multiple, &multiple,
                     reinterpret_cast<const uint8_t*>(k.words.data()),
                     Generic::kOrder.BitLength());
-    // blst's own conversion skips the inversion if z is 1, which k decides.
-    const F z = std::bit_cast<F>(multiple.z);
+    return FromBlst(multiple);
+  }
+
+  // blst's own conversion skips the inversion if z is 1, which a secret
+  // decides. Wipes `p`.
+  static AffinePoint<F> FromBlst(typename Blst::Jacobian& p) {
+    const F z = std::bit_cast<F>(p.z);
     const F inverse = z.Inverse();
     const F square = inverse.Square();
-    return {std::bit_cast<F>(multiple.x) * square,
-            std::bit_cast<F>(multiple.y) * square * inverse, z.IsZero()};
+    const AffinePoint<F> affine = {std::bit_cast<F>(p.x) * square,
+                                   std::bit_cast<F>(p.y) * square * inverse,
+                                   z.IsZero()};
+    Wipe(&p, sizeof(p));
+    return affine;
   }
 };
 
@@ -109,7 +129,7 @@ struct BlstPairing : Generic {
   using G2 = BlstGroup<BlstG2>;
   using LinesGroup = G2;
   struct Gt : Generic::Gt {
-    // Scalar products are dear enough to repay longer rows.
+    // Without lanes, a product costs enough to repay scanning longer rows.
     static constexpr int kTableBase = 64;
 
     // blst's product reduces only its twelve results.
@@ -172,26 +192,16 @@ struct BlstPairing : Generic {
   }
 };
 
-template <typename G>
-Mask DecompressAndTest(const PointFormat& format, PointBytes& point) {
-  typename PointCodec<G>::Points points = {point};
-  const auto decoded = PointCodec<G>::Decode(format, points);
-  if (point.compressed) decoded.point.y.ToBytes({point.y.data()});
-  point.compressed = false;
-  return decoded.in_subgroup;
-}
-
 }  // namespace
 
-Mask DecompressAndTestWithBlst(const PointFormat& format, PointBytes& point) {
-  return format.field().degree == 1
-             ? DecompressAndTest<BlstPairing::G1>(format, point)
-             : DecompressAndTest<BlstPairing::G2>(format, point);
-}
-
-std::unique_ptr<Suite> CreatePortableBls12381() {
-  if (!CpuRunsBlst()) return CreatePlainBls12381();
-  return std::make_unique<KernelSuite<BlstPairing>>();
+std::unique_ptr<Suite> WithBlst(Kernel kernel, SuiteFactory own) {
+  if (!CpuRunsBlst()) return own();
+  auto blst = std::make_unique<KernelSuite<BlstPairing>>();
+  if (kernel == Kernel::kPortable) return blst;
+  // A square root or a chain of doublings cannot fill lanes, so for one point
+  // alone blst is nearly twice as fast.
+  return WithScalarField<BlstField>(own(), std::move(blst),
+                                    {.decode_point = 1, .hash = 1});
 }
 
 }  // namespace pairingd::core

@@ -13,17 +13,14 @@
 #include "core/base/lanes.h"
 #include "core/base/mask.h"
 #include "core/base/words.h"
+#include "core/suite/parameters/bls12_381.h"
 
 namespace pairingd::core {
-
-inline constexpr BigUint kBls12381Prime = BigUint::FromHex(
-    "1a0111ea397fe69a4b1ba7b6434bacd764774b84f38512bf6730d2a0f6b0f624"
-    "1eabfffeb153ffffb9feffffffffaaab");
 
 // Laid out as a blst_fp, so a tower over it is laid out as blst's own.
 class BlstField : public EagerReduction<BlstField> {
  public:
-  static constexpr const BigUint& kModulus = kBls12381Prime;
+  static constexpr const BigUint& kModulus = Bls12381Params::kPrime;
   static constexpr int kLanes = 1;
   static constexpr int kCharacteristic = kLargeCharacteristic;
   static constexpr int kBytes = 48;
@@ -50,6 +47,7 @@ class BlstField : public EagerReduction<BlstField> {
   BlstField Inverse() const { return Call(blst_fp_inverse, &value_); }
 
   // For Quadratic. blst takes three products, and only two reductions.
+  static constexpr bool kHasComplexProduct = true;
   template <typename Pair>
   static Pair ComplexProduct(const Pair& a, const Pair& b) {
     Pair product;

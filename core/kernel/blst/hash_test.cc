@@ -19,7 +19,7 @@
 namespace pairingd::core {
 namespace {
 
-using Curve = Bls12381<BlstField>;
+using Curve = Bls12<Bls12381Params, BlstField>;
 using Fp2 = Curve::Tower::Fp2;
 
 // Its square is -1 / Z.
@@ -59,7 +59,7 @@ TEST_F(Bls12381HashTest, MapsToG1AsBlstDoes) {
     SCOPED_TRACE(hex);
     const BlstField u = FromHex(hex);
     const auto image =
-        Sswu<G1, BlstField, Bls12381G1Isogeny>::Map(*G1::Format(), u);
+        Sswu<G1, BlstField, Bls12381Params::G1Isogeny>::Map(*G1::Format(), u);
     EXPECT_EQ(image.identity.Declassify(), hex == kPole);
 
     const auto input = std::bit_cast<blst_fp>(u);
@@ -76,7 +76,7 @@ TEST_F(Bls12381HashTest, MapsToG2AsBlstDoes) {
   using G2 = Curve::G2;
   for (const Fp2& u : {Fp2::Zero(), Fp2::One(), Fp2::One().TimesGenerator()}) {
     const auto image =
-        Sswu<G2, BlstField, Bls12381G2Isogeny>::Map(*G2::Format(), u);
+        Sswu<G2, BlstField, Bls12381Params::G2Isogeny>::Map(*G2::Format(), u);
 
     const auto input = std::bit_cast<blst_fp2>(u);
     blst_p2 point;

@@ -1,4 +1,4 @@
-// The kernel of binary_polynomial.h for any processor: one lane of 64-bit
+// The limbs of binary_polynomial.h for any processor: one lane of 64-bit
 // limbs.
 
 #ifndef PAIRINGD_CORE_KERNEL_PORTABLE_BINARY_LIMBS_H_

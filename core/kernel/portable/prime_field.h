@@ -9,7 +9,7 @@
 #include <cstdint>
 
 #include "core/algebra/field.h"
-#include "core/algebra/modular_inverse.h"
+#include "core/algebra/montgomery.h"
 #include "core/base/big_uint.h"
 #include "core/base/lanes.h"
 #include "core/base/mask.h"
@@ -27,6 +27,7 @@ class PortablePrimeField : public EagerReduction<PortablePrimeField<kPrime>> {
   static constexpr int kCharacteristic = kLargeCharacteristic;
   static constexpr int kBytes = kPrime.ByteLength();
   static constexpr int kWords = kPrime.WordLength();
+  static constexpr int kMontgomeryBits = 64 * kWords;
 
   PortablePrimeField() = default;
 
@@ -50,7 +51,7 @@ class PortablePrimeField : public EagerReduction<PortablePrimeField<kPrime>> {
   Self operator-() const { return Zero() - *this; }
 
   [[gnu::noinline]] Self operator*(const Self& b) const {
-    return Montgomery([&](int k, Column& column) {
+    return ProductScan([&](int k, Column& column) {
 #pragma unroll kInnerUnroll
       for (int i = FirstIn(k); i <= k - FirstIn(k); ++i) {
         column.Add(Uint128{words_[i]} * b.words_[k - i]);
@@ -59,7 +60,7 @@ class PortablePrimeField : public EagerReduction<PortablePrimeField<kPrime>> {
   }
 
   [[gnu::noinline]] Self Square() const {
-    return Montgomery([&](int k, Column& column) {
+    return ProductScan([&](int k, Column& column) {
       Column half;
 #pragma unroll kInnerUnroll
       for (int i = FirstIn(k); 2 * i < k; ++i) {
@@ -72,9 +73,7 @@ class PortablePrimeField : public EagerReduction<PortablePrimeField<kPrime>> {
   }
 
   [[gnu::noinline]] Self Inverse() const {
-    Self inverse = *this;
-    InvertModulo(kPrime, inverse.words_.data());
-    return inverse * Self(kRCubed);
+    return Montgomery<Self>::Inverse(*this);
   }
 
   Mask IsZero() const {
@@ -90,16 +89,10 @@ class PortablePrimeField : public EagerReduction<PortablePrimeField<kPrime>> {
 
   [[gnu::noinline]] static Mask FromBytes(
       const LanePointers<const uint8_t, 1>& in, Self* out) {
-    Words words;
-    Words difference;
-    WordsFromBytes(in[0], kBytes, kWords, words.data());
-    const Mask canonical(
-        SubtractWords(words.data(), kP.data(), kWords, difference.data()));
-    *out = Select(canonical, Self(words), Zero()) * Self(kRSquared);
-    return canonical;
+    return Montgomery<Self>::FromBytes(in, out);
   }
   [[gnu::noinline]] void ToBytes(const LanePointers<uint8_t, 1>& out) const {
-    WordsToBytes((*this * Self(Words{1})).data(), kBytes, out[0]);
+    Montgomery<Self>::ToBytes(*this, out);
   }
 
   static Self Load(const LanePointers<const uint64_t, 1>& in) {
@@ -132,12 +125,9 @@ class PortablePrimeField : public EagerReduction<PortablePrimeField<kPrime>> {
     uint64_t overflow = 0;
   };
 
-  static constexpr BigUint kR = (BigUint(1) << (64 * kWords)) % kPrime;
-  static constexpr BigUint kR2 = kR * kR % kPrime;
   static constexpr Words kP = kPrime.ToLimbs<kWords>();
-  static constexpr Words kOne = kR.ToLimbs<kWords>();
-  static constexpr Words kRSquared = kR2.ToLimbs<kWords>();
-  static constexpr Words kRCubed = (kR2 * kR % kPrime).ToLimbs<kWords>();
+  static constexpr Words kOne =
+      ((BigUint(1) << kMontgomeryBits) % kPrime).ToLimbs<kWords>();
   static constexpr uint64_t kMontgomery = NegatedInverse(kP[0]);
 
   // Short products are straight-line code; long ones stay loops.
@@ -163,7 +153,7 @@ class PortablePrimeField : public EagerReduction<PortablePrimeField<kPrime>> {
   // scanning" of Koc, Acar and Kaliski (1996). `add_terms(k, column)` adds the
   // product's terms of weight 2^(64 k).
   template <typename AddTerms>
-  [[gnu::always_inline]] static Self Montgomery(AddTerms add_terms) {
+  [[gnu::always_inline]] static Self ProductScan(AddTerms add_terms) {
     Words quotient;
     Words result;
     Column column;

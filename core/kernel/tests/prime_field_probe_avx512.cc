@@ -2,6 +2,7 @@
 #include "core/algebra/modular_inverse.h"
 #include "core/kernel/avx512/target.h"
 #include "core/kernel/blst/field.h"
+#include "core/suite/parameters/bls12_381.h"
 
 PAIRINGD_BEGIN_AVX512
 #include "core/kernel/avx512/prime_field.h"
@@ -14,7 +15,7 @@ namespace {
 constexpr PrimeFieldProbe kProbes[] = {
     ProbeOf<Avx512PrimeField<kPrime159>>("avx512"),
     ProbeOf<Avx512PrimeField<kPrime256>>("avx512"),
-    ProbeOf<Avx512PrimeField<kBls12381Prime>>("avx512"),
+    ProbeOf<Avx512PrimeField<Bls12381Params::kPrime>>("avx512"),
     ProbeOf<Avx512PrimeField<kPrime512>>("avx512"),
     ProbeOf<Avx512PrimeField<kPrime1024>>("avx512"),
     ProbeOf<Avx512PrimeField<kPrime1536>>("avx512"),

@@ -22,7 +22,7 @@
 #include "core/papers/ahmadi/normal_basis.h"
 #include "core/papers/ahmadi/polynomial_basis.h"
 #include "core/papers/ahmadi/wire.h"
-#include "core/suite/parameters/ss3.h"
+#include "core/papers/ternary_parameters.h"
 #include "gtest/gtest.h"
 #include "tests/support/vectors.h"
 

@@ -26,8 +26,9 @@
 #include "core/papers/ahmadi/wire.h"
 #include "core/papers/counting_field.h"
 #include "core/papers/granger_page_stam/extension_group.h"
-#include "core/suite/parameters/ss3.h"
-#include "core/suite/parameters/ssp_512.h"
+#include "core/papers/ternary_parameters.h"
+#include "core/suite/parameters/ss2_1223.h"
+#include "core/suite/parameters/ssp_1536.h"
 
 namespace pairingd::core::ahm {
 
@@ -60,7 +61,7 @@ struct TypeI {
 };
 
 struct TypeII {
-  using Served = Ss2<PortableBinaryLimbs, Ss21223Params>;
+  using Served = Ss2<Ss21223Params, PortableBinaryLimbs>;
   using F = CountingField<Served::Fq>;
   using Curve = BinaryCurve<F, 0>;
   using Torus = QuotientGroup<BinaryQuartic<F>>;

@@ -149,28 +149,6 @@ INSTANTIATE_TEST_SUITE_P(
              18}),
     [](const auto& info) { return std::string(info.index + 1, 'I'); });
 
-TEST(WindowNafTest, IsTheNonAdjacentFormOfEverySmallNumber) {
-  for (const int radix : {2, 3}) {
-    for (int width = 2; width <= 5; ++width) {
-      for (int k = 0; k < 1000; ++k) {
-        const std::vector<int> digits = WindowNafVartime(k, radix, width);
-        ASSERT_TRUE(digits.empty() || digits.back() > 0);
-        int value = 0;
-        int zeros = width;
-        for (int i = digits.size(); i-- > 0; ++zeros) {
-          value = radix * value + digits[i];
-          if (digits[i] == 0) continue;
-          ASSERT_NE(digits[i] % radix, 0);
-          ASSERT_LE(std::abs(digits[i]), LargestNafDigit(radix, width));
-          ASSERT_GE(zeros, width);
-          zeros = 0;
-        }
-        ASSERT_EQ(value, k);
-      }
-    }
-  }
-}
-
 TEST(ShortMultiplierTest, IsFromOneToAllOnes) {
   EXPECT_TRUE(ShortMultiplierVartime(std::string(32, 0)) == 1);
   EXPECT_TRUE(ShortMultiplierVartime(std::string(32, '\xff')) ==

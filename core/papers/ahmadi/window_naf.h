@@ -5,25 +5,23 @@
 #ifndef PAIRINGD_CORE_PAPERS_AHMADI_WINDOW_NAF_H_
 #define PAIRINGD_CORE_PAPERS_AHMADI_WINDOW_NAF_H_
 
-#include <cstddef>
 #include <cstdlib>
 #include <vector>
 
 #include "core/base/big_uint.h"
 #include "core/base/mask.h"
+#include "core/base/naf.h"
 
 namespace pairingd::core::ahm {
 
-// radix^width / 2, rounded down. `width` is from 2 to 8, here and below.
-int LargestNafDigit(int radix, int width);
+// radix^width / 2, rounded down.
+inline int LargestNafDigit(int radix, int width) {
+  return BigUint::Power(radix, width).word(0) / 2;
+}
 
-// The digits of `k`, lowest first, in a radix of 2 or 3. A non-zero digit is no
-// multiple of the radix, and has `width` - 1 zeros above it. On average one in
-// w + 1 is not zero in radix 2, and two in 2 w + 1 in radix 3.
-std::vector<int> WindowNafVartime(BigUint k, int radix, int width);
-
-// The multiples of one base that such digits stand for. `G` is a GroupLaw, or
-// one of groups.h; radix 3 needs `G::Triple`.
+// The multiples of one base that NafDigits stand for. On average one digit in
+// w + 1 is not zero in radix 2, and two in 2 w + 1 in radix 3. `G` is a
+// GroupLaw, or one of groups.h; radix 3 needs `G::Triple`.
 template <typename G, int kRadix>
 class NafTable {
   static_assert(kRadix == 2 || kRadix == 3);
@@ -51,10 +49,10 @@ class NafTable {
   // The cost follows the length of `k`, which is why section 5.3 proposes
   // multipliers of 256 bits.
   Projective MultiplyVartime(const BigUint& k) const {
-    const std::vector<int> digits = WindowNafVartime(k, kRadix, width_);
-    if (digits.empty()) return G::Identity();
-    Projective sum = G::ToProjective(EntryVartime(digits.back()));
-    for (size_t i = digits.size() - 1; i-- > 0;) {
+    const NafDigits digits(k, kRadix, width_);
+    if (digits.size() == 0) return G::Identity();
+    Projective sum = G::ToProjective(EntryVartime(digits[digits.size() - 1]));
+    for (int i = digits.size() - 1; i-- > 0;) {
       sum = TimesRadix(sum);
       if (digits[i] != 0) sum = G::Add(sum, EntryVartime(digits[i]));
     }

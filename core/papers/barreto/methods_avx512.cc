@@ -1,7 +1,9 @@
 #include "core/algebra/ternary_codec.h"
+#include "core/kernel/avx512/target.h"
 #include "core/papers/barreto/methods.h"
+#include "core/papers/ternary_parameters.h"
 #include "core/suite/parameters/mnt6_159.h"
-#include "core/suite/parameters/ss3.h"
+#include "core/suite/parameters/ss2_271.h"
 #include "core/suite/parameters/ssp_512.h"
 #include "core/suite/shared_code.h"
 

@@ -6,8 +6,9 @@
 #include "core/kernel/portable/ternary_field.h"
 #include "core/papers/barreto/kernel_methods.h"
 #include "core/papers/barreto/methods.h"
+#include "core/papers/ternary_parameters.h"
 #include "core/suite/parameters/mnt6_159.h"
-#include "core/suite/parameters/ss3.h"
+#include "core/suite/parameters/ss2_271.h"
 #include "core/suite/parameters/ssp_512.h"
 
 namespace pairingd::core::bkls {

@@ -62,8 +62,8 @@ struct TernarySetting : Ss3<Params, FieldOf> {
 
 // phi(x, y) = (x + s + 1, y + s x + w). The loop runs on the curve's order.
 template <typename Limbs, typename Params>
-struct BinarySetting : Ss2<Limbs, Params> {
-  using Served = Ss2<Limbs, Params>;
+struct BinarySetting : Ss2<Params, Limbs> {
+  using Served = Ss2<Params, Limbs>;
   using Fq = typename Served::Fq;
   using Equation = BinaryEquation<Fq, 0>;
   using Value = typename Served::Fq4;

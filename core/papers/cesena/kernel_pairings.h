@@ -20,12 +20,13 @@
 #include "core/papers/cesena/pairings.h"
 #include "core/papers/cesena/survey.h"
 #include "core/papers/cesena/tzv.h"
+#include "core/suite/parameters/tz2_103.h"
 
 namespace pairingd::core::cesena {
 
 template <typename Limbs>
 class KernelPairings final : public Pairings {
-  using Tz = Tz2<Limbs, Tz2103Params>;
+  using Tz = Tz2<Tz2103Params, Limbs>;
   using Point = typename Tz::Point;
   using Value = typename Tz::EtaT::Value;
   using Gt = typename Tz::Gt;

@@ -1,4 +1,5 @@
 #include "core/curve/format/trace_zero_format.h"
+#include "core/kernel/avx512/target.h"
 #include "core/papers/cesena/pairings.h"
 #include "core/suite/shared_code.h"
 

@@ -17,7 +17,7 @@
 #include "core/papers/granger_page_stam/extension_group.h"
 #include "core/papers/granger_page_stam/kernel_probes.h"
 #include "core/papers/granger_page_stam/workbench.h"
-#include "core/suite/parameters/ss3.h"
+#include "core/papers/ternary_parameters.h"
 
 namespace pairingd::core::gps {
 

@@ -3,29 +3,16 @@
 #include <memory>
 #include <string>
 
-#include "absl/log/absl_check.h"
 #include "core/base/encoding.h"
-#include "core/suite/ss3_factories.h"
+#include "core/suite/registry.h"
 #include "core/suite/suite.h"
 #include "core/suite/testing/steps.h"
 
 namespace pairingd::core::gps {
-namespace {
-
-template <int kM, int... kOthers>
-std::unique_ptr<Suite> Create(int m, bool avx512) {
-  if constexpr (sizeof...(kOthers) > 0) {
-    if (m != kM) return Create<kOthers...>(m, avx512);
-  }
-  ABSL_CHECK_EQ(m, kM);
-  return avx512 ? CreateAvx512Ss3<kM>() : CreatePortableSs3<kM>();
-}
-
-}  // namespace
-
 ServedSuite::ServedSuite(int m, bool avx512)
     : name_("ss3-" + std::to_string(m)),
-      suite_(Create<79, 97, 163, 167, 193, 239, 313, 353>(m, avx512)) {}
+      suite_(FindSuite(name_)->Create(avx512 ? Kernel::kAvx512
+                                             : Kernel::kPortable)) {}
 
 std::string ServedSuite::Uncompressed(const std::string& p) const {
   const Group& g1 = suite_->g1();

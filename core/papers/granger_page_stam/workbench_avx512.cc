@@ -2,7 +2,7 @@
 #include "core/base/naf.h"
 #include "core/kernel/avx512/target.h"
 #include "core/papers/granger_page_stam/workbench.h"
-#include "core/suite/parameters/ss3.h"
+#include "core/papers/ternary_parameters.h"
 
 PAIRINGD_BEGIN_AVX512
 #include "core/kernel/avx512/ternary_field.h"

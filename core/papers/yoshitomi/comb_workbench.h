@@ -7,10 +7,10 @@
 
 #include "core/family/ternary/tower.h"
 #include "core/papers/granger_page_stam/kernel_probes.h"
+#include "core/papers/ternary_parameters.h"
 #include "core/papers/yoshitomi/comb.h"
 #include "core/papers/yoshitomi/pairings.h"
 #include "core/papers/yoshitomi/workbench.h"
-#include "core/suite/parameters/ss3.h"
 
 namespace pairingd::core::yoshitomi {
 

@@ -6,9 +6,9 @@
 #include "core/family/ternary/tower.h"
 #include "core/kernel/portable/ternary_field.h"
 #include "core/papers/granger_page_stam/kernel_probes.h"
+#include "core/papers/ternary_parameters.h"
 #include "core/papers/yoshitomi/comb.h"
 #include "core/papers/yoshitomi/comb_workbench.h"
-#include "core/suite/parameters/ss3.h"
 
 namespace pairingd::core::yoshitomi {
 namespace {

@@ -1,4 +1,5 @@
-// An MNT curve y^2 = x^3 + kA x + kB with 3 r points, from its seed u.
+// The curve of the PBC library's d159.param: y^2 = x^3 + kA x + kB, with 3 r
+// points, from its seed u.
 
 #ifndef PAIRINGD_CORE_SUITE_PARAMETERS_MNT6_159_H_
 #define PAIRINGD_CORE_SUITE_PARAMETERS_MNT6_159_H_
@@ -6,11 +7,15 @@
 #include <string_view>
 
 #include "core/base/big_uint.h"
+#include "core/suite/description.h"
 
 namespace pairingd::core {
 
-// The curve of the PBC library's d159.param.
 struct Mnt6159Params {
+  static constexpr SuiteDescription kDescription = {
+      "mnt6-159", "MNT curve over a 159-bit prime field with the Tate pairing",
+      Security::kBroken, "ff4e1bb986b9387700bb7ad733574aa9"};
+
   static constexpr BigUint kU = BigUint::FromHex("37d75c6348845c114fbb");
   static constexpr BigUint kPrime = 9 * kU * kU + 6 * kU + 2;
   static constexpr BigUint kOrder = 3 * kU * kU + 3 * kU + 1;

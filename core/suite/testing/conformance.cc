@@ -12,11 +12,13 @@
 #include "absl/strings/str_replace.h"
 #include "core/base/big_uint.h"
 #include "core/base/encoding.h"
+#include "core/base/fast_path.h"
 #include "core/group/scalar.h"
-#include "core/kernel/cpu.h"
+#include "core/kernel/kernel.h"
 #include "core/suite/job_order.h"
 #include "core/suite/suite.h"
 #include "core/suite/testing/steps.h"
+#include "core/torus/foreign_forms.h"
 #include "gtest/gtest.h"
 #include "tests/support/vectors.h"
 
@@ -66,19 +68,27 @@ Element Sum(const Group& group, std::vector<SumJob::Term> terms) {
   return Results(group, &Group::Sum, {SumJob{std::move(terms)}}).front();
 }
 
+std::set<FastPath>& NotedFastPaths() {
+  static auto* const noted = new std::set<FastPath>;
+  return *noted;
+}
+
 }  // namespace
+
+// Takes the place of the server's, which does nothing.
+void NoteFastPath(FastPath path) { NotedFastPaths().insert(path); }
 
 std::string SubjectName(const testing::TestParamInfo<Subject>& info) {
   return absl::StrReplaceAll(
-      absl::StrCat(info.param.suite, "_", info.param.kernel), {{"-", "_"}});
+      absl::StrCat(info.param.suite, "_", KernelName(info.param.kernel),
+                   info.param.variant),
+      {{"-", "_"}});
 }
 
 void ConformanceTest::SetUp() {
-  if (GetParam().kernel.starts_with("avx512") && !CpuHasAvx512()) {
-    GTEST_SKIP() << "this processor has no AVX-512 IFMA";
-  }
-  if (GetParam().kernel == "avx2" && !CpuHasAvx2()) {
-    GTEST_SKIP() << "this processor has no AVX2";
+  if (!CpuRuns(GetParam().kernel)) {
+    GTEST_SKIP() << "this processor cannot run the "
+                 << KernelName(GetParam().kernel) << " kernel";
   }
   suite_ = GetParam().create();
   vectors_ = test::LoadVectors(GetParam().suite);
@@ -203,7 +213,9 @@ TEST_P(ConformanceTest, RefusesInvalidStringsWithoutHarmToTheirNeighbours) {
   for (const auto& [kind, group, good] : kinds) {
     for (const auto [encoding, size] : group->encodings()) {
       // A string that is invalid as FULL or T2 may be valid rearranged.
-      if (encoding > Encoding::kT6) continue;
+      if (UnderlyingForm(encoding) != encoding ||
+          encoding == Encoding::kRfc6508)
+        continue;
       const std::string bytes = EncodeAll(*group, {good}, encoding)[0];
       std::vector<DecodeJob> jobs = {{bytes, encoding}};
       Strings reasons = {""};
@@ -328,6 +340,18 @@ TEST_P(ConformanceTest, ProductsOfEveryShapeEqualTheirFactors) {
   EXPECT_EQ(
       EncodeAll(suite_->gt(), PairAll(*suite_, products)),
       EncodeAll(suite_->gt(), Results(suite_->gt(), &Group::Sum, factors)));
+}
+
+TEST_P(ConformanceTest, TakesItsFastPaths) {
+  NotedFastPaths().clear();
+  const Elements p = RandomPoints(suite_->g1(), 1);
+  const Elements q = DecodeAll(suite_->g2(), {vectors_.g2});
+  const std::vector<Lines> lines = LinesOf(*suite_, p, q);
+  const MillerJob job = {{{&p[0], &q[0], lines.empty() ? nullptr : &lines[0]}}};
+  const Elements value = PairAll(*suite_, {job});
+  MultiplyAll(suite_->gt(), value, RandomScalars(1),
+              TabulateAll(suite_->gt(), value));
+  EXPECT_EQ(NotedFastPaths(), GetParam().fast_paths);
 }
 
 TEST_P(ConformanceTest, HashesAreDistinctMembersInAnyBatch) {

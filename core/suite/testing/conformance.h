@@ -1,20 +1,21 @@
 // Tests that every suite must pass on every kernel: its known answers, and the
-// laws of groups and pairings. A family's test instantiates them:
-//
-//   INSTANTIATE_TEST_SUITE_P(Bn254, ConformanceTest,
-//                            testing::Values(Subject{...}), SubjectName);
+// laws of groups and pairings. every_suite_test.cc instantiates them.
 
 #ifndef PAIRINGD_CORE_SUITE_TESTING_CONFORMANCE_H_
 #define PAIRINGD_CORE_SUITE_TESTING_CONFORMANCE_H_
 
+#include <functional>
 #include <memory>
 #include <random>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "core/base/fast_path.h"
 #include "core/group/scalar.h"
+#include "core/kernel/kernel.h"
 #include "core/suite/suite.h"
 #include "gtest/gtest.h"
 #include "tests/support/vectors.h"
@@ -24,10 +25,13 @@ namespace pairingd::core {
 struct Subject {
   // Names the file in tests/vectors/.
   std::string_view suite;
-  // "avx2", or one that starts with "avx512", is skipped on a processor without
-  // it.
-  std::string_view kernel;
-  std::unique_ptr<Suite> (*create)();
+  // The tests are skipped on a processor that cannot run it.
+  Kernel kernel;
+  // Tells subjects of one suite and kernel apart.
+  std::string variant;
+  std::function<std::unique_ptr<Suite>()> create;
+  // All that the subject takes, and no others.
+  std::set<FastPath> fast_paths;
 };
 
 std::string SubjectName(const testing::TestParamInfo<Subject>& info);

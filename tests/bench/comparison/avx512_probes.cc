@@ -1,8 +1,9 @@
 #include "tests/bench/comparison/avx512_probes.h"
 
 #include "core/algebra/ternary_codec.h"
-#include "core/suite/parameters/ss3.h"
-#include "core/suite/parameters/ssp_512.h"
+#include "core/kernel/avx512/target.h"
+#include "core/papers/ternary_parameters.h"
+#include "core/suite/parameters/ssp_1536.h"
 #include "core/suite/shared_code.h"
 
 PAIRINGD_BEGIN_AVX512

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "absl/strings/str_split.h"
-#include "core/suite/parameters/ss3.h"
-#include "core/suite/parameters/ssp_512.h"
+#include "core/papers/ternary_parameters.h"
+#include "core/suite/parameters/ssp_1536.h"
 #include "tests/bench/comparison/avx512_probes.h"
 #include "tests/bench/comparison/row.h"
 #include "tests/bench/operands.h"

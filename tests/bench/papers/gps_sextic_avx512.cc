@@ -3,6 +3,7 @@
 #include "core/base/naf.h"
 #include "core/kernel/avx512/target.h"
 #include "core/kernel/blst/field.h"
+#include "core/suite/parameters/bls12_381.h"
 #include "tests/bench/papers/gps_sextic.h"
 
 PAIRINGD_BEGIN_AVX512
@@ -13,8 +14,8 @@ PAIRINGD_END_AVX512
 namespace pairingd::bench {
 
 std::unique_ptr<SexticSteps> Avx512SexticSteps() {
-  return std::make_unique<
-      KernelSexticSteps<core::Avx512PrimeField<core::kBls12381Prime>>>();
+  return std::make_unique<KernelSexticSteps<
+      core::Avx512PrimeField<core::Bls12381Params::kPrime>>>();
 }
 
 }  // namespace pairingd::bench

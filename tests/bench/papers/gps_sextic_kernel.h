@@ -7,6 +7,7 @@
 #include "core/base/mask.h"
 #include "core/family/sextic/cyclotomic.h"
 #include "core/family/sextic/tower.h"
+#include "core/suite/parameters/bls12_381.h"
 #include "core/torus/quotient_group.h"
 #include "tests/bench/papers/gps_sextic.h"
 
@@ -22,10 +23,10 @@ class KernelSexticSteps final : public SexticSteps {
     for (int i = 0; i < count; ++i) {
       switch (step) {
         case Step::kProduct:
-          value_ = Cyclotomic::Add(value_, factor_);
+          value_ = value_ * factor_;
           break;
         case Step::kCyclotomicSquare:
-          value_ = Cyclotomic::Double(value_);
+          value_ = value_.Square();
           break;
         case Step::kMixedProduct:
           class_ = Quotient::Add(class_, affine_);
@@ -38,15 +39,15 @@ class KernelSexticSteps final : public SexticSteps {
   }
 
  private:
-  using Tower = core::SexticTower<Fp, 1>;
+  using Tower = core::SexticTower<Fp, core::Bls12381Params>;
   using Fp12 = typename Tower::Fp12;
   using Cyclotomic = core::Cyclotomic<Tower>;
   using Quotient = core::QuotientGroup<Fp12>;
 
   Fp12 class_ = Fp12::One().TimesGenerator() + Fp12::One();
   typename Quotient::Affine affine_ = {class_[0], core::Mask::None()};
-  typename Cyclotomic::Projective value_ = {class_};
-  typename Cyclotomic::Projective factor_ = {class_};
+  Cyclotomic value_ = {class_};
+  Cyclotomic factor_ = {class_};
 };
 
 }  // namespace pairingd::bench

@@ -1,0 +1,65 @@
+#include "core/kernel/kernel.h"
+
+#include <iterator>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "core/kernel/cpu.h"
+
+namespace pairingd::core {
+
+namespace {
+
+// In the order of Kernel.
+constexpr struct {
+  std::string_view name;
+  bool (*cpu_runs)();
+} kKernels[] = {
+    {"portable", CpuHasSsse3},
+    {"avx2", CpuHasAvx2},
+    {"avx512", CpuHasAvx512},
+};
+static_assert(std::size(kKernels) == std::size(kAllKernels));
+
+}  // namespace
+
+std::string_view KernelName(Kernel kernel) {
+  return kKernels[static_cast<int>(kernel)].name;
+}
+
+bool CpuRuns(Kernel kernel) {
+  return kKernels[static_cast<int>(kernel)].cpu_runs();
+}
+
+std::vector<Kernel> SupportedKernels() {
+  std::vector<Kernel> supported;
+  for (const Kernel kernel : kAllKernels) {
+    if (CpuRuns(kernel)) supported.push_back(kernel);
+  }
+  return supported;
+}
+
+absl::StatusOr<Kernel> ChooseKernel(std::string_view name) {
+  if (!CpuRuns(Kernel::kPortable)) {
+    return absl::FailedPreconditionError(
+        "this processor lacks SSSE3, which every kernel needs for hashing");
+  }
+  if (name == "auto") return SupportedKernels().back();
+  std::string choices = "auto";
+  for (const Kernel kernel : kAllKernels) {
+    const bool last = kernel == *std::rbegin(kAllKernels);
+    absl::StrAppend(&choices, last ? " or " : ", ", KernelName(kernel));
+    if (name != KernelName(kernel)) continue;
+    if (CpuRuns(kernel)) return kernel;
+    return absl::FailedPreconditionError(
+        absl::StrCat("this processor cannot run the ", name, " kernel"));
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat("unknown kernel \"", name, "\"; choose ", choices));
+}
+
+}  // namespace pairingd::core

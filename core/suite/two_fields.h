@@ -1,0 +1,67 @@
+// One suite on two fields: one with lanes, and a scalar one for lone requests.
+//
+// A set of lanes takes the same time however few of them hold a job, so below
+// some number of jobs scalar arithmetic is faster.
+
+#ifndef PAIRINGD_CORE_SUITE_TWO_FIELDS_H_
+#define PAIRINGD_CORE_SUITE_TWO_FIELDS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <utility>
+
+#include "core/algebra/field.h"
+#include "core/suite/suite.h"
+
+namespace pairingd::core {
+
+// For each step, the most jobs that the scalar field does sooner than one set
+// of lanes. Jobs with a Table always stay in the lanes.
+struct Crossovers {
+  size_t decode_point = 0;
+  size_t decode_value = 0;
+  size_t hash = 0;
+  size_t multiply = 0;
+  size_t miller_pairs = 0;
+  size_t final_exponentiation = 0;
+};
+
+// A suite, and how to turn the other suite's words into its own.
+struct Side {
+  std::unique_ptr<Suite> suite;
+  std::function<void(std::span<uint64_t>)> import;
+};
+
+// A suite whose operands and results are all those of `lanes`. Dies if the two
+// sides do not agree on the generators.
+std::unique_ptr<Suite> JoinSides(Side lanes, Side scalar,
+                                 const Crossovers& crossovers);
+
+// The same, for two kernels of one suite over a prime field. `scalar` computes
+// in `F`. Each stores a coefficient as the least residue of a constant times
+// its value, so one product converts it.
+template <Field F>
+std::unique_ptr<Suite> WithScalarField(std::unique_ptr<Suite> lanes,
+                                       std::unique_ptr<Suite> scalar,
+                                       const Crossovers& crossovers) {
+  const auto stored_x = [](const Suite& suite) {
+    return F::Load({suite.g1().generator().words.data()});
+  };
+  const auto times = [](const F& factor) {
+    return [factor](std::span<uint64_t> words) {
+      for (size_t i = 0; i < words.size(); i += F::kWords) {
+        (F::Load({&words[i]}) * factor).Store({&words[i]});
+      }
+    };
+  };
+  const F ratio = stored_x(*lanes) * stored_x(*scalar).Inverse();
+  return JoinSides({std::move(lanes), times(ratio)},
+                   {std::move(scalar), times(ratio.Inverse())}, crossovers);
+}
+
+}  // namespace pairingd::core
+
+#endif  // PAIRINGD_CORE_SUITE_TWO_FIELDS_H_
