@@ -5,8 +5,8 @@
 
 namespace pairingd::core {
 
-// Each ss3_M.h defines one. A generator is the cofactor times a point of sign
-// 0, the one with the least x that does not give the identity.
+// The file of each suite defines one. A generator is the cofactor times a point
+// of sign 0, the one with the least x that does not give the identity.
 // core/family/ternary/subgroup.h explains `kRelation`.
 template <int kM>
 struct Ss3Params;
