@@ -38,7 +38,7 @@ step_emulated_cpu() {
   need qemu-x86_64 qemu-user && bazel_test //tests/faults:emulated_cpu_test
 }
 
-step_tsan() { bazel_test --config=tsan //server/scheduler/... //server/cache/...; }
+step_tsan() { bazel_test --config=tsan //server/engine/scheduler/... //server/engine/cache/...; }
 
 # The comparison's targets are manual. One short round of each row checks its results, not its speed.
 step_compare() {

@@ -22,10 +22,10 @@
 #include "core/suite/registry.h"
 #include "net/local.h"
 #include "net/read_file.h"
-#include "server/main/address.h"
 #include "server/main/log.h"
 #include "server/main/processors.h"
 #include "server/main/settings.h"
+#include "server/net/address.h"
 
 namespace pairingd::server {
 namespace {

@@ -14,8 +14,8 @@
 #include "absl/time/time.h"
 #include "core/suite/registry.h"
 #include "net/pem.h"
-#include "server/main/address.h"
 #include "server/main/log.h"
+#include "server/net/address.h"
 
 namespace pairingd::server {
 

@@ -10,7 +10,7 @@
 #include "core/suite/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "server/main/address.h"
+#include "server/net/address.h"
 
 namespace pairingd::server {
 namespace {

@@ -7,9 +7,9 @@
 #include "absl/status/statusor.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
+#include "server/base/process.h"
 #include "server/main/flags.h"
 #include "server/main/log.h"
-#include "server/main/process.h"
 #include "server/main/server.h"
 
 namespace pairingd::server {

@@ -19,14 +19,14 @@
 #include "net/certificates.h"
 #include "net/local.h"
 #include "proto/pairingd/v1/pairing.pb.h"
+#include "server/base/process.h"
+#include "server/engine/catalog.h"
+#include "server/engine/known_answers.h"
 #include "server/main/flags.h"
-#include "server/main/ingress.h"
-#include "server/main/known_answers.h"
-#include "server/main/listener.h"
 #include "server/main/log.h"
-#include "server/main/process.h"
 #include "server/metrics/metrics.h"
-#include "server/planner/catalog.h"
+#include "server/net/ingress.h"
+#include "server/net/listener.h"
 
 namespace pairingd::server {
 namespace {

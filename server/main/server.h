@@ -8,18 +8,18 @@
 
 #include "absl/status/status.h"
 #include "net/certificates.h"
-#include "server/cache/cache.h"
-#include "server/main/address.h"
+#include "server/engine/cache/cache.h"
+#include "server/engine/catalog.h"
+#include "server/engine/planner.h"
+#include "server/engine/scheduler/scheduler.h"
 #include "server/main/flags.h"
-#include "server/main/ingress.h"
-#include "server/main/listener.h"
 #include "server/metrics/metrics.h"
-#include "server/planner/catalog.h"
-#include "server/planner/planner.h"
-#include "server/rpc/admission.h"
+#include "server/net/address.h"
+#include "server/net/ingress.h"
+#include "server/net/listener.h"
+#include "server/rpc/admission/admission.h"
 #include "server/rpc/exchange.h"
 #include "server/rpc/service.h"
-#include "server/scheduler/scheduler.h"
 
 namespace pairingd::server {
 

@@ -22,10 +22,10 @@
 #include "prometheus/metric_family.h"
 #include "prometheus/metric_type.h"
 #include "prometheus/registry.h"
-#include "server/cache/cache.h"
-#include "server/errors/error.h"
-#include "server/rpc/admission.h"
-#include "server/scheduler/queue.h"
+#include "server/engine/cache/cache.h"
+#include "server/engine/error.h"
+#include "server/engine/scheduler/queue.h"
+#include "server/rpc/admission/admission.h"
 
 namespace pairingd::server {
 namespace {

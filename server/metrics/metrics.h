@@ -14,10 +14,10 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "server/cache/cache.h"
-#include "server/errors/error.h"
-#include "server/rpc/admission.h"
-#include "server/scheduler/queue.h"
+#include "server/engine/cache/cache.h"
+#include "server/engine/error.h"
+#include "server/engine/scheduler/queue.h"
+#include "server/rpc/admission/admission.h"
 
 namespace prometheus {
 class Collectable;

@@ -6,7 +6,7 @@
 #include "grpc/grpc_security.h"
 #include "grpc/grpc_security_constants.h"
 #include "grpcpp/server_context.h"
-#include "server/cache/key.h"
+#include "server/engine/cache/key.h"
 
 namespace pairingd::server {
 

@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "server/rpc/budget.h"
+#include "server/rpc/admission/budget.h"
 
 namespace grpc {
 class CallbackServerContext;

@@ -16,15 +16,15 @@
 #include "google/protobuf/message.h"
 #include "grpcpp/support/byte_buffer.h"
 #include "grpcpp/support/slice.h"
-#include "server/errors/error.h"
+#include "server/engine/catalog.h"
+#include "server/engine/error.h"
+#include "server/engine/planner.h"
+#include "server/engine/scheduler/queue.h"
 #include "server/metrics/metrics.h"
-#include "server/planner/catalog.h"
-#include "server/planner/planner.h"
-#include "server/rpc/budget.h"
+#include "server/rpc/admission/budget.h"
 #include "server/rpc/caller.h"
-#include "server/rpc/census.h"
+#include "server/rpc/item_count.h"
 #include "server/rpc/messages.h"
-#include "server/scheduler/queue.h"
 
 namespace pairingd::server {
 namespace {

@@ -18,14 +18,14 @@
 #include "grpcpp/support/byte_buffer.h"
 #include "grpcpp/support/slice.h"
 #include "proto/pairingd/v1/pairing.pb.h"
-#include "server/errors/error.h"
+#include "server/engine/error.h"
+#include "server/engine/planner.h"
+#include "server/engine/scheduler/queue.h"
 #include "server/metrics/metrics.h"
-#include "server/planner/planner.h"
-#include "server/rpc/admission.h"
-#include "server/rpc/budget.h"
+#include "server/rpc/admission/admission.h"
+#include "server/rpc/admission/budget.h"
 #include "server/rpc/caller.h"
 #include "server/rpc/messages.h"
-#include "server/scheduler/queue.h"
 
 namespace pairingd::server {
 

@@ -7,10 +7,10 @@
 #include "google/protobuf/arena.h"
 #include "google/protobuf/message.h"
 #include "proto/pairingd/v1/pairing.pb.h"
-#include "server/errors/error.h"
+#include "server/engine/error.h"
+#include "server/engine/validate.h"
 #include "server/metrics/metrics.h"
-#include "server/planner/validate.h"
-#include "server/rpc/census.h"
+#include "server/rpc/item_count.h"
 #include "server/rpc/wipe.h"
 
 namespace pairingd::server {

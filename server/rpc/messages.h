@@ -10,10 +10,10 @@
 #include "google/protobuf/arena.h"
 #include "google/protobuf/message.h"
 #include "proto/pairingd/v1/pairing.pb.h"
-#include "server/errors/error.h"
+#include "server/engine/error.h"
+#include "server/engine/planner.h"
 #include "server/metrics/metrics.h"
-#include "server/planner/planner.h"
-#include "server/rpc/census.h"
+#include "server/rpc/item_count.h"
 
 namespace pairingd::server {
 

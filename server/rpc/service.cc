@@ -20,7 +20,7 @@
 #include "grpcpp/support/byte_buffer.h"
 #include "grpcpp/support/server_callback.h"
 #include "proto/pairingd/v1/pairing.pb.h"
-#include "server/errors/error.h"
+#include "server/engine/error.h"
 #include "server/metrics/metrics.h"
 #include "server/rpc/exchange.h"
 #include "server/rpc/reflection.h"

@@ -7,7 +7,7 @@
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/status.h"
 #include "proto/google/rpc/status.pb.h"
-#include "server/errors/error.h"
+#include "server/engine/error.h"
 
 namespace pairingd::server {
 

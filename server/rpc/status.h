@@ -5,7 +5,7 @@
 
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/status.h"
-#include "server/errors/error.h"
+#include "server/engine/error.h"
 
 namespace pairingd::server {
 

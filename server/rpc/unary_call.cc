@@ -6,13 +6,13 @@
 
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/status.h"
-#include "server/errors/error.h"
+#include "server/engine/error.h"
+#include "server/engine/scheduler/queue.h"
 #include "server/metrics/metrics.h"
-#include "server/rpc/admission.h"
+#include "server/rpc/admission/admission.h"
 #include "server/rpc/caller.h"
 #include "server/rpc/exchange.h"
 #include "server/rpc/status.h"
-#include "server/scheduler/queue.h"
 
 namespace pairingd::server {
 namespace {

@@ -8,13 +8,13 @@
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/byte_buffer.h"
 #include "grpcpp/support/server_callback.h"
-#include "server/errors/error.h"
+#include "server/engine/error.h"
 #include "server/metrics/metrics.h"
-#include "server/rpc/budget.h"
+#include "server/rpc/admission/budget.h"
+#include "server/rpc/admission/intake.h"
+#include "server/rpc/admission/pushback.h"
 #include "server/rpc/caller.h"
 #include "server/rpc/exchange.h"
-#include "server/rpc/intake.h"
-#include "server/rpc/pushback.h"
 
 namespace pairingd::server {
 

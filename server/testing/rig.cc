@@ -10,8 +10,8 @@
 
 #include "core/suite/registry.h"
 #include "proto/pairingd/v1/pairing.pb.h"
-#include "server/planner/planner.h"
-#include "server/scheduler/queue.h"
+#include "server/engine/planner.h"
+#include "server/engine/scheduler/queue.h"
 
 namespace pairingd::server {
 

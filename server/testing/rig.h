@@ -14,11 +14,11 @@
 
 #include "core/suite/registry.h"
 #include "proto/pairingd/v1/pairing.pb.h"
-#include "server/cache/cache.h"
-#include "server/planner/catalog.h"
-#include "server/planner/planner.h"
-#include "server/scheduler/queue.h"
-#include "server/scheduler/scheduler.h"
+#include "server/engine/cache/cache.h"
+#include "server/engine/catalog.h"
+#include "server/engine/planner.h"
+#include "server/engine/scheduler/queue.h"
+#include "server/engine/scheduler/scheduler.h"
 
 namespace pairingd::server {
 

@@ -14,7 +14,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "proto/pairingd/v1/pairing.pb.h"
-#include "server/errors/error.h"
+#include "server/engine/error.h"
 #include "server/testing/raw_call.h"
 #include "server/tests/fixture.h"
 #include "server/tests/traces.h"

@@ -1,0 +1,168 @@
+#include "server/engine/catalog.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "core/common/encoding.h"
+#include "core/suite/registry.h"
+#include "core/suite/suite.h"
+#include "proto/pairingd/v1/pairing.pb.h"
+#include "server/engine/encodings.h"
+#include "server/engine/error.h"
+#include "server/engine/scheduler/scheduler.h"
+
+namespace pairingd::server {
+namespace {
+
+template <typename Job>
+size_t Weigh(const Job& job) {
+  size_t operands = 0;
+  if constexpr (requires { job.pairs; }) operands = job.pairs.size();
+  if constexpr (requires { job.terms; }) operands = job.terms.size();
+  return std::max<size_t>(operands, 1);
+}
+
+// Makes a suite's queues, in the order in which operations pass through them.
+class StepMaker {
+ public:
+  StepMaker(const Catalog::Options& options, Scheduler& scheduler,
+            ServedSuite& suite)
+      : options_(options), scheduler_(scheduler), suite_(suite) {}
+
+  void MakeAll() {
+    const core::Suite& math = *suite_.math;
+    MakePointGroup("g1", 1, math.g1(), suite_.g1);
+    if (!math.symmetric()) {
+      MakePointGroup("g2", 2, math.g2(), suite_.distinct_g2);
+    }
+    suite_.lines = Make("lines", math, &core::Suite::PrepareLines);
+    suite_.miller = Make("miller_loop", math, &core::Suite::MillerLoop);
+    suite_.final_power = Make("final_power", math, &core::Suite::FinalPower);
+    MakeGroup("gt", 3, math.gt(), suite_.gt);
+  }
+
+ private:
+  template <typename Owner, typename Job>
+  Step<Job> Make(std::string_view name, const Owner& owner,
+                 void (Owner::*method)(core::Jobs<Job>) const) {
+    return scheduler_.AddStep<Job>({
+        .lanes = static_cast<size_t>(suite_.math->lanes()),
+        .run = std::bind_front(method, &owner),
+        .weigh = Weigh<Job>,
+        .observer = options_.observe ? options_.observe(suite_.info->name, name)
+                                     : nullptr,
+    });
+  }
+
+  void MakePointGroup(const std::string& name, uint32_t id,
+                      const core::PointGroup& group, GroupSteps& steps) {
+    steps.points = &group;
+    steps.hash = Make(name + "_hash", group, &core::PointGroup::Hash);
+    MakeGroup(name, id, group, steps);
+  }
+
+  void MakeGroup(const std::string& name, uint32_t id, const core::Group& group,
+                 GroupSteps& steps) {
+    using core::Group;
+    steps.group = &group;
+    steps.id = id;
+    steps.decode = Make(name + "_decode", group, &Group::Decode);
+    steps.tabulate = Make(name + "_tabulate", group, &Group::Tabulate);
+    steps.multiply = Make(name + "_multiply", group, &Group::Multiply);
+    steps.multiply_with_table =
+        Make(name + "_multiply_with_table", group, &Group::Multiply);
+    steps.sum = Make(name + "_sum", group, &Group::Sum);
+    steps.encode = Make(name + "_encode", group, &Group::Encode);
+  }
+
+  const Catalog::Options& options_;
+  Scheduler& scheduler_;
+  ServedSuite& suite_;
+};
+
+v1::Security ToProto(core::Security security) {
+  switch (security) {
+    case core::Security::kBroken:
+      return v1::SECURITY_BROKEN;
+    case core::Security::kLegacy:
+      return v1::SECURITY_LEGACY;
+    case core::Security::kRecommended:
+      return v1::SECURITY_RECOMMENDED;
+  }
+}
+
+std::string EncodedGenerator(const core::PointGroup& group) {
+  core::EncodeJob job = {.element = &group.generator(),
+                         .encoding = group.encodings().front().encoding};
+  group.Encode({{&job}});
+  return std::move(job.out);
+}
+
+}  // namespace
+
+Catalog::Catalog(const Options& options, Scheduler& scheduler)
+    : known_(options.suites), kernel_(options.kernel) {
+  for (const core::SuiteInfo& info : known_) {
+    absl::StrAppend(&known_names_, known_names_.empty() ? "" : ", ", info.name);
+    if (info.security == core::Security::kBroken &&
+        !options.allow_broken_suites) {
+      continue;
+    }
+    ServedSuite& suite = served_.emplace_back();
+    suite.info = &info;
+    suite.math = info.Create(kernel_);
+    StepMaker(options, scheduler, suite).MakeAll();
+  }
+}
+
+const ServedSuite* Catalog::Find(std::string_view name) const {
+  for (const ServedSuite& suite : served_) {
+    if (suite.info->name == name) return &suite;
+  }
+  return nullptr;
+}
+
+Error Catalog::Refusal(std::string_view name) const {
+  const auto info = std::ranges::find(known_, name, &core::SuiteInfo::name);
+  if (info != known_.end()) {
+    return {Reason::kBrokenSuite, "suite",
+            absl::StrCat(info->name,
+                         " is broken, and is served only if the server is "
+                         "started with --allow_broken_suites")};
+  }
+  return {name.empty() ? Reason::kMissingField : Reason::kUnknownSuite, "suite",
+          absl::StrCat(name.empty() ? "is required" : "is unknown",
+                       "; the known suites are ", known_names_)};
+}
+
+void Catalog::Describe(v1::ListSuitesResponse& response) const {
+  for (const ServedSuite& served : served_) {
+    const core::Suite& math = *served.math;
+    v1::Suite& suite = *response.add_suites();
+    suite.set_name(served.info->name);
+    suite.set_description(served.info->description);
+    suite.set_security(ToProto(served.info->security));
+    suite.set_symmetric(math.symmetric());
+    suite.set_order(math.order().value().ToBytes(math.order().bytes()));
+    suite.set_g1_generator(EncodedGenerator(math.g1()));
+    suite.set_g2_generator(EncodedGenerator(math.g2()));
+    suite.set_kernel(core::KernelName(
+        served.info->HasOwnCode(kernel_) ? kernel_ : core::Kernel::kPortable));
+    for (const auto& [name, encoding] : kValueEncodings) {
+      for (const core::EncodingSize& form : math.gt().encodings()) {
+        if (form.encoding != encoding) continue;
+        v1::EncodingSize& size = *suite.add_encodings();
+        size.set_encoding(name);
+        size.set_size_bytes(form.bytes);
+      }
+    }
+  }
+}
+
+}  // namespace pairingd::server

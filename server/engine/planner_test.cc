@@ -1,0 +1,334 @@
+// Laws that hold on every suite, real and toy. Every element here is a known
+// multiple of a generator, so the expected results are sums of small integers.
+
+#include "server/engine/planner.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "client/requests.h"
+#include "core/common/big_uint.h"
+#include "core/suite/registry.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "proto/pairingd/v1/pairing.pb.h"
+#include "server/engine/scheduler/queue.h"
+#include "server/testing/rig.h"
+#include "server/testing/toy_suite.h"
+
+namespace pairingd::server {
+namespace {
+
+using namespace client;  // NOLINT(google-build-using-namespace): the builders.
+
+constexpr v1::CachePolicy kUse = v1::CACHE_POLICY_USE;
+constexpr v1::CachePolicy kBypass = v1::CACHE_POLICY_BYPASS;
+
+std::string Scalar(uint32_t k) { return core::BigUint(k).ToBytes(4); }
+
+template <typename Request>
+Request AllowingIdentity(Request request) {
+  request.mutable_allow()->set_identity(true);
+  return request;
+}
+
+std::string Blame(const v1::Result& result) {
+  return result.error().reason() + " " + result.error().field();
+}
+
+class PlannerTest : public testing::TestWithParam<const core::SuiteInfo*> {
+ protected:
+  // [k]g1, [k]g2 and e(g1, g2)^k, which a rig of their own computes.
+  v1::Point P(uint32_t k) { return Multiple(v1::GROUP_G1, k); }
+  v1::Point Q(uint32_t k) { return Multiple(v1::GROUP_G2, k); }
+  std::string G(uint32_t k) {
+    return oracle_
+        .Run(MakeOperation(MakeBlindRequest(
+            suite_, Pairing(Generator(), Generator()), {Scalar(k)})))
+        .blind()
+        .values(0);
+  }
+
+  v1::Point Multiple(v1::Group group, uint32_t k) {
+    const v1::MultiplyRequest request = AllowingIdentity(
+        MakeMultiplyRequest(suite_, group, {MakeTerm(Generator(), Scalar(k))}));
+    return EncodedPoint(oracle_.Run(MakeOperation(request)).multiply().point());
+  }
+
+  template <typename Request>
+  v1::Result Run(const Request& request, std::string_view caller = "someone") {
+    return rig_.Run(MakeOperation(request), caller);
+  }
+
+  v1::PairRequest PairOf(const v1::Point& g1, const v1::Point& g2,
+                         v1::CachePolicy policy = {}) {
+    v1::PairRequest request = MakePairRequest(suite_, g1, g2);
+    request.set_cache(policy);
+    return request;
+  }
+
+  const core::Suite& math() {
+    return *rig_.planner().catalog.Find(suite_)->math;
+  }
+
+  const std::string_view suite_ = GetParam()->name;
+  Rig oracle_{{.suites = {GetParam(), 1}}};
+  Rig rig_{{.suites = {GetParam(), 1}}};
+};
+
+TEST_P(PlannerTest, EveryKindOfFactorCountsColdAndCached) {
+  const v1::ProductRequest request = MakeProductRequest(
+      suite_,
+      {MakeFactor(Pairing(P(2), Q(3))),
+       MakeFactor(Pairing(Fixed(P(5)), Q(7)), Scalar(10)),
+       Inverted(MakeFactor(Pairing(P(1), Fixed(Q(4))), Scalar(3))),
+       MakeFactor(Pairing(Fixed(P(9)), Generator()), Scalar(100)),
+       Inverted(MakeFactor(Pairing(P(2), Q(8), kUse))),
+       MakeFactor(Pairing(Generator(), Generator(), kBypass), Scalar(0)),
+       MakeFactor(EncodedValue(G(11), {}, kUse), Scalar(1000)),
+       Inverted(MakeFactor(EncodedValue(G(13))))});
+  const std::string expected = G(6 + 350 - 12 + 900 - 16 + 0 + 11000 - 13);
+  // Often enough for the fixed operands to gain their tables and lines.
+  for (int i = 0; i <= std::max(math().gt().table_payoff(), 4); ++i) {
+    ASSERT_EQ(Run(request).product().value(), expected) << "round " << i;
+  }
+  EXPECT_GT(rig_.Jobs("gt_multiply_with_table"), 0);
+  EXPECT_EQ(rig_.Jobs("lines") > 0, math().lines_group() != nullptr);
+}
+
+TEST_P(PlannerTest, MultiplyAddsAndSubtractsInEitherGroup) {
+  for (const v1::Group group : {v1::GROUP_G1, v1::GROUP_G2}) {
+    const v1::MultiplyRequest request = MakeMultiplyRequest(
+        suite_, group,
+        {MakeTerm(Fixed(Multiple(group, 3)), Scalar(20)),
+         Negated(MakeTerm(Generator())), MakeTerm(Multiple(group, 7))});
+    EXPECT_EQ(Run(request).multiply().point(), Multiple(group, 66).encoded());
+  }
+}
+
+TEST_P(PlannerTest, BothSidesOfACheckShareOneFinalPower) {
+  const auto check = [&](uint32_t k) {
+    return Run(MakeCheckRequest(suite_,
+                                {MakeFactor(Pairing(P(2), Q(3)), Scalar(5)),
+                                 MakeFactor(Pairing(P(4), Generator()))},
+                                {MakeFactor(Pairing(P(k), Q(2)))}))
+        .check();
+  };
+  EXPECT_TRUE(check(17).equal());
+  EXPECT_EQ(rig_.Jobs("final_power"), 1);
+  EXPECT_EQ(rig_.Jobs("gt_multiply"), 0);
+  const v1::CheckResponse wrong = check(18);
+  EXPECT_TRUE(wrong.has_equal() && !wrong.equal());
+}
+
+TEST_P(PlannerTest, BlindComputesItsBaseOnce) {
+  const v1::BlindRequest request = MakeBlindRequest(
+      suite_, Pairing(P(2), Q(3)), {Scalar(1), Scalar(0), Scalar(50)});
+  for (const bool hit : {false, true}) {
+    const v1::BlindResponse response = Run(request).blind();
+    EXPECT_THAT(response.values(), testing::ElementsAre(G(6), G(0), G(300)));
+    EXPECT_EQ(response.cache_hit(), hit);
+  }
+  EXPECT_EQ(rig_.Jobs("miller_loop"), 1);
+  EXPECT_EQ(rig_.Jobs("decode"), 2);
+}
+
+TEST_P(PlannerTest, FollowsTheCachePolicy) {
+  const auto hits_second_time = [&](const v1::PairRequest& request) {
+    EXPECT_FALSE(Run(request).pair().cache_hit());
+    return Run(request).pair().cache_hit();
+  };
+  EXPECT_FALSE(hits_second_time(PairOf(P(2), Q(3))));
+  EXPECT_FALSE(hits_second_time(PairOf(Fixed(P(2)), Generator(), kBypass)));
+  EXPECT_EQ(rig_.cache_stats().entries, 0);
+
+  EXPECT_FALSE(hits_second_time(PairOf(Fixed(P(2)), Q(3))));
+  EXPECT_EQ(rig_.cache_stats().points.hits, 1);
+  EXPECT_TRUE(hits_second_time(PairOf(Fixed(P(2)), Generator())));
+  EXPECT_TRUE(hits_second_time(PairOf(P(4), Q(5), kUse)));
+
+  const CacheStats before = rig_.cache_stats();
+  EXPECT_FALSE(hits_second_time(PairOf(Fixed(P(2)), Generator(), kBypass)));
+  EXPECT_EQ(rig_.cache_stats().points.hits, before.points.hits);
+}
+
+TEST_P(PlannerTest, KeysTellCallersAndHashInputsApart) {
+  const auto pair = [&](std::string_view message, std::string_view dst,
+                        std::string_view caller) {
+    return Run(PairOf(HashedPoint(message, dst), Generator(), kUse), caller)
+        .pair();
+  };
+  const std::string value = pair("ab", "c", "alice").value();
+  EXPECT_TRUE(pair("ab", "c", "alice").cache_hit());
+  EXPECT_FALSE(pair("ab", "c", "bob").cache_hit());
+  EXPECT_NE(pair("a", "bc", "alice").value(), value);
+}
+
+TEST_P(PlannerTest, ConcurrentMissesComputeOnce) {
+  const std::vector same(20, MakeOperation(PairOf(P(2), Q(3), kUse)));
+  const std::string expected = G(6);
+  for (const v1::Result& result : rig_.Run(same)) {
+    EXPECT_EQ(result.pair().value(), expected);
+  }
+  EXPECT_EQ(rig_.Jobs("miller_loop"), 1);
+}
+
+TEST_P(PlannerTest, ACachedIdentityIsStillRefused) {
+  const auto check = [&](const auto& request, std::string_view field) {
+    const std::string blame = "IDENTITY_NOT_ALLOWED " + std::string(field);
+    EXPECT_EQ(Blame(Run(request)), blame);
+    EXPECT_FALSE(Run(AllowingIdentity(request)).has_error());
+    EXPECT_EQ(Blame(Run(request)), blame);
+  };
+  check(PairOf(P(0), Q(0), kUse), "g1");
+  check(PairOf(P(1), Q(0), kUse), "g2");
+  check(PairOf(P(1), Fixed(Q(0))), "g2");
+  check(MakeBlindRequest(suite_, EncodedValue(G(0)), {Scalar(1)}),
+        "base.value");
+  check(MakeMultiplyRequest(suite_, v1::GROUP_G1,
+                            {MakeTerm(P(1)), MakeTerm(Fixed(P(0)))}),
+        "terms[1].point");
+  check(MakeMultiplyRequest(suite_, v1::GROUP_G1,
+                            {MakeTerm(P(1)), Negated(MakeTerm(Generator()))}),
+        "terms");
+}
+
+TEST_P(PlannerTest, BlamesTheFirstBadOperandAndHarmsNoOtherOperation) {
+  const v1::Factor good = MakeFactor(Pairing(P(1), Q(1)));
+  const v1::Factor identity = MakeFactor(Pairing(P(1), Fixed(Q(0)), kUse));
+  const v1::Factor junk = MakeFactor(Pairing(Fixed(EncodedPoint("xyz")), Q(1)));
+  const std::vector operations = {
+      MakeOperation(MakeCheckRequest(suite_, {good, junk}, {identity})),
+      MakeOperation(MakeCheckRequest(suite_, {good}, {good, identity, junk})),
+      MakeOperation(
+          AllowingIdentity(MakeProductRequest(suite_, {identity, good})))};
+  for (int round = 0; round < 2; ++round) {
+    const std::vector<v1::Result> results = rig_.Run(operations);
+    EXPECT_EQ(Blame(results[0]), "WRONG_LENGTH left[1].base.pairing.g1");
+    EXPECT_EQ(Blame(results[1]),
+              "IDENTITY_NOT_ALLOWED right[1].base.pairing.g2");
+    EXPECT_EQ(results[2].product().value(), G(1));
+  }
+}
+
+TEST_P(PlannerTest, KnowsTheSizeOfItsResultsBeforehand) {
+  const std::vector operations = {
+      MakeOperation(PairOf(Generator(), Generator())),
+      MakeOperation(
+          MakeBlindRequest(suite_, EncodedValue(G(2)), {"a", "b", "c"})),
+      MakeOperation(
+          MakeProductRequest(suite_, {MakeFactor(EncodedValue(G(2)))})),
+      MakeOperation(MakeCheckRequest(suite_, {MakeFactor(EncodedValue(G(2)))})),
+      MakeOperation(
+          MakeMultiplyRequest(suite_, v1::GROUP_G2, {MakeTerm(Q(2))})),
+      v1::Operation()};
+  rig_.Run(operations);
+  v1::BatchResponse response;
+  for (const v1::Result& result : rig_.Run(operations)) {
+    *response.add_results() = result;
+  }
+  const Computation::Operations request(operations.begin(), operations.end());
+  EXPECT_EQ(Computation(rig_.planner(), "someone", request).ResultBytes(),
+            response.ByteSizeLong());
+}
+
+// Long requests, on the toys alone.
+class LongRequestTest : public PlannerTest {};
+
+TEST_P(LongRequestTest, ALongProductIsRightAndBlamesInOrder) {
+  std::vector<v1::Factor> factors;
+  uint32_t total = 0;
+  for (uint32_t i = 1; i <= 700; ++i) {
+    factors.push_back(i % 5 == 0 ? MakeFactor(EncodedValue(G(2)), Scalar(i))
+                                 : MakeFactor(Pairing(P(i), Fixed(Q(2)))));
+    total += 2 * i;
+  }
+  EXPECT_EQ(Run(MakeProductRequest(suite_, factors)).product().value(),
+            G(total));
+  factors[699] = factors[300] = MakeFactor(EncodedValue(G(0)));
+  EXPECT_EQ(Blame(Run(MakeProductRequest(suite_, factors))),
+            "IDENTITY_NOT_ALLOWED factors[300].base.value");
+}
+
+TEST_P(LongRequestTest, ALongBlindKeepsItsOrderAndUsesATableOfItsOwn) {
+  v1::BlindRequest request =
+      MakeBlindRequest(suite_, Pairing(P(2), Q(3), kBypass), {});
+  for (uint32_t i = 0; i < 1000; ++i) request.add_exponents(Scalar(i));
+  const v1::BlindResponse response = Run(request).blind();
+  ASSERT_EQ(response.values_size(), 1000);
+  for (uint32_t i = 0; i < 1000; ++i) ASSERT_EQ(response.values(i), G(6 * i));
+  EXPECT_EQ(rig_.Jobs("multiply_with_table"), 1000);
+  EXPECT_EQ(rig_.cache_stats().bytes, 0);
+}
+
+TEST_P(LongRequestTest, ATinyCacheChangesNoResult) {
+  Rig rig({.suites = {GetParam(), 1}, .cache_bytes = 8000, .workers = 4});
+  std::vector<v1::Operation> operations;
+  operations.reserve(2000);
+  const auto log_of = [](uint32_t i) { return 1 + i % (i % 2 == 0 ? 3 : 40); };
+  for (uint32_t i = 0; i < 2000; ++i) {
+    operations.push_back(MakeOperation(MakeBlindRequest(
+        suite_, Pairing(Fixed(P(log_of(i))), Generator()), {Scalar(i)})));
+  }
+  const std::vector<v1::Result> results = rig.Run(operations);
+  for (uint32_t i = 0; i < 2000; ++i) {
+    ASSERT_EQ(results[i].blind().values(0), G(log_of(i) * i));
+  }
+  EXPECT_GT(rig.cache_stats().evictions, 0);
+}
+
+TEST_P(LongRequestTest, ARequestWithLittleRoomKeepsItsOrder) {
+  std::vector<v1::Operation> operations;
+  for (uint32_t i = 1; i <= 100; ++i) {
+    operations.push_back(MakeOperation(PairOf(P(i), Q(1))));
+  }
+  constexpr size_t kOthers = 1 << 20;
+  rig_.planner().open_terms = kOthers;
+  const std::vector<v1::Result> results = rig_.Run(operations);
+  for (uint32_t i = 1; i <= 100; ++i) {
+    ASSERT_EQ(results[i - 1].pair().value(), G(i));
+  }
+  EXPECT_EQ(rig_.planner().open_terms, kOthers);
+}
+
+TEST_P(LongRequestTest, CancellationDropsWorkAndLeavesTheCacheSound) {
+  std::vector<v1::Operation> operations;
+  for (uint32_t i = 1; i <= 1000; ++i) {
+    operations.push_back(MakeOperation(PairOf(P(1 + i / 2), Q(1), kUse)));
+  }
+  Flow flow;
+  Rig rig(
+      {.suites = {GetParam(), 1}, .after_batch = [&](std::string_view step) {
+         if (step == "miller_loop") flow.Cancel();
+       }});
+  rig.Run(operations, "someone", &flow);
+  EXPECT_EQ(rig.Jobs("final_power"), 0);
+  const std::vector<v1::Result> results = rig.Run(operations);
+  for (uint32_t i = 1; i <= 1000; ++i) {
+    ASSERT_EQ(results[i - 1].pair().value(), G(1 + i / 2));
+  }
+}
+
+auto Each(std::span<const core::SuiteInfo> suites) {
+  std::vector<const core::SuiteInfo*> pointers;
+  for (const core::SuiteInfo& suite : suites) pointers.push_back(&suite);
+  return testing::ValuesIn(pointers);
+}
+
+std::string Name(const testing::TestParamInfo<const core::SuiteInfo*>& info) {
+  std::string name(info.param->name);
+  std::ranges::replace(name, '-', '_');
+  return name;
+}
+
+INSTANTIATE_TEST_SUITE_P(Real, PlannerTest, Each(core::AllSuites()), Name);
+INSTANTIATE_TEST_SUITE_P(Toy, PlannerTest, Each(ToySuites()), Name);
+INSTANTIATE_TEST_SUITE_P(Toy, LongRequestTest, Each(ToySuites()), Name);
+
+}  // namespace
+}  // namespace pairingd::server

@@ -1,0 +1,122 @@
+#include "server/engine/scheduler/queue.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace pairingd::server {
+
+Queue::Queue(size_t rank, size_t lanes, Runner runner, BatchObserver observer)
+    : rank_(rank),
+      lanes_(lanes),
+      runner_(std::move(runner)),
+      observer_(std::move(observer)) {}
+
+void Queue::Push(const Item& item) {
+  const auto [line, is_new] = lines_.try_emplace(item.flow->age());
+  if (is_new) turns_.emplace(item.turn, line);
+  line->second.push_back(item);
+  ++size_;
+}
+
+Queue::Lines::const_iterator Queue::NextLine(Order order) const {
+  const bool any_large = !lines_.begin()->second.front().flow->small();
+  return order == Order::kByAge && any_large ? lines_.begin()
+                                             : turns_.begin()->second;
+}
+
+void Queue::Pop(Order order) {
+  const auto place = turns_.find(Next(order).turn);
+  const Lines::iterator line = place->second;
+  std::deque<Item>& items = line->second;
+  items.pop_front();
+  --size_;
+  if (items.empty()) {
+    turns_.erase(place);
+    lines_.erase(line);
+  } else if (items.front().turn != place->first) {
+    auto node = turns_.extract(place);
+    node.key() = items.front().turn;
+    turns_.insert(std::move(node));
+  }
+}
+
+void Queue::Take(Order order, Duration budget, std::vector<Item>& batch,
+                 std::vector<Item>& dropped) {
+  const int64_t round = Next(order).turn.round;
+  const Duration unit = unit_cost();
+  size_t weight = 0;
+  for (; !empty(); Pop(order)) {
+    const Item& item = Next(order);
+    if (item.flow->cancelled()) {
+      dropped.push_back(item);
+      continue;
+    }
+    if (!batch.empty() && batch.size() % lanes_ == 0) {
+      const size_t next_weight = weight + lanes_ * item.weight;
+      if (size_ < lanes_ || item.turn.round > round ||
+          unit * static_cast<int64_t>(next_weight) > budget) {
+        return;
+      }
+    }
+    batch.push_back(item);
+    weight += item.weight;
+  }
+}
+
+void Queue::Run(std::span<Item> batch) {
+  // A set of lanes takes as long as its heaviest job, so like goes with like.
+  const auto heavier = std::ranges::greater();
+  if (!std::ranges::is_sorted(batch, heavier, &Item::weight)) {
+    std::ranges::sort(batch, heavier, &Item::weight);
+  }
+  const Clock::time_point start = Clock::now();
+  runner_(batch);
+  const Duration ran = Clock::now() - start;
+
+  size_t lanes = 0;
+  size_t weight = 0;
+  for (; lanes < batch.size(); lanes += lanes_) {
+    weight += lanes_ * batch[lanes].weight;
+  }
+  // A kernel may have quicker code for a few jobs, which would make full lanes
+  // look cheap.
+  if (2 * batch.size() > lanes_ || !measured_cost()) Learn(ran, weight);
+
+  if (observer_) {
+    const Item& oldest = *std::ranges::min_element(batch, {}, &Item::queued);
+    observer_({.jobs = batch.size(),
+               .lanes = lanes,
+               .waited = start - oldest.queued,
+               .ran = ran});
+  }
+}
+
+// A moving average. A batch in which the thread lost its processor looks slow,
+// so no sample counts for more than twice the average.
+void Queue::Learn(Duration ran, size_t weight) {
+  const Duration sample =
+      std::max(ran / static_cast<int64_t>(weight), Duration(16));
+  const Duration old = measured_cost_.load(std::memory_order_relaxed);
+  measured_cost_.store(
+      old == Duration() ? sample : (3 * old + std::min(sample, 2 * old)) / 4,
+      std::memory_order_relaxed);
+}
+
+std::optional<Duration> Queue::measured_cost() const {
+  const Duration measured = measured_cost_.load(std::memory_order_relaxed);
+  if (measured == Duration()) return std::nullopt;
+  return measured;
+}
+
+Duration Queue::unit_cost() const {
+  return measured_cost().value_or(kQuantum / static_cast<int64_t>(lanes_));
+}
+
+}  // namespace pairingd::server
