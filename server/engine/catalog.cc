@@ -4,11 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "core/common/encoding.h"
 #include "core/suite/registry.h"
 #include "core/suite/suite.h"
@@ -104,12 +107,54 @@ std::string EncodedGenerator(const core::PointGroup& group) {
   return std::move(job.out);
 }
 
+void DescribeEncodings(const ServedSuite& served, v1::Suite& suite) {
+  for (const auto& [name, encoding] : kValueEncodings) {
+    const core::EncodingSize* const form = served.gt.FindForm(encoding);
+    if (form == nullptr) continue;
+    v1::EncodingSize& size = *suite.add_encodings();
+    size.set_encoding(name);
+    size.set_size_bytes(form->bytes);
+  }
+  for (const auto& [name, encoding] : kPointEncodings) {
+    const core::EncodingSize* const g1 = served.g1.FindForm(encoding);
+    const core::EncodingSize* const g2 = served.g2().FindForm(encoding);
+    if (g1 == nullptr || g2 == nullptr) continue;
+    v1::PointEncodingSize& size = *suite.add_point_encodings();
+    size.set_encoding(name);
+    size.set_g1_size_bytes(g1->bytes);
+    size.set_g2_size_bytes(g2->bytes);
+  }
+}
+
+// Lists the suites for an error message. The broken ones come last.
+std::string NamesOf(std::span<const core::SuiteInfo> suites) {
+  std::vector<std::string> sound;
+  std::vector<std::string> broken;
+  for (const core::SuiteInfo& info : suites) {
+    const bool is_broken = info.security == core::Security::kBroken;
+    (is_broken ? broken : sound).emplace_back(info.name);
+  }
+  if (!broken.empty()) {
+    sound.push_back(absl::StrCat(sound.empty() ? "" : "and ", "the broken ",
+                                 absl::StrJoin(broken, ", ")));
+  }
+  return absl::StrJoin(sound, ", ");
+}
+
 }  // namespace
 
+const core::EncodingSize* GroupSteps::FindForm(core::Encoding encoding) const {
+  const auto forms = group->encodings();
+  const auto form =
+      std::ranges::find(forms, encoding, &core::EncodingSize::encoding);
+  return form == forms.end() ? nullptr : &*form;
+}
+
 Catalog::Catalog(const Options& options, Scheduler& scheduler)
-    : known_(options.suites), kernel_(options.kernel) {
+    : known_(options.suites),
+      known_names_(NamesOf(known_)),
+      kernel_(options.kernel) {
   for (const core::SuiteInfo& info : known_) {
-    absl::StrAppend(&known_names_, known_names_.empty() ? "" : ", ", info.name);
     if (info.security == core::Security::kBroken &&
         !options.allow_broken_suites) {
       continue;
@@ -154,14 +199,7 @@ void Catalog::Describe(v1::ListSuitesResponse& response) const {
     suite.set_g2_generator(EncodedGenerator(math.g2()));
     suite.set_kernel(core::KernelName(
         served.info->HasOwnCode(kernel_) ? kernel_ : core::Kernel::kPortable));
-    for (const auto& [name, encoding] : kValueEncodings) {
-      for (const core::EncodingSize& form : math.gt().encodings()) {
-        if (form.encoding != encoding) continue;
-        v1::EncodingSize& size = *suite.add_encodings();
-        size.set_encoding(name);
-        size.set_size_bytes(form.bytes);
-      }
-    }
+    DescribeEncodings(served, suite);
   }
 }
 

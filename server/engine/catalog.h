@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/common/encoding.h"
 #include "core/suite/registry.h"
 #include "core/suite/suite.h"
 #include "proto/pairingd/v1/pairing.pb.h"
@@ -21,6 +22,9 @@
 namespace pairingd::server {
 
 struct GroupSteps {
+  // Returns null if the group has no such encoding.
+  const core::EncodingSize* FindForm(core::Encoding encoding) const;
+
   const core::Group* group = nullptr;
   // The same object, or null in the target group.
   const core::PointGroup* points = nullptr;

@@ -1,6 +1,5 @@
 #include "server/engine/validate.h"
 
-#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -42,14 +41,6 @@ struct Path {
 };
 
 constexpr Path kRoot;
-
-const core::EncodingSize* FindForm(const GroupSteps& steps,
-                                   core::Encoding encoding) {
-  const auto forms = steps.group->encodings();
-  const auto form =
-      std::ranges::find(forms, encoding, &core::EncodingSize::encoding);
-  return form == forms.end() ? nullptr : &*form;
-}
 
 // Each method returns false once it has recorded an error.
 class Validator {
@@ -221,7 +212,7 @@ class Validator {
     using enum core::Encoding;
     std::string lengths;
     for (const core::Encoding encoding : {kT6, kT2, kFull}) {
-      const core::EncodingSize* form = FindForm(*value.steps, encoding);
+      const core::EncodingSize* form = value.steps->FindForm(encoding);
       if (form == nullptr) continue;
       value.form = *form;
       if (form->bytes == value.bytes.size()) return true;
@@ -316,7 +307,7 @@ class Validator {
     }
     for (const auto& [known_name, encoding] : EncodingsOf(name)) {
       if (known_name != name) continue;
-      if (const core::EncodingSize* form = FindForm(steps, encoding)) {
+      if (const core::EncodingSize* form = steps.FindForm(encoding)) {
         out = *form;
         return true;
       }

@@ -156,9 +156,11 @@ TEST_F(ValidateTest, SuiteErrorsSayWhatToDoAndQuoteNothing) {
   const auto message = [&](std::string_view text) {
     return rig_.Run(Parse(text)).error().message();
   };
-  EXPECT_THAT(message("pair {suite: 'canary'}"),
-              testing::AllOf(HasSubstr("toy-g1-lines, toy-g2-lines"),
-                             Not(HasSubstr("canary"))));
+  EXPECT_THAT(
+      message("pair {suite: 'canary'}"),
+      testing::AllOf(HasSubstr("toy-g1-lines, toy-g2-lines, toy-symmetric, and "
+                               "the broken toy-broken"),
+                     Not(HasSubstr("canary"))));
   EXPECT_THAT(message("pair {suite: 'toy-broken'}"),
               HasSubstr("--allow_broken_suites"));
 }

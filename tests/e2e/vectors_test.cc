@@ -8,6 +8,7 @@
 #include <random>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "client/client.h"
@@ -59,6 +60,13 @@ void EarnTables(const Server& server, const core::Group& group,
 class VectorsTest : public SuiteTest {
  protected:
   Cases AllCases() const { return VectorCases(vectors_, client()); }
+  // The suite as ListSuites describes it.
+  v1::Suite Listing() const {
+    const auto list = Must(client().ListSuites());
+    const auto listed =
+        std::ranges::find(list.suites(), suite(), &v1::Suite::name);
+    return listed == list.suites().end() ? v1::Suite() : *listed;
+  }
   auto CoreSuite() const { return core::FindSuite(suite())->Create(kernel()); }
 
   const SuiteVectors vectors_ = LoadVectors(suite());
@@ -74,19 +82,16 @@ TEST(SuitesTest, AreThoseThatHaveVectors) {
 }
 
 TEST_P(VectorsTest, Listed) {
-  const auto list = Must(client().ListSuites());
-  const auto listed =
-      std::ranges::find(list.suites(), suite(), &v1::Suite::name);
-  ASSERT_NE(listed, list.suites().end());
-  EXPECT_EQ(listed->kernel(),
+  const v1::Suite listed = Listing();
+  EXPECT_EQ(listed.kernel(),
             KernelThatServes(suite(), core::KernelName(kernel())));
-  EXPECT_EQ(listed->order(), vectors_.order);
-  EXPECT_EQ(listed->g1_generator(), vectors_.g1);
-  EXPECT_EQ(listed->g2_generator(), vectors_.g2);
-  EXPECT_EQ(listed->symmetric(), vectors_.g1 == vectors_.g2);
+  EXPECT_EQ(listed.order(), vectors_.order);
+  EXPECT_EQ(listed.g1_generator(), vectors_.g1);
+  EXPECT_EQ(listed.g2_generator(), vectors_.g2);
+  EXPECT_EQ(listed.symmetric(), vectors_.g1 == vectors_.g2);
 
   std::map<v1::Encoding, size_t> sizes, expected_sizes;
-  for (const v1::EncodingSize& size : listed->encodings()) {
+  for (const v1::EncodingSize& size : listed.encodings()) {
     sizes[size.encoding()] = size.size_bytes();
   }
   for (const v1::Encoding encoding : ValueEncodings(vectors_)) {
@@ -94,6 +99,30 @@ TEST_P(VectorsTest, Listed) {
         EncodeValue(vectors_, vectors_.pair[0].value, encoding).size();
   }
   EXPECT_EQ(sizes, expected_sizes);
+}
+
+TEST_P(VectorsTest, ListedWithTheSizesOfPoints) {
+  using Sizes = std::map<v1::PointEncoding, std::pair<size_t, size_t>>;
+  const v1::Suite listed = Listing();
+  Sizes sizes;
+  for (const v1::PointEncodingSize& size : listed.point_encodings()) {
+    sizes[size.encoding()] = {size.g1_size_bytes(), size.g2_size_bytes()};
+  }
+
+  // The vectors give hashed points uncompressed, and generators by default.
+  const HashVector& plain = vectors_.hash.at(0);
+  Sizes expected;
+  for (const v1::PointEncoding encoding : PointEncodings(vectors_)) {
+    if (encoding == v1::POINT_ENCODING_COMPRESSED) {
+      expected[encoding] = {vectors_.g1.size(), vectors_.g2.size()};
+    } else if (encoding == v1::POINT_ENCODING_UNCOMPRESSED) {
+      expected[encoding] = {plain.g1.size(), plain.g2.size()};
+    } else {
+      expected[encoding] = {ToEip2537(plain.g1).size(),
+                            ToEip2537(plain.g2).size()};
+    }
+  }
+  EXPECT_EQ(sizes, expected);
 }
 
 TEST_P(VectorsTest, Cold) {
