@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <span>
 #include <string>
@@ -16,13 +15,13 @@
 #include "core/suite/registry.h"
 #include "core/suite/suite.h"
 #include "proto/pairingd/v1/pairing.pb.h"
-#include "server/engine/encodings.h"
 #include "server/engine/error.h"
 #include "server/engine/scheduler/scheduler.h"
 
 namespace pairingd::server {
 namespace {
 
+// A job weighs as much as it has pairs or terms.
 template <typename Job>
 size_t Weigh(const Job& job) {
   size_t operands = 0;
@@ -40,14 +39,15 @@ class StepMaker {
 
   void MakeAll() {
     const core::Suite& math = *suite_.math;
-    MakePointGroup("g1", 1, math.g1(), suite_.g1);
+    MakePointGroup("g1", math.g1(), suite_.g1);
     if (!math.symmetric()) {
-      MakePointGroup("g2", 2, math.g2(), suite_.distinct_g2);
+      MakePointGroup("g2", math.g2(), suite_.distinct_g2);
     }
     suite_.lines = Make("lines", math, &core::Suite::PrepareLines);
     suite_.miller = Make("miller_loop", math, &core::Suite::MillerLoop);
-    suite_.final_power = Make("final_power", math, &core::Suite::FinalPower);
-    MakeGroup("gt", 3, math.gt(), suite_.gt);
+    suite_.final_exponentiation =
+        Make("final_power", math, &core::Suite::FinalPower);
+    MakeGroup("gt", math.gt(), suite_.gt);
   }
 
  private:
@@ -63,18 +63,18 @@ class StepMaker {
     });
   }
 
-  void MakePointGroup(const std::string& name, uint32_t id,
-                      const core::PointGroup& group, GroupSteps& steps) {
+  void MakePointGroup(const std::string& name, const core::PointGroup& group,
+                      GroupSteps& steps) {
     steps.points = &group;
     steps.hash = Make(name + "_hash", group, &core::PointGroup::Hash);
-    MakeGroup(name, id, group, steps);
+    MakeGroup(name, group, steps);
   }
 
-  void MakeGroup(const std::string& name, uint32_t id, const core::Group& group,
+  void MakeGroup(const std::string& name, const core::Group& group,
                  GroupSteps& steps) {
     using core::Group;
     steps.group = &group;
-    steps.id = id;
+    steps.name = absl::StrCat(suite_.info->name, " ", name);
     steps.decode = Make(name + "_decode", group, &Group::Decode);
     steps.tabulate = Make(name + "_tabulate", group, &Group::Tabulate);
     steps.multiply = Make(name + "_multiply", group, &Group::Multiply);
@@ -186,7 +186,8 @@ Error Catalog::Refusal(std::string_view name) const {
                        "; the known suites are ", known_names_)};
 }
 
-void Catalog::Describe(v1::ListSuitesResponse& response) const {
+v1::ListSuitesResponse Catalog::Describe() const {
+  v1::ListSuitesResponse response;
   for (const ServedSuite& served : served_) {
     const core::Suite& math = *served.math;
     v1::Suite& suite = *response.add_suites();
@@ -201,6 +202,7 @@ void Catalog::Describe(v1::ListSuitesResponse& response) const {
         served.info->HasOwnCode(kernel_) ? kernel_ : core::Kernel::kPortable));
     DescribeEncodings(served, suite);
   }
+  return response;
 }
 
 }  // namespace pairingd::server

@@ -3,13 +3,13 @@
 #ifndef PAIRINGD_SERVER_ENGINE_CATALOG_H_
 #define PAIRINGD_SERVER_ENGINE_CATALOG_H_
 
-#include <cstdint>
 #include <deque>
 #include <functional>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "core/common/encoding.h"
 #include "core/suite/registry.h"
@@ -21,6 +21,24 @@
 
 namespace pairingd::server {
 
+// The API's names for the core's encodings.
+inline constexpr std::pair<v1::PointEncoding, core::Encoding>
+    kPointEncodings[] = {
+        {v1::POINT_ENCODING_COMPRESSED, core::Encoding::kCompressed},
+        {v1::POINT_ENCODING_UNCOMPRESSED, core::Encoding::kUncompressed},
+        {v1::POINT_ENCODING_EIP2537, core::Encoding::kEip2537},
+};
+inline constexpr std::pair<v1::Encoding, core::Encoding> kValueEncodings[] = {
+    {v1::ENCODING_FULL, core::Encoding::kFull},
+    {v1::ENCODING_T2, core::Encoding::kT2},
+    {v1::ENCODING_T6, core::Encoding::kT6},
+    {v1::ENCODING_GNARK, core::Encoding::kGnark},
+    {v1::ENCODING_BLST, core::Encoding::kBlst},
+    {v1::ENCODING_ARKWORKS, core::Encoding::kArkworks},
+    {v1::ENCODING_RFC6508, core::Encoding::kRfc6508},
+};
+
+// One of a suite's groups, and the scheduler's steps for it.
 struct GroupSteps {
   // Returns null if the group has no such encoding.
   const core::EncodingSize* FindForm(core::Encoding encoding) const;
@@ -28,13 +46,14 @@ struct GroupSteps {
   const core::Group* group = nullptr;
   // The same object, or null in the target group.
   const core::PointGroup* points = nullptr;
-  // Tells the groups of one suite apart.
-  uint32_t id = 0;
+  // Such as "bn254 g1". No other group of any suite has the same name.
+  std::string name;
 
   Step<core::HashJob> hash;
   Step<core::DecodeJob> decode;
   Step<core::TabulateJob> tabulate;
-  // Jobs with and without a table run different code, so cannot share lanes.
+  // Jobs with and without a table run different code, so they cannot share
+  // lanes.
   Step<core::MultiplyJob> multiply;
   Step<core::MultiplyJob> multiply_with_table;
   Step<core::SumJob> sum;
@@ -53,7 +72,7 @@ struct ServedSuite {
   GroupSteps gt;
   Step<core::LinesJob> lines;
   Step<core::MillerJob> miller;
-  Step<core::FinalPowerJob> final_power;
+  Step<core::FinalPowerJob> final_exponentiation;
 };
 
 class Catalog {
@@ -62,7 +81,7 @@ class Catalog {
     std::span<const core::SuiteInfo> suites = core::AllSuites();
     core::Kernel kernel = core::Kernel::kPortable;
     bool allow_broken_suites = false;
-    // Optional. Asked once for each queue.
+    // Optional. Called once for each step, to get the observer of its batches.
     std::function<BatchObserver(std::string_view suite, std::string_view step)>
         observe;
   };
@@ -71,14 +90,15 @@ class Catalog {
   Catalog(const Options& options, Scheduler& scheduler);
 
   const std::deque<ServedSuite>& suites() const { return served_; }
+  core::Kernel kernel() const { return kernel_; }
 
-  // Null if that suite is not served.
+  // Returns null if that suite is not served.
   const ServedSuite* Find(std::string_view name) const;
-  // Why Find returned null.
+  // Explains why Find returned null.
   Error Refusal(std::string_view name) const;
 
-  // Adds each served suite to `response`.
-  void Describe(v1::ListSuitesResponse& response) const;
+  // Returns the answer to ListSuites, except for the limits.
+  v1::ListSuitesResponse Describe() const;
 
  private:
   std::span<const core::SuiteInfo> known_;

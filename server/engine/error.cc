@@ -1,67 +1,59 @@
 #include "server/engine/error.h"
 
+#include <algorithm>
+#include <iterator>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
+#include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::server {
+namespace {
+
+using enum Reason;
+
+constexpr std::pair<Reason, std::string_view> kNames[] = {
+    {kMalformedMessage, "MALFORMED_MESSAGE"},
+    {kMessageTooLarge, "MESSAGE_TOO_LARGE"},
+    {kTooManyItems, "TOO_MANY_ITEMS"},
+    {kUnknownField, "UNKNOWN_FIELD"},
+    {kUnknownEnumValue, "UNKNOWN_ENUM_VALUE"},
+    {kMissingField, "MISSING_FIELD"},
+    {kUnknownSuite, "UNKNOWN_SUITE"},
+    {kBrokenSuite, "BROKEN_SUITE"},
+    {kUnsupportedEncoding, "UNSUPPORTED_ENCODING"},
+    {kWrongLength, "WRONG_LENGTH"},
+    {kScalarNotReduced, "SCALAR_NOT_REDUCED"},
+    {kPointMalformed, "POINT_MALFORMED"},
+    {kPointNotOnCurve, "POINT_NOT_ON_CURVE"},
+    {kPointNotInSubgroup, "POINT_NOT_IN_SUBGROUP"},
+    {kValueMalformed, "VALUE_MALFORMED"},
+    {kValueNotInSubgroup, "VALUE_NOT_IN_SUBGROUP"},
+    {kIdentityNotAllowed, "IDENTITY_NOT_ALLOWED"},
+    {kOverloaded, "OVERLOADED"},
+    {kShuttingDown, "SHUTTING_DOWN"},
+    {kStreamExpired, "STREAM_EXPIRED"},
+    {kCancelled, "CANCELLED"},
+};
+static_assert(std::size(kNames) == kReasonCount);
+
+}  // namespace
 
 std::string_view ReasonName(Reason reason) {
-  switch (reason) {
-    case Reason::kMalformedMessage:
-      return "MALFORMED_MESSAGE";
-    case Reason::kMessageTooLarge:
-      return "MESSAGE_TOO_LARGE";
-    case Reason::kTooManyItems:
-      return "TOO_MANY_ITEMS";
-    case Reason::kUnknownField:
-      return "UNKNOWN_FIELD";
-    case Reason::kUnknownEnumValue:
-      return "UNKNOWN_ENUM_VALUE";
-    case Reason::kMissingField:
-      return "MISSING_FIELD";
-    case Reason::kUnknownSuite:
-      return "UNKNOWN_SUITE";
-    case Reason::kBrokenSuite:
-      return "BROKEN_SUITE";
-    case Reason::kUnsupportedEncoding:
-      return "UNSUPPORTED_ENCODING";
-    case Reason::kWrongLength:
-      return "WRONG_LENGTH";
-    case Reason::kScalarNotReduced:
-      return "SCALAR_NOT_REDUCED";
-    case Reason::kPointMalformed:
-      return "POINT_MALFORMED";
-    case Reason::kPointNotOnCurve:
-      return "POINT_NOT_ON_CURVE";
-    case Reason::kPointNotInSubgroup:
-      return "POINT_NOT_IN_SUBGROUP";
-    case Reason::kValueMalformed:
-      return "VALUE_MALFORMED";
-    case Reason::kValueNotInSubgroup:
-      return "VALUE_NOT_IN_SUBGROUP";
-    case Reason::kIdentityNotAllowed:
-      return "IDENTITY_NOT_ALLOWED";
-    case Reason::kOverloaded:
-      return "OVERLOADED";
-    case Reason::kShuttingDown:
-      return "SHUTTING_DOWN";
-    case Reason::kStreamExpired:
-      return "STREAM_EXPIRED";
-    case Reason::kCancelled:
-      return "CANCELLED";
-  }
+  return std::ranges::find(kNames, reason, [](auto& n) { return n.first; })
+      ->second;
 }
 
 absl::StatusCode ReasonCode(Reason reason) {
   switch (reason) {
-    case Reason::kOverloaded:
-    case Reason::kShuttingDown:
-    case Reason::kStreamExpired:
+    case kOverloaded:
+    case kShuttingDown:
+    case kStreamExpired:
       return absl::StatusCode::kUnavailable;
-    case Reason::kCancelled:
+    case kCancelled:
       return absl::StatusCode::kCancelled;
     default:
       return absl::StatusCode::kInvalidArgument;
@@ -72,29 +64,36 @@ std::string Error::Message() const {
   return field.empty() ? detail : absl::StrCat(field, ": ", detail);
 }
 
+void Error::ToProto(v1::Error& out) const {
+  out.set_code(static_cast<int>(ReasonCode(reason)));
+  out.set_message(Message());
+  out.set_reason(ReasonName(reason));
+  out.set_field(field);
+}
+
 Error Cancelled() {
-  return {.reason = Reason::kCancelled, .detail = "the call was cancelled"};
+  return {.reason = kCancelled, .detail = "the call was cancelled"};
 }
 
 Error MalformedMessage() {
-  return {.reason = Reason::kMalformedMessage,
+  return {.reason = kMalformedMessage,
           .detail = "the request is not a valid protocol buffer of its type"};
 }
 
 Error Overloaded() {
-  return {.reason = Reason::kOverloaded,
+  return {.reason = kOverloaded,
           .detail = "the server's queue is full; try again"};
 }
 
 Error ShuttingDown() {
-  return {.reason = Reason::kShuttingDown,
+  return {.reason = kShuttingDown,
           .detail =
               "the server is shutting down; send the unanswered requests on a "
               "new stream"};
 }
 
 Error StreamExpired() {
-  return {.reason = Reason::kStreamExpired,
+  return {.reason = kStreamExpired,
           .detail =
               "the stream has reached its greatest age; send the unanswered "
               "requests on a new one"};

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::server {
 
@@ -43,11 +44,12 @@ absl::StatusCode ReasonCode(Reason reason);
 struct Error {
   // The field and the detail, as one sentence.
   std::string Message() const;
+  void ToProto(v1::Error& out) const;
 
   Reason reason;
   // The path to the field at fault, or empty if it is the request as a whole.
   std::string field;
-  // Holds no text or operand of the caller's.
+  // Never quotes an operand, or any other text from the caller.
   std::string detail;
 };
 

@@ -8,6 +8,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -15,9 +16,8 @@
 #include "core/suite/suite.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "server/engine/cache/cache.h"
-#include "server/engine/cache/key.h"
 #include "server/engine/catalog.h"
-#include "server/engine/fault.h"
+#include "server/engine/error.h"
 #include "server/engine/plan.h"
 #include "server/engine/scheduler/queue.h"
 #include "server/engine/scheduler/scheduler.h"
@@ -32,7 +32,8 @@ struct RequestContext {
   Flow& flow;
   // Callers of different names share no cache entries.
   std::string_view caller;
-  // No other operation is in progress, so spare lanes cost nothing.
+  // Whether this is the only operation in progress, so that it may spread its
+  // work over lanes that would otherwise be empty.
   bool alone;
 };
 
@@ -44,66 +45,57 @@ class Evaluator {
         plan_(plan),
         suite_(*plan.suite) {}
 
-  // `result` is complete if `fault` comes back as kNone.
-  Task Run(v1::Result& result, Fault& fault) const;
+  // Fills in `result` or `error`, unless the request is cancelled.
+  Task Run(v1::Result& result, std::optional<Error>& error) const;
+
+  // These two serve Operand::Compute.
+  Flow& flow() const { return flow_; }
+  Task Pair(const PairingOperand& pairing, Value& out) const;
 
  private:
-  // A group element that a task yields: its own, or the cache's.
-  struct Value {
-    const Cache::Content& content() const {
-      // NOLINTNEXTLINE(bugprone-unchecked-optional-access): set with `entry`.
-      return entry ? *entry->content() : own;
-    }
-    const core::Element& element() const { return content().element; }
-    void Set(core::Element element);
-
-    Fault fault;
-    Cache::Content own;
-    std::shared_ptr<Cache::Entry> entry;
-    bool cache_hit = false;
-  };
-
-  // The operands of a Miller loop.
+  // The inputs of a Miller loop.
   struct PointPair {
+    const std::optional<Error>& error() const {
+      return g1.error ? g1.error : g2.error;
+    }
     core::MillerJob::Pair ForMillerLoop(bool invert) const;
 
-    Fault fault;
     Value g1;
     Value g2;
-    // On a symmetric suite, g1 has the lines, so it must take g2's place.
+    // On a symmetric suite, lines must belong to the second point. This is set
+    // if g1 has them, so that the points change places.
     bool swap = false;
     std::shared_ptr<const core::Lines> lines;
   };
 
-  // In evaluator.cc: from terms to results.
+  bool HasElement(const Value& value) const {
+    return !value.error && !flow_.cancelled();
+  }
+
   Task Blind(const Value& base, v1::BlindResponse& response) const;
   Task Sum(Value& out) const;
   Task SumSlice(std::span<const Term> terms, Value& out) const;
-  // The product of the pairings, with one final power.
+  // Computes the product of the pairings, with one final exponentiation.
   Task MultiplyPairings(std::span<const core::MillerJob::Pair> pairs,
                         Value& out) const;
 
-  // In operands.cc: from sources to elements.
-  // The element of `source`, a member of `term`, if it is valid and allowed.
-  Task Load(const Term& term, const Source& source, Value& out) const;
-  Task LoadCached(const Term& term, const Source& source, Value& out) const;
-  Task Compute(const Term& term, const Source& source, Value& out) const;
-  Task ComputePairing(const Term& term, Value& out) const;
-  // The term's base times its scalar.
-  Task LoadMultiple(const Term& term, Value& out) const;
-  // The term's points, one of them multiplied by `scalar` unless that is null.
-  Task LoadPair(const Term& term, const core::Scalar* scalar,
+  // Gets the operand's element, through the cache if the operand is cached.
+  Task Load(const Operand& operand, Value& out) const;
+  // Gets the term's operand times its scalar.
+  Task LoadTerm(const Term& term, Value& out) const;
+  // Gets the points, and multiplies one by `scalar` unless that is null.
+  Task LoadPair(const PairingOperand& pairing, const core::Scalar* scalar,
                 PointPair& out) const;
+  // Replaces `value` with its scalar multiple.
   Task Multiply(const GroupSteps& steps, const core::Scalar& scalar,
                 Value& value) const;
-  // These leave their output null unless it pays, or is there already.
+
+  // These two get a precomputation from the cache, or build it if that will
+  // pay. Otherwise they leave their output null.
   Task FindTable(const GroupSteps& steps, const Value& base, size_t uses,
                  std::shared_ptr<const core::Table>& table) const;
   Task FindLines(const Value& point,
                  std::shared_ptr<const core::Lines>& lines) const;
-  CacheKey KeyOf(const Term& term, const Source& source) const;
-  Fault CheckIdentity(const Term& term, const Source& source,
-                      const Cache::Content& content) const;
 
   const RequestContext& context_;
   Flow& flow_;

@@ -1,4 +1,4 @@
-#include "server/engine/known_answers.h"
+// The engine's self-test of the arithmetic, on the processor that will run it.
 
 #include <algorithm>
 #include <array>
@@ -8,14 +8,17 @@
 #include <utility>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
 #include "core/common/big_uint.h"
 #include "core/common/encoding.h"
 #include "core/group/scalar.h"
+#include "core/suite/registry.h"
 #include "core/suite/suite.h"
 #include "openssl/sha.h"
 #include "server/engine/catalog.h"
-#include "server/engine/scheduler/queue.h"
+#include "server/engine/engine.h"
 #include "server/engine/scheduler/scheduler.h"
 
 namespace pairingd::server {
@@ -46,21 +49,12 @@ constexpr std::pair<std::string_view, std::string_view> kKnownAnswers[] = {
     {"tz2-103", "3163f21e08c18a6aea72baf158dcf4ae"},
 };
 
-// Runs `method` on one batch, with the job that `make` makes of each index. If
-// that fills the lanes, it seeds the cost of `step`.
-template <typename Owner, typename Job, typename MakeJob>
-std::vector<Job> Run(const Step<Job>& step, const Owner& owner,
-                     void (Owner::*method)(core::Jobs<Job>) const, size_t count,
-                     MakeJob make) {
+// Runs one batch, which holds `make(i)` for each i below `count`.
+template <typename Job, typename MakeJob>
+std::vector<Job> Run(const Step<Job>& step, size_t count, MakeJob make) {
   std::vector<Job> jobs(count);
-  std::vector<Job*> batch(count);
-  for (size_t i = 0; i < count; ++i) {
-    jobs[i] = make(i);
-    batch[i] = &jobs[i];
-  }
-  const Clock::time_point start = Clock::now();
-  (owner.*method)(batch);
-  if (count == step.queue().lanes()) step.Seed(Clock::now() - start, jobs[0]);
+  for (size_t i = 0; i < count; ++i) jobs[i] = make(i);
+  step.Calibrate(jobs);
   return jobs;
 }
 
@@ -75,44 +69,42 @@ Elements Multiply(const core::Order& order, const GroupSteps& steps,
                   const Elements& bases, const core::BigUint& factor) {
   core::Scalar scalar;
   order.Parse(factor.ToBytes(order.bytes()), /*allow_unreduced=*/true, &scalar);
-  return Outputs(
-      Run(steps.multiply, *steps.group, &core::Group::Multiply, bases.size(),
-          [&](size_t i) { return core::MultiplyJob{&bases[i], &scalar}; }));
+  return Outputs(Run(steps.multiply, bases.size(), [&](size_t i) {
+    return core::MultiplyJob{&bases[i], &scalar};
+  }));
 }
 
 Elements Pair(const ServedSuite& suite, const Elements& g1,
               const Elements& g2) {
-  const auto loops = Run(
-      suite.miller, *suite.math, &core::Suite::MillerLoop, g1.size(),
-      [&](size_t i) { return core::MillerJob{.pairs = {{&g1[i], &g2[i]}}}; });
-  return Outputs(Run(suite.final_power, *suite.math, &core::Suite::FinalPower,
-                     loops.size(), [&](size_t i) {
-                       return core::FinalPowerJob{.factors = {&loops[i].out}};
-                     }));
+  const auto loops = Run(suite.miller, g1.size(), [&](size_t i) {
+    return core::MillerJob{.pairs = {{&g1[i], &g2[i]}}};
+  });
+  return Outputs(Run(suite.final_exponentiation, loops.size(), [&](size_t i) {
+    return core::FinalPowerJob{.factors = {&loops[i].out}};
+  }));
 }
 
 std::vector<std::string> Encode(const GroupSteps& steps,
                                 const Elements& elements,
                                 core::Encoding encoding) {
-  return Outputs(
-      Run(steps.encode, *steps.group, &core::Group::Encode, elements.size(),
-          [&](size_t i) { return core::EncodeJob{&elements[i], encoding}; }));
+  return Outputs(Run(steps.encode, elements.size(), [&](size_t i) {
+    return core::EncodeJob{&elements[i], encoding};
+  }));
 }
 
 bool AllDecode(const GroupSteps& steps, const Elements& elements) {
   const core::Encoding encoding = steps.group->encodings().front().encoding;
   const std::vector<std::string> bytes = Encode(steps, elements, encoding);
   return std::ranges::all_of(
-      Run(steps.decode, *steps.group, &core::Group::Decode, bytes.size(),
+      Run(steps.decode, bytes.size(),
           [&](size_t i) { return core::DecodeJob{bytes[i], encoding}; }),
       [](const auto& job) { return job.verdict == core::Verdict::kOk; });
 }
 
 bool HashesIntoGroup(const GroupSteps& steps, size_t lanes) {
-  return AllDecode(
-      steps,
-      Outputs(Run(steps.hash, *steps.points, &core::PointGroup::Hash, lanes,
-                  [](size_t) { return core::HashJob{"", "self-test"}; })));
+  return AllDecode(steps, Outputs(Run(steps.hash, lanes, [](size_t) {
+                     return core::HashJob{"", "self-test"};
+                   })));
 }
 
 std::string Digest(std::string_view bytes) {
@@ -129,8 +121,9 @@ bool AllAre(const ServedSuite& suite, const Elements& values,
       [&](const auto& bytes) { return Digest(bytes) == digest; });
 }
 
-}  // namespace
-
+// Checks the pairing of the generators, both alone and in every lane. The
+// second check also runs a scalar multiplication in each group, and decodes
+// what the suite hashes and encodes.
 bool PassesSelfTest(const ServedSuite& suite) {
   const auto* const known =
       std::ranges::find(kKnownAnswers, suite.info->name,
@@ -159,6 +152,18 @@ bool PassesSelfTest(const ServedSuite& suite) {
   return AllAre(suite, values, known->second) && AllDecode(suite.gt, values) &&
          HashesIntoGroup(suite.g1, lanes) &&
          (math.symmetric() || HashesIntoGroup(suite.g2(), lanes));
+}
+
+}  // namespace
+
+absl::Status Engine::SelfTest() const {
+  for (const ServedSuite& suite : catalog_.suites()) {
+    if (PassesSelfTest(suite)) continue;
+    return absl::InternalError(
+        absl::StrCat("the ", core::KernelName(catalog_.kernel()),
+                     " kernel failed its self-test on ", suite.info->name));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace pairingd::server

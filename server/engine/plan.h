@@ -1,62 +1,208 @@
-// The one form that every operation takes: a sum of multiples in one group.
+// The one form that every operation takes: a sum of terms in one group, where a
+// term is an operand times a scalar.
 //
-// The target group is written additively, as in the core. So Pair is a sum of
-// one term; Check moves its right side to the left and tests for the identity;
-// and Blind multiplies its one term by each of many scalars.
+// The target group is written additively here, so a product of powers is such a
+// sum too. Pair has one term. Check moves its right side to the left and tests
+// for the identity. Blind multiplies its one term by each of many scalars.
+//
+// Operands form a small tree: a pairing has two points as its children. Each
+// node stands for one group element, and knows its path in the request, its
+// cache key, its cost, and how to compute it. A new kind of operand is one
+// subclass here, and its case in validate.cc.
 
 #ifndef PAIRINGD_SERVER_ENGINE_PLAN_H_
 #define PAIRINGD_SERVER_ENGINE_PLAN_H_
 
-#include <cstddef>
+#include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/common/encoding.h"
 #include "core/group/scalar.h"
+#include "core/suite/suite.h"
 #include "proto/pairingd/v1/pairing.pb.h"
+#include "server/base/clock.h"
+#include "server/engine/cache/cache.h"
+#include "server/engine/cache/key.h"
 #include "server/engine/catalog.h"
+#include "server/engine/error.h"
+#include "server/engine/scheduler/task.h"
 
 namespace pairingd::server {
 
-// Where a group element comes from. The bytes belong to the request.
-struct Source {
-  enum class Kind { kEncoded, kHash, kGenerator, kPairing };
+class Evaluator;
+class PairingOperand;
 
-  Kind kind = Kind::kGenerator;
-  const GroupSteps* steps = nullptr;
-  bool cached = false;
-  // Of kEncoded.
-  core::EncodingSize form = {};
-  // The encoded element, or the message to hash.
-  std::string_view bytes;
-  std::string_view dst;
+// The way to a field of a request, such as left[1].base.pairing.g2. It is spelt
+// out only if there is an error. The default is the request itself.
+struct Path {
+  Path Child(std::string_view child, int child_index = -1) const {
+    return {this, child, child_index};
+  }
+  std::string ToString() const;
+
+  const Path* parent = nullptr;
+  std::string_view name;
+  int index = -1;
+};
+
+// What a task yields: a group element, its own or the cache's, or else an
+// error. If the request has been cancelled, it may hold neither.
+struct Value {
+  const Cache::Content& content() const {
+    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): set with `entry`.
+    return entry ? *entry->content() : own;
+  }
+  const core::Element& element() const { return content().element; }
+  void Set(core::Element element);
+
+  std::optional<Error> error;
+  Cache::Content own;
+  std::shared_ptr<Cache::Entry> entry;
+  bool cache_hit = false;
+};
+
+// Operands borrow the request's bytes, and live in an arena that does not run
+// their destructors.
+class Operand {
+ public:
+  struct Properties {
+    const GroupSteps& steps;
+    const Path& path;
+    // Whether the element is looked up in the cache, and kept there.
+    bool cached;
+  };
+
+  const GroupSteps& steps() const { return properties_.steps; }
+  bool cached() const { return properties_.cached; }
+
+  // Operands have equal keys only if they stand for the same element, and have
+  // the same caller.
+  CacheKey Key(std::string_view caller) const;
+  // Adds the operand's kind, and every field on which its element depends.
+  virtual void AddToKey(KeyBuilder& key) const = 0;
+
+  // The estimated time of Compute, if nothing below this node is in the cache.
+  virtual Duration Cost() const = 0;
+
+  // Computes the element, or the reason why the operand is invalid.
+  virtual Task Compute(const Evaluator& evaluator, Value& out) const = 0;
+
+  // Returns an error if `content`, which Compute gave for an operand with the
+  // same key, shows that this operand or one of its children is the identity.
+  virtual std::optional<Error> RefuseIdentity(
+      const Cache::Content& content) const;
+
+  virtual const PairingOperand* AsPairing() const { return nullptr; }
+
+  // Returns an error that names this operand's field.
+  Error Refusal(Reason reason, std::string_view detail) const;
+
+ protected:
+  explicit Operand(const Properties& properties) : properties_(properties) {}
+  ~Operand() = default;
+
+ private:
+  const Properties properties_;
+};
+
+// A point or a target-group element, given as untrusted bytes.
+class EncodedOperand final : public Operand {
+ public:
+  EncodedOperand(const Properties& properties, std::string_view bytes,
+                 core::EncodingSize form)
+      : Operand(properties), bytes_(bytes), form_(form) {}
+
+  void AddToKey(KeyBuilder& key) const override;
+  Duration Cost() const override { return steps().decode.cost(); }
+  Task Compute(const Evaluator& evaluator, Value& out) const override;
+
+ private:
+  Error Explain(core::Verdict verdict) const;
+
+  const std::string_view bytes_;
+  const core::EncodingSize form_;
+};
+
+// A message, hashed to a point.
+class HashOperand final : public Operand {
+ public:
+  HashOperand(const Properties& properties, std::string_view message,
+              std::string_view dst)
+      : Operand(properties), message_(message), dst_(dst) {}
+
+  void AddToKey(KeyBuilder& key) const override;
+  Duration Cost() const override { return steps().hash.cost(); }
+  Task Compute(const Evaluator& evaluator, Value& out) const override;
+
+ private:
+  const std::string_view message_;
+  const std::string_view dst_;
+};
+
+class GeneratorOperand final : public Operand {
+ public:
+  explicit GeneratorOperand(const Properties& properties)
+      : Operand(properties) {}
+
+  void AddToKey(KeyBuilder& key) const override { key.Add("generator"); }
+  Duration Cost() const override { return {}; }
+  Task Compute(const Evaluator& evaluator, Value& out) const override;
+};
+
+// e(g1, g2).
+class PairingOperand final : public Operand {
+ public:
+  PairingOperand(const Properties& properties, const ServedSuite& suite,
+                 const Operand& g1, const Operand& g2)
+      : Operand(properties), suite_(suite), g1_(g1), g2_(g2) {}
+
+  const Operand& g1() const { return g1_; }
+  const Operand& g2() const { return g2_; }
+
+  void AddToKey(KeyBuilder& key) const override;
+  Duration Cost() const override;
+  // The cost without the final exponentiation.
+  Duration MillerLoopCost() const;
+  Task Compute(const Evaluator& evaluator, Value& out) const override;
+  std::optional<Error> RefuseIdentity(
+      const Cache::Content& content) const override;
+  const PairingOperand* AsPairing() const override { return this; }
+
+ private:
+  const ServedSuite& suite_;
+  const Operand& g1_;
+  const Operand& g2_;
 };
 
 struct Term {
-  // Such a term needs no value of its own, so it can share a final power.
-  bool JoinsMillerLoop() const {
-    return base.kind == Source::Kind::kPairing && !base.cached;
+  // Returns the operand if it is a pairing that is not cached, and otherwise
+  // null. Such terms need no values of their own, so they share one
+  // multi-Miller loop and one final exponentiation.
+  const PairingOperand* UncachedPairing() const {
+    return operand->cached() ? nullptr : operand->AsPairing();
   }
 
-  Source base;
-  // If the base is a pairing, its points.
-  Source g1;
-  Source g2;
+  const Operand* operand = nullptr;
   // Absent means 1.
   std::optional<core::Scalar> scalar;
   bool negate = false;
 };
 
 struct Plan {
+  // About how long a valid plan takes one worker, from what its steps have
+  // taken lately. It assumes that lanes are full, and that every look-up
+  // misses.
+  Duration Cost() const;
+
   v1::Operation::RequestCase call = v1::Operation::REQUEST_NOT_SET;
   const ServedSuite* suite = nullptr;
   // The group of the terms and of the result.
   const GroupSteps* steps = nullptr;
   std::vector<Term> terms;
-  // Of Check: how many of the terms are its left side.
-  size_t left_terms = 0;
-  // Of Blind.
+  // Only Blind has these.
   std::vector<core::Scalar> exponents;
   core::EncodingSize output = {};
   bool allow_identity = false;

@@ -1,8 +1,11 @@
 #include "server/engine/validate.h"
 
+#include <cstddef>
+#include <memory_resource>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -12,7 +15,6 @@
 #include "google/protobuf/unknown_field_set.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "server/engine/catalog.h"
-#include "server/engine/encodings.h"
 #include "server/engine/error.h"
 #include "server/engine/plan.h"
 
@@ -21,32 +23,14 @@ namespace {
 
 using google::protobuf::RepeatedPtrField;
 
-// The way to a field, spelt out only if there is an error.
-struct Path {
-  Path Child(std::string_view child, int child_index = -1) const {
-    return {this, child, child_index};
-  }
-
-  std::string ToString() const {
-    if (parent == nullptr) return "";
-    std::string text = parent->ToString();
-    absl::StrAppend(&text, text.empty() ? "" : ".", name);
-    if (index >= 0) absl::StrAppend(&text, "[", index, "]");
-    return text;
-  }
-
-  const Path* parent = nullptr;
-  std::string_view name;
-  int index = -1;
-};
-
 constexpr Path kRoot;
 
 // Each method returns false once it has recorded an error.
 class Validator {
  public:
-  Validator(const Catalog& catalog, bool anonymous, Plan& plan)
-      : catalog_(catalog), anonymous_(anonymous), plan_(plan) {}
+  Validator(const Catalog& catalog, bool anonymous,
+            std::pmr::memory_resource& arena, Plan& plan)
+      : catalog_(catalog), anonymous_(anonymous), arena_(&arena), plan_(plan) {}
 
   std::optional<Error> Run(const v1::Operation& operation) && {
     Read(operation);
@@ -77,17 +61,18 @@ class Validator {
   bool Read(const v1::PairRequest& request) {
     return ReadCommon(request) && KnownCachePolicy(request, kRoot) &&
            ReadPairing(request, request.cache(), kRoot,
-                       plan_.terms.emplace_back()) &&
-           ReadOutput(request.encoding());
+                       plan_.terms.emplace_back().operand) &&
+           ReadOutput(request.encoding(), kValueEncodings);
   }
 
   bool Read(const v1::BlindRequest& request) {
-    // A hit would let any other anonymous caller confirm a guess at the base.
+    // Anonymous callers share their entries, so by default their bases are not
+    // cached: a hit would let one of them confirm a guess at another's base.
     const v1::CachePolicy policy =
         anonymous_ ? v1::CACHE_POLICY_UNSPECIFIED : v1::CACHE_POLICY_USE;
     if (!ReadCommon(request) ||
-        !ReadBase(request.base(), policy, kRoot.Child("base"),
-                  plan_.terms.emplace_back()) ||
+        !ReadBase(request.base(), policy, Enter(kRoot, "base"),
+                  plan_.terms.emplace_back().operand) ||
         !NotEmpty(request.exponents(), "exponents")) {
       return false;
     }
@@ -98,19 +83,18 @@ class Validator {
         return false;
       }
     }
-    return ReadOutput(request.encoding());
+    return ReadOutput(request.encoding(), kValueEncodings);
   }
 
   bool Read(const v1::ProductRequest& request) {
     plan_.terms.reserve(request.factors_size());
     return ReadCommon(request) && NotEmpty(request.factors(), "factors") &&
            ReadFactors(request.factors(), "factors", /*invert=*/false) &&
-           ReadOutput(request.encoding());
+           ReadOutput(request.encoding(), kValueEncodings);
   }
 
   bool Read(const v1::CheckRequest& request) {
     plan_.terms.reserve(request.left_size() + request.right_size());
-    plan_.left_terms = request.left_size();
     return ReadCommon(request) && NotEmpty(request.left(), "left") &&
            ReadFactors(request.left(), "left", /*invert=*/false) &&
            ReadFactors(request.right(), "right", /*invert=*/true);
@@ -124,18 +108,18 @@ class Validator {
     plan_.terms.resize(request.terms_size());
     for (int i = 0; i < request.terms_size(); ++i) {
       const v1::Term& in = request.terms(i);
-      const Path path = kRoot.Child("terms", i);
+      const Path& path = Enter(kRoot, "terms", i);
       Term& term = plan_.terms[i];
       term.negate = in.negate();
       if (!Known(in, path) ||
-          !ReadPoint(in.point(), *plan_.steps, path.Child("point"),
-                     term.base) ||
+          !ReadPoint(in.point(), *plan_.steps, /*may_cache=*/true,
+                     Enter(path, "point"), term.operand) ||
           (in.has_scalar() && !ReadScalar(in.scalar(), path.Child("scalar"),
                                           term.scalar.emplace()))) {
         return false;
       }
     }
-    return ReadOutput(request.encoding());
+    return ReadOutput(request.encoding(), kPointEncodings);
   }
 
   template <typename Request>
@@ -166,12 +150,12 @@ class Validator {
                    std::string_view name, bool invert) {
     for (int i = 0; i < factors.size(); ++i) {
       const v1::Factor& in = factors[i];
-      const Path path = kRoot.Child(name, i);
+      const Path& path = Enter(kRoot, name, i);
       Term& term = plan_.terms.emplace_back();
       term.negate = in.invert() != invert;
       if (!Known(in, path) ||
-          !ReadBase(in.base(), v1::CACHE_POLICY_UNSPECIFIED, path.Child("base"),
-                    term) ||
+          !ReadBase(in.base(), v1::CACHE_POLICY_UNSPECIFIED,
+                    Enter(path, "base"), term.operand) ||
           (in.has_exponent() &&
            !ReadScalar(in.exponent(), path.Child("exponent"),
                        term.scalar.emplace()))) {
@@ -182,7 +166,7 @@ class Validator {
   }
 
   bool ReadBase(const v1::Base& base, v1::CachePolicy default_policy,
-                const Path& path, Term& term) {
+                const Path& path, const Operand*& out) {
     if (!Known(base, path) || !KnownCachePolicy(base, path)) return false;
     const v1::CachePolicy policy = base.cache() == v1::CACHE_POLICY_UNSPECIFIED
                                        ? default_policy
@@ -192,82 +176,87 @@ class Validator {
       return UnknownNumber(base.value_encoding(), encoding_path);
     }
     if (base.has_pairing()) {
-      const Path pairing_path = path.Child("pairing");
+      const Path& pairing_path = Enter(path, "pairing");
       return Known(base.pairing(), pairing_path) &&
-             ReadPairing(base.pairing(), policy, pairing_path, term);
+             ReadPairing(base.pairing(), policy, pairing_path, out);
     }
     if (!base.has_value()) return Missing(path, "needs a pairing or a value");
-    term.base = {.kind = Source::Kind::kEncoded,
-                 .steps = &plan_.suite->gt,
-                 .cached = policy == v1::CACHE_POLICY_USE,
-                 .bytes = base.value()};
-    if (base.value_encoding() == v1::ENCODING_UNSPECIFIED) {
-      return TellByLength(path.Child("value"), term.base);
-    }
-    return ReadEncoding(base.value_encoding(), plan_.suite->gt, encoding_path,
-                        term.base.form);
+    const Operand::Properties properties = {
+        .steps = plan_.suite->gt,
+        .path = Enter(path, "value"),
+        .cached = policy == v1::CACHE_POLICY_USE};
+    core::EncodingSize form = {};
+    const bool known =
+        base.value_encoding() == v1::ENCODING_UNSPECIFIED
+            ? TellByLength(base.value().size(), properties.path, form)
+            : ReadEncoding(base.value_encoding(), kValueEncodings,
+                           properties.steps, encoding_path, form);
+    out = New<EncodedOperand>(properties, base.value(), form);
+    return known;
   }
 
-  bool TellByLength(const Path& path, Source& value) {
+  // Finds the encoding of a target-group element that has `size` bytes.
+  bool TellByLength(size_t size, const Path& path, core::EncodingSize& out) {
     using enum core::Encoding;
     std::string lengths;
     for (const core::Encoding encoding : {kT6, kT2, kFull}) {
-      const core::EncodingSize* form = value.steps->FindForm(encoding);
+      const core::EncodingSize* form = plan_.suite->gt.FindForm(encoding);
       if (form == nullptr) continue;
-      value.form = *form;
-      if (form->bytes == value.bytes.size()) return true;
+      out = *form;
+      if (form->bytes == size) return true;
       absl::StrAppend(&lengths, lengths.empty() ? "" : " or ", form->bytes);
     }
-    return Fail(
-        Reason::kWrongLength, path,
-        absl::StrCat("has ", value.bytes.size(), " bytes, not ", lengths));
+    return Fail(Reason::kWrongLength, path,
+                absl::StrCat("has ", size, " bytes, not ", lengths));
   }
 
   template <typename Message>
   bool ReadPairing(const Message& points, v1::CachePolicy policy,
-                   const Path& path, Term& term) {
+                   const Path& path, const Operand*& out) {
     const ServedSuite& suite = *plan_.suite;
-    if (!ReadPoint(points.g1(), suite.g1, path.Child("g1"), term.g1) ||
-        !ReadPoint(points.g2(), suite.g2(), path.Child("g2"), term.g2)) {
+    const bool may_cache = policy != v1::CACHE_POLICY_BYPASS;
+    const Operand* g1 = nullptr;
+    const Operand* g2 = nullptr;
+    if (!ReadPoint(points.g1(), suite.g1, may_cache, Enter(path, "g1"), g1) ||
+        !ReadPoint(points.g2(), suite.g2(), may_cache, Enter(path, "g2"), g2)) {
       return false;
     }
-    if (policy == v1::CACHE_POLICY_BYPASS) {
-      term.g1.cached = term.g2.cached = false;
-    }
-    term.base = {.kind = Source::Kind::kPairing,
-                 .steps = &suite.gt,
-                 .cached = policy == v1::CACHE_POLICY_USE ||
-                           (term.g1.cached && term.g2.cached)};
+    const bool cached =
+        policy == v1::CACHE_POLICY_USE || (g1->cached() && g2->cached());
+    out = New<PairingOperand>(Operand::Properties{suite.gt, path, cached},
+                              suite, *g1, *g2);
     return true;
   }
 
   bool ReadPoint(const v1::Point& point, const GroupSteps& steps,
-                 const Path& path, Source& source) {
+                 bool may_cache, const Path& path, const Operand*& out) {
     if (!Known(point, path)) return false;
     const Path encoding_path = path.Child("encoding");
     if (!v1::PointEncoding_IsValid(point.encoding())) {
       return UnknownNumber(point.encoding(), encoding_path);
     }
-    source.steps = &steps;
-    source.cached = point.fixed();
+    const Operand::Properties properties = {
+        .steps = steps,
+        .path = path,
+        .cached = may_cache && (point.fixed() || point.has_generator())};
     switch (point.source_case()) {
-      case v1::Point::kEncoded:
-        source.kind = Source::Kind::kEncoded;
-        source.bytes = point.encoded();
-        return ReadEncoding(point.encoding(), steps, encoding_path,
-                            source.form);
+      case v1::Point::kEncoded: {
+        core::EncodingSize form = {};
+        const bool known = ReadEncoding(point.encoding(), kPointEncodings,
+                                        steps, encoding_path, form);
+        out = New<EncodedOperand>(properties, point.encoded(), form);
+        return known;
+      }
       case v1::Point::kHash: {
-        source.kind = Source::Kind::kHash;
-        source.bytes = point.hash().message();
-        source.dst = point.hash().dst();
+        const v1::HashInput& hash = point.hash();
+        out = New<HashOperand>(properties, hash.message(), hash.dst());
         const Path hash_path = path.Child("hash");
-        return Known(point.hash(), hash_path) &&
-               (!source.dst.empty() ||
+        return Known(hash, hash_path) &&
+               (!hash.dst().empty() ||
                 Missing(hash_path.Child("dst"), "must not be empty"));
       }
       case v1::Point::kGenerator:
-        source.kind = Source::Kind::kGenerator;
-        source.cached = true;
+        out = New<GeneratorOperand>(properties);
         return point.generator() ||
                Missing(path.Child("generator"), "must be true");
       case v1::Point::SOURCE_NOT_SET:
@@ -292,20 +281,20 @@ class Validator {
     }
   }
 
-  template <typename Enum>
-  bool ReadOutput(Enum name) {
-    return ReadEncoding(name, *plan_.steps, kRoot.Child("encoding"),
+  template <typename Enum, typename Names>
+  bool ReadOutput(Enum name, const Names& names) {
+    return ReadEncoding(name, names, *plan_.steps, kRoot.Child("encoding"),
                         plan_.output);
   }
 
-  template <typename Enum>
-  bool ReadEncoding(Enum name, const GroupSteps& steps, const Path& path,
-                    core::EncodingSize& out) {
+  template <typename Enum, typename Names>
+  bool ReadEncoding(Enum name, const Names& names, const GroupSteps& steps,
+                    const Path& path, core::EncodingSize& out) {
     if (name == Enum()) {
       out = steps.group->encodings().front();
       return true;
     }
-    for (const auto& [known_name, encoding] : EncodingsOf(name)) {
+    for (const auto& [known_name, encoding] : names) {
       if (known_name != name) continue;
       if (const core::EncodingSize* form = steps.FindForm(encoding)) {
         out = *form;
@@ -351,8 +340,21 @@ class Validator {
     return false;
   }
 
+  template <typename T, typename... Args>
+  const T* New(const Args&... args) {
+    static_assert(std::is_trivially_destructible_v<T>);
+    return arena_.new_object<T>(args...);
+  }
+
+  // Like Path::Child, but the result lasts as long as the plan. An operand's
+  // path and its ancestors must all come from here.
+  const Path& Enter(const Path& parent, std::string_view name, int index = -1) {
+    return *New<Path>(parent.Child(name, index));
+  }
+
   const Catalog& catalog_;
   const bool anonymous_;
+  std::pmr::polymorphic_allocator<> arena_;
   Plan& plan_;
   bool allow_unreduced_ = false;
   std::optional<Error> error_;
@@ -362,8 +364,8 @@ class Validator {
 
 std::optional<Error> Validate(const v1::Operation& operation,
                               const Catalog& catalog, bool anonymous,
-                              Plan& plan) {
-  return Validator(catalog, anonymous, plan).Run(operation);
+                              std::pmr::memory_resource& arena, Plan& plan) {
+  return Validator(catalog, anonymous, arena, plan).Run(operation);
 }
 
 std::optional<Error> RefuseUnknown(

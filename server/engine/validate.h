@@ -1,8 +1,10 @@
-// Every check of a request that needs no group arithmetic.
+// Turns an operation into a plan, with every check that needs no group
+// arithmetic.
 
 #ifndef PAIRINGD_SERVER_ENGINE_VALIDATE_H_
 #define PAIRINGD_SERVER_ENGINE_VALIDATE_H_
 
+#include <memory_resource>
 #include <optional>
 
 #include "google/protobuf/unknown_field_set.h"
@@ -13,13 +15,13 @@
 
 namespace pairingd::server {
 
-// Fills in `plan`, which borrows from `operation`, or returns the first error.
-// `plan.suite` is set whenever the suite is served.
+// Fills in `plan`, or returns the first error. Either way, `plan.suite` is set
+// if the suite is served. The plan borrows from `operation` and from `arena`.
 std::optional<Error> Validate(const v1::Operation& operation,
                               const Catalog& catalog, bool anonymous,
-                              Plan& plan);
+                              std::pmr::memory_resource& arena, Plan& plan);
 
-// An error that names no field, unless `fields` is empty.
+// Returns an error, with an empty path, if there are any `fields`.
 std::optional<Error> RefuseUnknown(
     const google::protobuf::UnknownFieldSet& fields);
 

@@ -4,15 +4,12 @@
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
-#include "core/common/encoding.h"
 #include "gmock/gmock.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/message.h"
-#include "google/protobuf/text_format.h"
 #include "gtest/gtest.h"
 #include "proto/pairingd/v1/pairing.pb.h"
-#include "server/testing/rig.h"
+#include "server/engine/engine.h"
 #include "server/testing/toy_suite.h"
 
 namespace pairingd::server {
@@ -23,34 +20,14 @@ using google::protobuf::Message;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-// Text format, in which $S is a suite, $G the generator, and $B a base. A toy
-// element of logarithm 1 is $0, and $2 to $4 are strings that decode to those
-// verdicts.
-v1::Operation Parse(std::string_view text) {
-  static_assert(static_cast<int>(core::Verdict::kMalformed) == 2 &&
-                static_cast<int>(core::Verdict::kNotInSubgroup) == 4);
-  const auto toy = [](int verdict) {
-    return absl::StrCat("'\\", verdict, R"(\1\0\0\0\0\0\0\0')");
-  };
-  v1::Operation operation;
-  EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(
-      absl::StrReplaceAll(
-          text,
-          {{"$S", "suite: 'toy-g2-lines'"},
-           {"$G", "{generator: true}"},
-           {"$B", "base {pairing {g1 {generator: true} g2 {generator: true}}}"},
-           {"$0", toy(0)},
-           {"$2", toy(2)},
-           {"$3", toy(3)},
-           {"$4", toy(4)}}),
-      &operation));
-  return operation;
-}
-
 class ValidateTest : public testing::Test {
  protected:
+  v1::Result Run(const v1::Operation& operation) {
+    return engine_.Run("someone", Operations(&operation, &operation + 1))[0];
+  }
+
   std::string Blame(const v1::Operation& operation) {
-    const v1::Result result = rig_.Run(operation);
+    const v1::Result result = Run(operation);
     if (!result.has_error()) return "OK";
     EXPECT_EQ(result.error().code(), 3);
     return absl::StrCat(result.error().reason(), " ", result.error().field());
@@ -88,7 +65,7 @@ class ValidateTest : public testing::Test {
     }
   }
 
-  Rig rig_{{.suites = ToySuites(), .allow_broken_suites = false}};
+  Engine engine_{{.catalog = {.suites = ToySuites()}}};
 };
 
 TEST_F(ValidateTest, NamesTheReasonAndTheField) {
@@ -134,7 +111,7 @@ TEST_F(ValidateTest, NamesTheReasonAndTheField) {
   };
   // clang-format on
   for (const auto& [text, blame] : kCases) {
-    EXPECT_EQ(Blame(Parse(text)), blame) << text;
+    EXPECT_EQ(Blame(ParseToyOperation(text)), blame) << text;
   }
 }
 
@@ -146,7 +123,7 @@ TEST_F(ValidateTest, RefusesAnUnknownFieldOrEnumNumberAnywhere) {
            "check {$S left {$B} right {$B} allow {}}",
            "multiply {$S group: GROUP_G1 terms {point $G} allow {}}",
        }) {
-    v1::Operation operation = Parse(text);
+    v1::Operation operation = ParseToyOperation(text);
     ASSERT_EQ(Blame(operation), "OK");
     SpoilEverything(operation, operation, "");
   }
@@ -154,7 +131,7 @@ TEST_F(ValidateTest, RefusesAnUnknownFieldOrEnumNumberAnywhere) {
 
 TEST_F(ValidateTest, SuiteErrorsSayWhatToDoAndQuoteNothing) {
   const auto message = [&](std::string_view text) {
-    return rig_.Run(Parse(text)).error().message();
+    return Run(ParseToyOperation(text)).error().message();
   };
   EXPECT_THAT(
       message("pair {suite: 'canary'}"),

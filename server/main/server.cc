@@ -20,8 +20,6 @@
 #include "net/local.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "server/base/process.h"
-#include "server/engine/catalog.h"
-#include "server/engine/known_answers.h"
 #include "server/main/flags.h"
 #include "server/main/log.h"
 #include "server/metrics/metrics.h"
@@ -34,7 +32,8 @@ namespace {
 // Enough for the program, and for its work under an ordinary load.
 constexpr size_t kProgramBytes = 96 << 20;
 
-// The server that is stopping probably had the same grace.
+// How long to wait for a previous server to give up its socket. That server
+// probably has the same grace period as this one.
 absl::Duration LockWait(const Flags& flags) {
   return flags.shutdown_grace + absl::Seconds(1);
 }
@@ -59,8 +58,9 @@ absl::StatusOr<std::vector<Address>> ServiceAddresses(const Flags& flags) {
 
 Listener::Options ServiceOptions(std::vector<Address> addresses,
                                  const Flags& flags) {
-  // A stream may open just as its connection comes of age. It then ends itself
-  // at the same age, and has the grace period to answer what it has read.
+  // A stream may open just as its connection reaches its greatest age. It then
+  // ends itself at the same age, and has the grace period to answer what it has
+  // read.
   return {.addresses = std::move(addresses),
           .socket_mode = flags.socket_mode,
           .lock_wait = LockWait(flags),
@@ -93,32 +93,28 @@ Server::Server(const Flags& flags)
     : flags_(flags),
       metrics_address_(flags.metrics_listen),
       ingress_(std::make_shared<Ingress>(TransportBytes(QueueOptions(flags)))),
-      cache_(flags.cache_bytes),
-      scheduler_(flags.workers),
       admission_(QueueOptions(flags),
                  std::bind_front(&Ingress::last_bulk, ingress_)),
       metrics_({.version = kVersion,
                 .kernel = core::KernelName(flags.kernel),
                 .workers = flags.workers,
-                .cache_stats = [this] { return cache_.stats(); },
+                .cache_stats = [this] { return engine_.cache_stats(); },
                 .queue_stats = [this] { return admission_.stats(); }}),
-      catalog_({.kernel = flags.kernel,
-                .allow_broken_suites = flags.allow_broken_suites,
-                .observe = std::bind_front(&Metrics::AddStep, &metrics_)},
-               scheduler_),
-      planner_{catalog_, scheduler_, cache_},
+      engine_({.catalog = {.kernel = flags.kernel,
+                           .allow_broken_suites = flags.allow_broken_suites,
+                           .observe =
+                               std::bind_front(&Metrics::AddStep, &metrics_)},
+               .cache_bytes = flags.cache_bytes,
+               .workers = flags.workers}),
       backend_{.limits = {.max_message_bytes = flags.max_message_bytes,
                           .max_items = flags.max_items,
                           .max_stream_age = absl::ToChronoNanoseconds(
                               flags.max_connection_age)},
-               .planner = planner_,
+               .engine = engine_,
                .admission = admission_,
-               .metrics = metrics_},
+               .metrics = metrics_,
+               .suite_list = engine_.catalog().Describe()},
       service_(backend_) {
-  for (const ServedSuite& suite : catalog_.suites()) {
-    metrics_.AddSuite(suite.info->name);
-  }
-  catalog_.Describe(backend_.suite_list);
   v1::Limits& limits = *backend_.suite_list.mutable_limits();
   limits.set_max_message_bytes(flags.max_message_bytes);
   limits.set_max_items(flags.max_items);
@@ -128,12 +124,13 @@ Server::~Server() {
   ReportNotServing();
   service_.Drain();
   if (listener_) listener_->Close(flags_.shutdown_grace);
-  scheduler_.Stop();
+  engine_.Stop();
+  metrics_.StopServing();
 }
 
 absl::Status Server::Start() {
   if (absl::Status status = LoadTls(); !status.ok()) return status;
-  if (absl::Status status = TestKernel(); !status.ok()) return status;
+  if (absl::Status status = engine_.SelfTest(); !status.ok()) return status;
   if (ResidentBytes() == SIZE_MAX) {
     LogError("cannot measure memory without /proc, so reading will be slow");
   }
@@ -154,7 +151,7 @@ void Server::ReloadTls() {
 }
 
 void Server::TendMemory() {
-  const size_t ordinary = cache_.stats().bytes + kProgramBytes;
+  const size_t ordinary = engine_.cache_stats().bytes + kProgramBytes;
   // Trimming takes the allocator's locks, so it waits until it is worth that.
   if (ResidentBytes() > ordinary) TrimHeap();
   ingress_->SetMemoryLimit(ordinary + flags_.queue_bytes +
@@ -176,16 +173,6 @@ absl::Status Server::LoadTls() {
   return absl::OkStatus();
 }
 
-absl::Status Server::TestKernel() const {
-  for (const ServedSuite& suite : catalog_.suites()) {
-    if (PassesSelfTest(suite)) continue;
-    return absl::InternalError(
-        absl::StrCat("the ", core::KernelName(flags_.kernel),
-                     " kernel failed its self-test on ", suite.info->name));
-  }
-  return absl::OkStatus();
-}
-
 absl::Status Server::Listen() {
   if (metrics_address_) {
     const absl::StatusOr<int> port =
@@ -198,8 +185,7 @@ absl::Status Server::Listen() {
   listener_ =
       std::make_unique<Listener>(ServiceOptions(*std::move(addresses), flags_));
   grpc::ServerBuilder builder;
-  builder.SetEventEngine(ingress_->Engine());
-  builder.SetResourceQuota(ingress_->quota());
+  ingress_->Register(builder);
   service_.Register(builder);
   absl::Status status = listener_->Serve(
       builder, certificates_ ? certificates_->ForServer()
@@ -213,8 +199,8 @@ absl::Status Server::Listen() {
 void Server::LogAddresses() const {
   LogInfo("version ", kVersion, ", kernel ", core::KernelName(flags_.kernel),
           ", workers ", flags_.workers);
-  LogInfo("self-test passed on ", catalog_.suites().size(), " suites; serving ",
-          TransportName(flags_.tls));
+  LogInfo("self-test passed on ", engine_.catalog().suites().size(),
+          " suites; serving ", TransportName(flags_.tls));
   if (metrics_address_) LogInfo("metrics on ", metrics_address_->ToString());
   if (health_listener_) {
     LogInfo("health on ", health_listener_->addresses().front().ToString());

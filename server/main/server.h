@@ -8,10 +8,7 @@
 
 #include "absl/status/status.h"
 #include "net/certificates.h"
-#include "server/engine/cache/cache.h"
-#include "server/engine/catalog.h"
-#include "server/engine/planner.h"
-#include "server/engine/scheduler/scheduler.h"
+#include "server/engine/engine.h"
 #include "server/main/flags.h"
 #include "server/metrics/metrics.h"
 #include "server/net/address.h"
@@ -49,7 +46,6 @@ class Server {
 
  private:
   absl::Status LoadTls();
-  absl::Status TestKernel() const;
   absl::Status Listen();
   void LogAddresses() const;
 
@@ -57,19 +53,17 @@ class Server {
   std::optional<Address> metrics_address_;
 
   const std::shared_ptr<Ingress> ingress_;
-  Cache cache_;
-  Scheduler scheduler_;
   Admission admission_;
   Metrics metrics_;
-  Catalog catalog_;
-  Planner planner_;
+  Engine engine_;
   Backend backend_;
   Service service_;
 
   std::optional<net::Certificates> certificates_;
   absl::Status last_reload_;
   std::unique_ptr<Listener> listener_;
-  // A server of its own, since every listener of one serves all its methods.
+  // This is a second gRPC server, because one serves all its methods on all its
+  // ports.
   std::optional<Listener> health_listener_;
 };
 

@@ -179,6 +179,7 @@ void Metrics::AddSuite(std::string_view suite) {
 }
 
 BatchObserver Metrics::AddStep(std::string_view suite, std::string_view step) {
+  if (!durations_.contains(suite)) AddSuite(suite);
   const prometheus::Labels by_suite = {{"suite", std::string(suite)}};
   prometheus::Labels by_step = by_suite;
   by_step["step"] = step;
@@ -221,6 +222,8 @@ absl::StatusOr<int> Metrics::Serve(const std::string& address) {
   exposer_->RegisterCollectable(readings_);
   return exposer_->GetListeningPorts().front();
 }
+
+void Metrics::StopServing() { exposer_ = nullptr; }
 
 void Metrics::RecordRequest(Method method, std::string_view suite,
                             Duration duration) {

@@ -45,7 +45,8 @@ inline constexpr int kMethodCount = static_cast<int>(Method::kStream) + 1;
 
 class Metrics {
  public:
-  // The suite labels of a request that names no served suite, and several.
+  // The suite labels of a request that names no served suite, and of one that
+  // names several.
   static constexpr std::string_view kNoSuite = "none";
   static constexpr std::string_view kMixedSuites = "mixed";
 
@@ -61,18 +62,22 @@ class Metrics {
   explicit Metrics(Options options);
   ~Metrics();
 
-  // These three set up, and are not thread-safe.
+  // These three are not thread-safe.
 
-  void AddSuite(std::string_view suite);
+  // Adds the series of a step, and of its suite if that is new.
   BatchObserver AddStep(std::string_view suite, std::string_view step);
   // Serves /metrics on `address`, HOST:PORT, and returns the port.
   absl::StatusOr<int> Serve(const std::string& address);
+  // Ends scrapes, so that the functions in Options are no longer called.
+  void StopServing();
 
   // `suite` has been added, or is one of the two above.
   void RecordRequest(Method method, std::string_view suite, Duration duration);
   void RecordError(Reason reason);
 
  private:
+  void AddSuite(std::string_view suite);
+
   std::shared_ptr<prometheus::Registry> registry_;
   std::shared_ptr<prometheus::Collectable> readings_;
   std::map<std::string, std::array<prometheus::Histogram*, kMethodCount>,

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <utility>
 
 #include "absl/functional/any_invocable.h"
@@ -14,8 +13,10 @@
 #include "grpc/event_engine/event_engine.h"
 #include "grpc/event_engine/memory_allocator.h"
 #include "grpc/event_engine/slice_buffer.h"
+#include "grpcpp/server_builder.h"
+#include "server/base/clock.h"
+#include "server/base/mutex.h"
 #include "server/base/process.h"
-#include "server/engine/scheduler/queue.h"
 
 namespace pairingd::server {
 namespace {
@@ -24,11 +25,12 @@ namespace ee = grpc_event_engine::experimental;
 using ee::EventEngine;
 using Callback = absl::AnyInvocable<void(absl::Status)>;
 
+// A read of this many bytes is taken to be part of a long message.
 constexpr size_t kBulkBytes = 16 << 10;
 // Resident memory is looked up once for this many bytes.
 constexpr size_t kBytesPerLook = 256 << 10;
 constexpr size_t kNoQuota = size_t{1} << 50;
-// About 30 MB a second.
+// While memory is over the limit, reading is held to about 30 MB a second.
 constexpr Duration kTimePerByte(32);
 
 struct Watch {
@@ -54,8 +56,9 @@ class WatchedEndpoint : public EventEngine::Endpoint {
   bool Read(Callback on_read, ee::SliceBuffer* buffer, ReadArgs args) override {
     const auto done = std::make_shared<Callback>(std::move(on_read));
     const auto relay = [watch = watch_, buffer, done](absl::Status status) {
-      if (!status.ok() || watch.LetsIn(*buffer, *done))
+      if (!status.ok() || watch.LetsIn(*buffer, *done)) {
         (*done)(std::move(status));
+      }
     };
     return socket_->Read(relay, buffer, args) && watch_.LetsIn(*buffer, *done);
   }
@@ -143,14 +146,16 @@ Duration Ingress::Count(size_t bytes) {
   }
   if (!over_limit_) return {};
   const Clock::time_point now = Clock::now();
-  const std::lock_guard lock(pace_mutex_);
+  const MutexLock lock(pace_mutex_);
   const Clock::time_point turn = std::max(paid_until_, now);
   paid_until_ = turn + kTimePerByte * static_cast<int64_t>(bytes);
   return turn - now;
 }
 
-std::shared_ptr<EventEngine> Ingress::Engine() {
-  return std::make_shared<WatchedEngine>(shared_from_this());
+void Ingress::Register(grpc::ServerBuilder& builder) {
+  builder.SetEventEngine(std::make_shared<WatchedEngine>(shared_from_this()));
+  const MutexLock lock(quota_mutex_);
+  builder.SetResourceQuota(quota_);
 }
 
 void Ingress::SetMemoryLimit(size_t bytes) {
@@ -161,9 +166,10 @@ void Ingress::SetMemoryLimit(size_t bytes) {
 void Ingress::CheckMemory() {
   const bool over = ResidentBytes() > memory_limit_;
   if (over_limit_.exchange(over) == over) return;
-  // A smaller quota sets gRPC to work on connections, and one is being read.
+  // Shrinking the quota makes gRPC act on its connections at once, and this
+  // thread may be inside a read on one of them. So another thread does it.
   ee::GetDefaultEventEngine()->Run([self = shared_from_this()] {
-    const std::lock_guard lock(self->quota_mutex_);
+    const MutexLock lock(self->quota_mutex_);
     self->quota_.Resize(self->over_limit_ ? self->quota_bytes_ : kNoQuota);
   });
 }

@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
@@ -29,13 +28,13 @@ constexpr int kMaxHealthRequestBytes = 1024;
 constexpr int kMaxHealthMemoryBytes = 32 << 20;
 // gRPC keeps a buffer for each connection, about as large as its largest read.
 constexpr int kSocketBufferBytes = 256 << 10;
-// A connection that says nothing holds its place for this long.
+// A connection that says nothing is closed after this long.
 constexpr absl::Duration kHandshakeTimeout = absl::Seconds(20);
 // The clients ping a silent connection every 10 seconds. By default gRPC would
 // hang up on them for it.
 constexpr absl::Duration kLeastPingInterval = absl::Seconds(5);
-// A silent connection with calls in progress is then pinged, so that a client
-// that has vanished does not keep its room for gRPC's two hours.
+// After this much silence, a connection with calls in progress is pinged, so
+// that a client that has vanished does not keep its room for gRPC's two hours.
 constexpr absl::Duration kKeepaliveTime = absl::Minutes(1);
 
 int Milliseconds(absl::Duration duration) {
@@ -61,17 +60,16 @@ absl::Status Listener::Serve(
   for (Address& address : options_.addresses) {
     const std::string wanted = address.ToString();
     absl::StrAppend(&all, all.empty() ? "" : " and ", wanted);
-    absl::StatusOr<std::unique_ptr<Claim>> claim =
-        Claim::Make(address, options_.lock_wait);
-    if (!claim.ok()) return refusal(wanted, claim.status().message());
-    claims_.push_back(*std::move(claim));
+    const absl::Status status =
+        locks_.emplace_back().Acquire(address, options_.lock_wait);
+    if (!status.ok()) return refusal(wanted, status.message());
     builder.AddListeningPort(wanted, credentials, &address.port);
   }
 
   ApplyLimits(builder);
   // Otherwise a second server would share the port, and say nothing.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-  // So a Unix socket has its mode from the moment that it exists.
+  // The mask gives a Unix socket its mode from the moment that it exists.
   const mode_t old_mask = umask(~options_.socket_mode & ACCESSPERMS);
   server_ = builder.BuildAndStart();
   umask(old_mask);
@@ -87,13 +85,14 @@ absl::Status Listener::ServeHealth() {
   builder.RegisterCallbackGenericService(&nothing_);
   builder.SetResourceQuota(grpc::ResourceQuota().Resize(kMaxHealthMemoryBytes));
   builder.SetMaxReceiveMessageSize(kMaxHealthRequestBytes);
-  for (const auto algorithm : {GRPC_COMPRESS_DEFLATE, GRPC_COMPRESS_GZIP}) {
-    builder.SetCompressionAlgorithmSupportStatus(algorithm, false);
-  }
   return Serve(builder, grpc::InsecureServerCredentials());
 }
 
 void Listener::ApplyLimits(grpc::ServerBuilder& builder) const {
+  // gRPC would inflate a compressed message in full before it looked at the
+  // size.
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
   // Left to itself, gRPC would let every call send megabytes unasked.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES,

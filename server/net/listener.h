@@ -5,6 +5,7 @@
 
 #include <sys/types.h>
 
+#include <list>
 #include <memory>
 #include <vector>
 
@@ -24,7 +25,7 @@ class Listener {
   struct Options {
     std::vector<Address> addresses;
     mode_t socket_mode;
-    // For the lock on a socket's path.
+    // How long to wait for the lock on a socket's path.
     absl::Duration lock_wait;
     // What a sender may send on a call before it is read.
     int window_bytes;
@@ -61,7 +62,7 @@ class Listener {
   void ApplyLimits(grpc::ServerBuilder& builder) const;
 
   Options options_;
-  std::vector<std::unique_ptr<Claim>> claims_;
+  std::list<SocketLock> locks_;
   // Answers UNIMPLEMENTED. gRPC builds no server without a service of ours.
   grpc::CallbackGenericService nothing_;
   std::unique_ptr<grpc::Server> server_;

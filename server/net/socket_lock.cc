@@ -9,13 +9,11 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <memory>
 #include <string>
 #include <system_error>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
-#include "absl/memory/memory.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
@@ -98,38 +96,31 @@ bool IsAt(int file, const std::string& path) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Claim>> Claim::Make(const Address& address,
-                                                   absl::Duration patience) {
-  auto claim = absl::WrapUnique(new Claim);
-  absl::Status status =
-      address.is_unix() ? claim->TakePath(address.path, absl::Now() + patience)
-                        : CheckPort(address);
-  if (!status.ok()) return status;
-  return claim;
-}
-
-Claim::~Claim() {
+SocketLock::~SocketLock() {
   if (lock_ < 0) return;
-  // A file with contents is someone else's.
+  // Lock files are empty, so one with contents belongs to another program.
   if (IsAt(lock_, lock_path_) && lseek(lock_, 0, SEEK_END) == 0) {
     unlink(lock_path_.c_str());
   }
   close(lock_);
 }
 
-// A server that is stopping has closed its socket, and still has the lock.
-absl::Status Claim::TakePath(const std::string& path, absl::Time deadline) {
+absl::Status SocketLock::Acquire(const Address& address,
+                                 absl::Duration patience) {
+  if (!address.is_unix()) return CheckPort(address);
+  // A server that is stopping closes its socket before it gives up the lock.
+  const absl::Time deadline = absl::Now() + patience;
   while (true) {
-    const absl::StatusOr<bool> locked = TryLock(path + ".lock");
+    const absl::StatusOr<bool> locked = TryLock(address.path + ".lock");
     if (!locked.ok()) return locked.status();
-    absl::Status vacant = CheckPath(path);
+    absl::Status vacant = CheckPath(address.path);
     if (*locked || !vacant.ok()) return vacant;
     if (absl::Now() > deadline) return Refusal(EADDRINUSE);
     absl::SleepFor(absl::Milliseconds(20));
   }
 }
 
-absl::StatusOr<bool> Claim::TryLock(const std::string& path) {
+absl::StatusOr<bool> SocketLock::TryLock(const std::string& path) {
   const std::string failure = absl::StrCat("cannot lock ", path);
   const int file = open(path.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC,
                         S_IRUSR | S_IWUSR);
@@ -139,7 +130,8 @@ absl::StatusOr<bool> Claim::TryLock(const std::string& path) {
     if (errno == EWOULDBLOCK) return false;
     return absl::ErrnoToStatus(errno, failure);
   }
-  // If its last holder has just removed it, it locks nobody out.
+  // If the last holder has just removed the file, locking it would keep nobody
+  // out.
   if (!IsAt(file, path)) return false;
   std::move(closer).Cancel();
   lock_ = file;

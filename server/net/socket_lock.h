@@ -6,7 +6,6 @@
 #ifndef PAIRINGD_SERVER_NET_SOCKET_LOCK_H_
 #define PAIRINGD_SERVER_NET_SOCKET_LOCK_H_
 
-#include <memory>
 #include <string>
 
 #include "absl/status/status.h"
@@ -18,22 +17,20 @@ namespace pairingd::server {
 
 // For a Unix socket, it holds a lock on PATH.lock, so that of two servers that
 // start at once only one gets the path. Keep it until the socket is gone.
-class Claim {
+class SocketLock {
  public:
-  // Waits up to `patience` for a server that is stopping to let go of the lock.
-  // An error's message says only why the address cannot be had.
-  static absl::StatusOr<std::unique_ptr<Claim>> Make(const Address& address,
-                                                     absl::Duration patience);
+  SocketLock() = default;
+  SocketLock(const SocketLock&) = delete;
+  SocketLock& operator=(const SocketLock&) = delete;
+  ~SocketLock();
 
-  Claim(const Claim&) = delete;
-  Claim& operator=(const Claim&) = delete;
-  ~Claim();
+  // Call this once. It waits up to `patience` for a server that is stopping to
+  // let go of the lock. An error's message says only why the address cannot be
+  // had.
+  absl::Status Acquire(const Address& address, absl::Duration patience);
 
  private:
-  Claim() = default;
-
-  absl::Status TakePath(const std::string& path, absl::Time deadline);
-  // False if another process has the lock.
+  // Returns false if another process has the lock.
   absl::StatusOr<bool> TryLock(const std::string& path);
 
   std::string lock_path_;

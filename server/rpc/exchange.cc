@@ -17,12 +17,12 @@
 #include "grpcpp/support/byte_buffer.h"
 #include "grpcpp/support/slice.h"
 #include "server/engine/catalog.h"
+#include "server/engine/engine.h"
 #include "server/engine/error.h"
-#include "server/engine/planner.h"
 #include "server/engine/scheduler/queue.h"
 #include "server/metrics/metrics.h"
 #include "server/rpc/admission/budget.h"
-#include "server/rpc/caller.h"
+#include "server/rpc/admission/deadlines.h"
 #include "server/rpc/item_count.h"
 #include "server/rpc/messages.h"
 
@@ -34,7 +34,8 @@ namespace {
 constexpr size_t kBytesPerRequest = 12 << 10;
 constexpr size_t kBytesPerItem = 1024;
 constexpr size_t kBytesPerField = 48;
-// The planner works on a request's first few items however busy it is.
+// The engine opens a request's first few items however busy it is, so their
+// working memory is reserved too.
 constexpr size_t kOpenItems = 8;
 constexpr size_t kBytesPerOpenItem = 2048;
 // What an answer needs besides its own bytes, until it is sent.
@@ -51,7 +52,7 @@ grpc::Slice WipedSlice(uint8_t* data, size_t size) {
   });
 }
 
-// The buffer's bytes in one piece, copied only if they are in several.
+// Returns the buffer's bytes in one piece, copied only if they are in several.
 std::optional<grpc::Slice> Flatten(const grpc::ByteBuffer& buffer) {
   std::vector<grpc::Slice> pieces;
   if (!buffer.Dump(&pieces).ok()) return std::nullopt;
@@ -96,29 +97,29 @@ std::optional<Error> Exchange::Measure(const grpc::ByteBuffer& request) {
   std::optional<grpc::Slice> flat = Flatten(request);
   if (!flat) return MalformedMessage();
   request_ = *std::move(flat);
-  const std::optional<Census> census =
-      CensusTakerFor(method_).Count(View(request_));
-  if (!census) return MalformedMessage();
+  const std::optional<ItemCount> counted =
+      CountItems(*DescriptorOf(method_).input_type(), View(request_));
+  if (!counted) return MalformedMessage();
 
   const size_t max_items = backend_.limits.max_items;
-  if (census->items > max_items) {
+  if (counted->items > max_items) {
     return Error{.reason = Reason::kTooManyItems,
                  .detail = absl::StrCat(
-                     "the request has ", census->items,
+                     "the request has ", counted->items,
                      " operations, factors, terms and exponents; the limit is ",
                      max_items)};
   }
   const size_t max_fields = kMaxFieldsPerItem * (max_items + 1);
-  if (census->fields > max_fields) {
+  if (counted->fields > max_fields) {
     return Error{.reason = Reason::kTooManyItems,
-                 .detail = absl::StrCat("the request has ", census->fields,
+                 .detail = absl::StrCat("the request has ", counted->fields,
                                         " fields; the limit is ", max_fields)};
   }
-  items_ = census->items;
+  items_ = counted->items;
   memory_ticket_ = {.amount = kBytesPerRequest + 2 * request_.size() +
                               kBytesPerItem * items_ +
                               kBytesPerOpenItem * std::min(items_, kOpenItems) +
-                              kBytesPerField * census->fields,
+                              kBytesPerField * counted->fields,
                     .from_stream = method_ == Method::kStream,
                     .connection = caller_.connection};
   return std::nullopt;
@@ -128,8 +129,8 @@ bool Exchange::Call(std::function<void()> done) {
   if (error_) return false;
   if (backend_.admission.memory().TryAdmit(memory_ticket_)) {
     if (!Prepare()) return false;
-    if (backend_.admission.work().TryAdmit(work_ticket_) && Book()) {
-      Compute(std::move(done));
+    if (backend_.admission.work().TryAdmit(work_ticket_) &&
+        Start(std::move(done))) {
       return true;
     }
   }
@@ -148,31 +149,24 @@ bool Exchange::Prepare() {
   return true;
 }
 
-void Exchange::Start(std::function<void()> done) {
-  ABSL_CHECK(Book());
-  Compute(std::move(done));
-}
-
-bool Exchange::Book() {
-  return backend_.admission.deadlines().TryAdmit(flow_, computation_->work(),
-                                                 Clock::now());
-}
-
-void Exchange::Compute(std::function<void()> done) {
+bool Exchange::Start(std::function<void()> done) {
+  Deadlines& deadlines = backend_.admission.deadlines();
+  if (!deadlines.TryAdmit(flow_, computation_->work(), Clock::now())) {
+    return false;
+  }
   computation_->Start(flow_, messages_->results(),
                       [this, done = std::move(done)] {
                         Finish(Answer());
                         done();
                       });
+  return true;
 }
-
-void Exchange::Refuse(Error error) { Finish(std::move(error)); }
 
 std::optional<Error> Exchange::Plan() {
   messages_ = std::make_unique<Messages>(method_);
   if (auto error = messages_->Parse(View(request_))) return error;
   request_ = grpc::Slice();
-  computation_ = std::make_unique<Computation>(backend_.planner, caller_.name,
+  computation_ = std::make_unique<Computation>(backend_.engine, caller_.name,
                                                messages_->operations());
   if (!messages_->single()) {
     return CheckSize("response would have", computation_->ResultBytes());

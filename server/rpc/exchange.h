@@ -12,22 +12,32 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <utility>
 
 #include "google/protobuf/message.h"
 #include "grpcpp/support/byte_buffer.h"
 #include "grpcpp/support/slice.h"
 #include "proto/pairingd/v1/pairing.pb.h"
+#include "server/engine/engine.h"
 #include "server/engine/error.h"
-#include "server/engine/planner.h"
 #include "server/engine/scheduler/queue.h"
 #include "server/metrics/metrics.h"
 #include "server/rpc/admission/admission.h"
 #include "server/rpc/admission/budget.h"
-#include "server/rpc/caller.h"
 #include "server/rpc/messages.h"
 
 namespace pairingd::server {
+
+struct Caller {
+  // Callers of one name share their cache entries. It is a digest of the
+  // client's whole certificate, since two may share a subject. Without one, it
+  // is the same for all who use the Unix socket, and empty for anonymous
+  // callers.
+  std::string name;
+  ConnectionId connection = nullptr;
+};
 
 struct Limits {
   // For a request, and for its response.
@@ -42,14 +52,14 @@ struct Limits {
 // What all calls share.
 struct Backend {
   Limits limits;
-  Planner& planner;
+  Engine& engine;
   Admission& admission;
   Metrics& metrics;
   // The answer to ListSuites, which never changes.
   v1::ListSuitesResponse suite_list;
 };
 
-// A buffer that is wiped once gRPC has sent it.
+// Returns a buffer that is wiped once gRPC has sent it.
 grpc::ByteBuffer Serialize(const google::protobuf::Message& message);
 
 class Exchange {
@@ -58,7 +68,7 @@ class Exchange {
   Exchange(const Backend& backend, Method method, const Caller& caller,
            std::optional<Clock::time_point> deadline = std::nullopt);
 
-  // The response counts against the queue's memory until now.
+  // Releases the queue's memory that the response has held.
   ~Exchange();
 
   // Takes the raw request out of `request`, and sets error() if it breaks the
@@ -71,16 +81,17 @@ class Exchange {
   // when it ends.
   bool Call(std::function<void()> done);
 
-  // The stages of Call, for a request that has no deadline and would rather
-  // wait than be refused. Each needs a request with no error, and the ticket
-  // above it admitted.
+  // A stream's request waits for room instead of being refused, so it takes the
+  // stages of Call one by one: admit the memory ticket, Prepare, admit the work
+  // ticket, and Start. No stage may follow an error.
   Budget::Ticket& memory_ticket() { return memory_ticket_; }
   // Parses and plans the request. Returns false if that ends it.
   bool Prepare();
   Budget::Ticket& work_ticket() { return work_ticket_; }
-  void Start(std::function<void()> done);
+  // Returns false, and does nothing, if the request would miss its deadline.
+  bool Start(std::function<void()> done);
   // Ends a request that will not start.
-  void Refuse(Error error);
+  void Refuse(Error error) { Finish(std::move(error)); }
 
   // Drops the work that is left. Any thread may call this, at any time.
   void Cancel() { flow_.Cancel(); }
@@ -92,8 +103,6 @@ class Exchange {
  private:
   std::optional<Error> Measure(const grpc::ByteBuffer& request);
   std::optional<Error> Plan();
-  bool Book();
-  void Compute(std::function<void()> done);
   std::optional<Error> Answer();
   void Finish(std::optional<Error> error);
   std::optional<Error> CheckSize(std::string_view what, size_t bytes) const;

@@ -8,13 +8,12 @@
 #include <cstddef>
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "google/protobuf/descriptor.h"
 
 namespace pairingd::server {
 
-struct Census {
+struct ItemCount {
   // Elements of repeated fields at any depth: operations, factors, terms and
   // exponents.
   size_t items = 0;
@@ -22,24 +21,11 @@ struct Census {
   size_t fields = 0;
 };
 
-class CensusTaker {
- public:
-  // `type` does not contain itself, and has no packed fields.
-  explicit CensusTaker(const google::protobuf::Descriptor& type);
-
-  // Empty if `bytes` is not a well-formed proto3 message.
-  std::optional<Census> Count(std::string_view bytes) const;
-
- private:
-  CensusTaker() = default;
-
-  bool Add(std::string_view bytes, Census& census) const;
-
-  // Of the field that holds this message or string.
-  bool repeated_ = false;
-  // By field number. Empty unless this is a message.
-  std::vector<CensusTaker> fields_;
-};
+// Returns nothing if `bytes` is not a well-formed proto3 message. `type` must
+// have no packed fields, and must not contain itself, since this recurses into
+// it.
+std::optional<ItemCount> CountItems(const google::protobuf::Descriptor& type,
+                                    std::string_view bytes);
 
 }  // namespace pairingd::server
 

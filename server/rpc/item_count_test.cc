@@ -4,6 +4,7 @@
 #include <string_view>
 #include <utility>
 
+#include "google/protobuf/descriptor.h"
 #include "gtest/gtest.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
@@ -14,13 +15,36 @@ using std::string_view_literals::operator""sv;
 
 // Items and fields, or -1 twice if the batch is malformed.
 std::pair<int, int> Count(std::string_view batch) {
-  const std::optional<Census> census =
-      CensusTaker(*v1::BatchRequest::descriptor()).Count(batch);
-  if (!census) return {-1, -1};
-  return {census->items, census->fields};
+  const std::optional<ItemCount> counted =
+      CountItems(*v1::BatchRequest::descriptor(), batch);
+  if (!counted) return {-1, -1};
+  return {counted->items, counted->fields};
 }
 
-TEST(CensusTest, AddsUpEveryKindOfItemEvenIfEmpty) {
+// Whether `type` has no packed field, and nests at most `depth` messages deep.
+bool IsCountable(const google::protobuf::Descriptor& type, int depth) {
+  if (depth == 0) return false;
+  for (int i = 0; i < type.field_count(); ++i) {
+    const google::protobuf::FieldDescriptor& field = *type.field(i);
+    if (field.is_packable()) return false;
+    if (field.message_type() &&
+        !IsCountable(*field.message_type(), depth - 1)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+// Counting and wiping both recurse, so a request must not choose their depth.
+TEST(ItemCountTest, NoRequestIsRecursiveOrHasAPackedField) {
+  const auto& service = *v1::Operation::descriptor()->file()->service(0);
+  for (int i = 0; i < service.method_count(); ++i) {
+    EXPECT_TRUE(IsCountable(*service.method(i)->input_type(), /*depth=*/10))
+        << service.method(i)->name();
+  }
+}
+
+TEST(ItemCountTest, AddsUpEveryKindOfItemEvenIfEmpty) {
   v1::BatchRequest batch;
   batch.add_operations();
   batch.add_operations()->mutable_pair()->set_suite("a");
@@ -34,19 +58,19 @@ TEST(CensusTest, AddsUpEveryKindOfItemEvenIfEmpty) {
   EXPECT_EQ(Count(batch.SerializeAsString()), std::pair(6 + 6, 12 + 5 + 2));
 }
 
-TEST(CensusTest, DoesNotLookInsideBytes) {
+TEST(ItemCountTest, DoesNotLookInsideBytes) {
   v1::BatchRequest batch;
   batch.add_operations()->mutable_blind()->add_exponents("\x1a\x01\xff\xff");
   EXPECT_EQ(Count(batch.SerializeAsString()), std::pair(2, 3));
 }
 
-TEST(CensusTest, CountsItemsInAMessageThatIsSentInParts) {
+TEST(ItemCountTest, CountsItemsInAMessageThatIsSentInParts) {
   // One operation, whose `blind` comes twice with an exponent each time.
   EXPECT_EQ(Count("\x0a\x08\x12\x02\x1a\x00\x12\x02\x1a\x00"sv),
             std::pair(3, 5));
 }
 
-TEST(CensusTest, CountsUnknownFieldsOfEveryWireType) {
+TEST(ItemCountTest, CountsUnknownFieldsOfEveryWireType) {
   EXPECT_EQ(Count("\x78\x01"
                   "\x79........"
                   "\x7a\x02.."
@@ -54,7 +78,7 @@ TEST(CensusTest, CountsUnknownFieldsOfEveryWireType) {
             std::pair(0, 4));
 }
 
-TEST(CensusTest, RefusesWhatIsMalformed) {
+TEST(ItemCountTest, RefusesWhatIsMalformed) {
   for (const std::string_view bytes : {
            "\x00"sv,                      // Field number 0.
            "\x80"sv,                      // Half a tag.

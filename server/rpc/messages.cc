@@ -3,14 +3,13 @@
 #include <optional>
 #include <string_view>
 
-#include "absl/base/no_destructor.h"
 #include "google/protobuf/arena.h"
+#include "google/protobuf/descriptor.h"
 #include "google/protobuf/message.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "server/engine/error.h"
 #include "server/engine/validate.h"
 #include "server/metrics/metrics.h"
-#include "server/rpc/item_count.h"
 #include "server/rpc/wipe.h"
 
 namespace pairingd::server {
@@ -19,33 +18,11 @@ namespace {
 using google::protobuf::Arena;
 using google::protobuf::Message;
 
-template <typename Request>
-const CensusTaker& CensusTakerOf() {
-  static const absl::NoDestructor<CensusTaker> taker(*Request::descriptor());
-  return *taker;
-}
-
 }  // namespace
 
-const CensusTaker& CensusTakerFor(Method method) {
-  switch (method) {
-    case Method::kListSuites:
-      return CensusTakerOf<v1::ListSuitesRequest>();
-    case Method::kPair:
-      return CensusTakerOf<v1::PairRequest>();
-    case Method::kBlind:
-      return CensusTakerOf<v1::BlindRequest>();
-    case Method::kProduct:
-      return CensusTakerOf<v1::ProductRequest>();
-    case Method::kCheck:
-      return CensusTakerOf<v1::CheckRequest>();
-    case Method::kMultiply:
-      return CensusTakerOf<v1::MultiplyRequest>();
-    case Method::kBatch:
-      return CensusTakerOf<v1::BatchRequest>();
-    case Method::kStream:
-      return CensusTakerOf<v1::StreamRequest>();
-  }
+const google::protobuf::MethodDescriptor& DescriptorOf(Method method) {
+  return *v1::Operation::descriptor()->file()->service(0)->method(
+      static_cast<int>(method));
 }
 
 Messages::Messages(Method method) {
@@ -54,28 +31,16 @@ Messages::Messages(Method method) {
   } else {
     MakeLists<v1::BatchRequest, v1::BatchResponse>();
   }
-  switch (method) {
-    case Method::kListSuites:
-      request_ = Arena::Create<v1::ListSuitesRequest>(&arena_);
-      break;
-    case Method::kPair:
-      request_ = operations_->Add()->mutable_pair();
-      break;
-    case Method::kBlind:
-      request_ = operations_->Add()->mutable_blind();
-      break;
-    case Method::kProduct:
-      request_ = operations_->Add()->mutable_product();
-      break;
-    case Method::kCheck:
-      request_ = operations_->Add()->mutable_check();
-      break;
-    case Method::kMultiply:
-      request_ = operations_->Add()->mutable_multiply();
-      break;
-    case Method::kBatch:
-    case Method::kStream:
-      break;
+  if (method == Method::kListSuites) {
+    request_ = Arena::Create<v1::ListSuitesRequest>(&arena_);
+  }
+  // A request that is a kind of operation is parsed into a list of one.
+  const google::protobuf::Descriptor& kinds = *v1::Operation::descriptor();
+  const google::protobuf::Descriptor* type = DescriptorOf(method).input_type();
+  for (int i = 0; i < kinds.field_count(); ++i) {
+    if (kinds.field(i)->message_type() != type) continue;
+    request_ = v1::Operation::GetReflection()->MutableMessage(
+        operations_->Add(), kinds.field(i));
   }
   single_ = !operations_->empty();
 }
@@ -91,13 +56,13 @@ void Messages::MakeLists() {
 }
 
 Messages::~Messages() {
-  for (v1::Operation& operation : *operations_) Wipe(operation);
-  for (v1::Result& result : *results_) Wipe(result);
+  Wipe(*request_);
+  Wipe(*response_);
 }
 
 std::optional<Error> Messages::Parse(std::string_view bytes) {
   if (!request_->ParseFromString(bytes)) return MalformedMessage();
-  // The planner checks each operation, so that a bad one harms no other.
+  // The engine checks each operation, so that a bad one harms no other.
   if (single_) return std::nullopt;
   return RefuseUnknown(request_->GetReflection()->GetUnknownFields(*request_));
 }
@@ -105,18 +70,9 @@ std::optional<Error> Messages::Parse(std::string_view bytes) {
 const Message& Messages::Response() const {
   if (!single_) return *response_;
   const v1::Result& result = results_->Get(0);
-  switch (result.response_case()) {
-    case v1::Result::kPair:
-      return result.pair();
-    case v1::Result::kBlind:
-      return result.blind();
-    case v1::Result::kProduct:
-      return result.product();
-    case v1::Result::kCheck:
-      return result.check();
-    default:
-      return result.multiply();
-  }
+  return v1::Result::GetReflection()->GetMessage(
+      result,
+      v1::Result::descriptor()->FindFieldByNumber(result.response_case()));
 }
 
 }  // namespace pairingd::server

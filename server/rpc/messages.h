@@ -8,17 +8,16 @@
 #include <string_view>
 
 #include "google/protobuf/arena.h"
+#include "google/protobuf/descriptor.h"
 #include "google/protobuf/message.h"
 #include "proto/pairingd/v1/pairing.pb.h"
+#include "server/engine/engine.h"
 #include "server/engine/error.h"
-#include "server/engine/planner.h"
 #include "server/metrics/metrics.h"
-#include "server/rpc/item_count.h"
 
 namespace pairingd::server {
 
-// Counts the items of a request to `method`.
-const CensusTaker& CensusTakerFor(Method method);
+const google::protobuf::MethodDescriptor& DescriptorOf(Method method);
 
 // Wipes its secrets when it is destroyed.
 class Messages {
@@ -32,10 +31,11 @@ class Messages {
   // Returns an error if the request as a whole is malformed.
   std::optional<Error> Parse(std::string_view bytes);
 
-  const Computation::Operations& operations() const { return *operations_; }
-  Computation::Results& results() { return *results_; }
+  const Operations& operations() const { return *operations_; }
+  Results& results() { return *results_; }
 
-  // The method's response, once the results are in. A single one has succeeded.
+  // Returns the method's response, once the results are in. If single(), the
+  // one operation must have succeeded.
   const google::protobuf::Message& Response() const;
 
  private:
@@ -47,8 +47,8 @@ class Messages {
   google::protobuf::Message* request_;
   // What holds the results.
   google::protobuf::Message* response_;
-  Computation::Operations* operations_;
-  Computation::Results* results_;
+  Operations* operations_;
+  Results* results_;
   bool single_;
 };
 

@@ -62,7 +62,7 @@ Response Answer(const Request& request) {
 
 class Call : public Reactor {
  public:
-  explicit Call(std::atomic<int>& open_calls) : open_calls_(open_calls) {
+  Call() {
     if (++open_calls_ > kMaxCalls) {
       Finish({grpc::RESOURCE_EXHAUSTED, "too many reflection calls are open"});
     } else {
@@ -95,12 +95,12 @@ class Call : public Reactor {
     delete this;
   }
 
-  std::atomic<int>& open_calls_;
+  static inline std::atomic<int> open_calls_ = 0;
   grpc::ByteBuffer buffer_;
 };
 
 }  // namespace
 
-Reactor* Reflection::Open() { return new Call(open_calls_); }
+Reactor* NewReflectionCall() { return new Call; }
 
 }  // namespace pairingd::server

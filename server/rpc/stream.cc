@@ -4,21 +4,21 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <utility>
 
+#include "absl/log/absl_check.h"
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/status.h"
 #include "proto/pairingd/v1/pairing.pb.h"
+#include "server/base/mutex.h"
+#include "server/engine/engine.h"
 #include "server/engine/error.h"
-#include "server/engine/planner.h"
 #include "server/metrics/metrics.h"
 #include "server/rpc/admission/admission.h"
 #include "server/rpc/admission/budget.h"
 #include "server/rpc/admission/intake.h"
-#include "server/rpc/caller.h"
+#include "server/rpc/context.h"
 #include "server/rpc/exchange.h"
-#include "server/rpc/status.h"
 
 namespace pairingd::server {
 namespace {
@@ -28,7 +28,7 @@ namespace {
 constexpr size_t kRequestsAhead = 2;
 constexpr size_t kItemsAhead = 256;
 
-// An empty request counts too.
+// The extra item makes a request with no operations count too.
 size_t ItemsOf(const Exchange& exchange) { return exchange.items() + 1; }
 
 }  // namespace
@@ -43,7 +43,7 @@ Stream::Stream(const Backend& backend, grpc::CallbackServerContext& context)
       read_ticket_(caller_.connection) {}
 
 void Stream::Open(std::function<void()> closed) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   closed_ = std::move(closed);
   if (!backend_.admission.open_calls().TryAdmit(open_ticket_)) {
     drain_cause_ = Overloaded();
@@ -59,7 +59,7 @@ void Stream::Open(std::function<void()> closed) {
 }
 
 void Stream::Drain(Error cause) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   drain_cause_ = std::move(cause);
   Advance();
 }
@@ -75,74 +75,85 @@ void Stream::OnReadDone(bool ok) {
   incoming_.Clear();
   if (owned == nullptr || owned->exchange.error()) intake.Release(read_ticket_);
 
-  std::unique_lock lock(mutex_);
-  reading_ = false;
-  last_bytes_ = bytes;
-  if (!ok || finished_ || abandoned_) {
-    end_of_input_ = true;
-    return Advance();
+  Request* const request = owned.get();
+  {
+    const MutexLock lock(mutex_);
+    reading_ = false;
+    last_bytes_ = bytes;
+    if (!ok || finished_ || abandoned_) {
+      end_of_input_ = true;
+      return Advance();
+    }
+    if (request == nullptr) {
+      // The intake had no room for the message, so it is lost. Answers go in
+      // order, so the stream must end after the earlier ones.
+      drain_cause_ = Overloaded();
+      return Advance();
+    }
+    requests_.push_back(std::move(owned));
+    items_ += ItemsOf(request->exchange);
+    if (request->exchange.error()) {
+      request->answered = true;
+      return Advance();
+    }
+    waiting_ = request;
+    if (!AdmitOrWait(backend_.admission.memory(),
+                     request->exchange.memory_ticket(), &Stream::Prepare)) {
+      return;
+    }
   }
-  if (owned == nullptr) {
-    drain_cause_ = Overloaded();
-    return Advance();
-  }
-  Request& request = *requests_.emplace_back(std::move(owned));
-  items_ += ItemsOf(request.exchange);
-  if (request.exchange.error()) {
-    request.answered = true;
-    return Advance();
-  }
-  waiting_ = &request;
-  Await(backend_.admission.memory(), request.exchange.memory_ticket(),
-        &Stream::Prepare, std::move(lock));
+  Prepare(*request);
 }
 
 std::function<void()> Stream::OnWorker(std::function<void()> function) const {
-  return [&scheduler = backend_.planner.scheduler,
-          function = std::move(function)] { scheduler.Post(function); };
+  return [&engine = backend_.engine, function = std::move(function)] {
+    engine.Post(function);
+  };
 }
 
-void Stream::Await(Budget& budget, Budget::Ticket& ticket,
-                   void (Stream::*stage)(Request&),
-                   std::unique_lock<std::mutex> lock) {
-  const auto proceed = [self = shared_from_this(), stage, request = waiting_] {
-    std::invoke(stage, self, *request);
-  };
-  if (!budget.AdmitOrWait(ticket, OnWorker(proceed))) return;
-  lock.unlock();
-  proceed();
+bool Stream::AdmitOrWait(Budget& budget, Budget::Ticket& ticket,
+                         void (Stream::*stage)(Request&)) {
+  return budget.AdmitOrWait(ticket,
+                            OnWorker(std::bind_front(stage, shared_from_this(),
+                                                     std::ref(*waiting_))));
 }
 
 void Stream::Prepare(Request& request) {
+  // The memory budget now covers the request, so the intake need not.
   backend_.admission.stream_intake().Release(read_ticket_);
   const bool prepared = request.exchange.Prepare();
-  std::unique_lock lock(mutex_);
-  if (prepared && !abandoned_) {
-    return Await(backend_.admission.work(), request.exchange.work_ticket(),
-                 &Stream::Run, std::move(lock));
+  {
+    const MutexLock lock(mutex_);
+    if (!prepared || abandoned_) {
+      if (prepared) request.exchange.Refuse(Cancelled());
+      request.answered = true;
+      waiting_ = nullptr;
+      return Advance();
+    }
+    if (!AdmitOrWait(backend_.admission.work(), request.exchange.work_ticket(),
+                     &Stream::Run)) {
+      return;
+    }
   }
-  if (prepared) request.exchange.Refuse(Cancelled());
-  request.answered = true;
-  waiting_ = nullptr;
-  Advance();
+  Run(request);
 }
 
 void Stream::Run(Request& request) {
-  request.exchange.Start(
-      [self = shared_from_this(), &request] { self->MarkAnswered(request); });
-  const std::lock_guard lock(mutex_);
+  // A stream's request has no deadline, so it always starts.
+  const bool started =
+      request.exchange.Start([self = shared_from_this(), &request] {
+        const MutexLock lock(self->mutex_);
+        request.answered = true;
+        self->Advance();
+      });
+  ABSL_CHECK(started);
+  const MutexLock lock(mutex_);
   waiting_ = nullptr;
-  Advance();
-}
-
-void Stream::MarkAnswered(Request& request) {
-  const std::lock_guard lock(mutex_);
-  request.answered = true;
   Advance();
 }
 
 void Stream::OnWriteDone(bool ok) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   writing_ = false;
   PopRequest();
   if (!ok) Abandon();
@@ -150,7 +161,7 @@ void Stream::OnWriteDone(bool ok) {
 }
 
 void Stream::OnCancel() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   Abandon();
   Advance();
 }
@@ -196,7 +207,7 @@ void Stream::Advance() {
     Exchange& exchange = requests_.front()->exchange;
     if (const auto& error = exchange.error()) {
       v1::StreamResponse refusal;
-      ToProto(*error, *refusal.mutable_error());
+      error->ToProto(*refusal.mutable_error());
       exchange.response() = Serialize(refusal);
     }
     writing_ = true;
@@ -213,9 +224,12 @@ void Stream::Advance() {
 
 void Stream::Read() {
   reading_ = true;
+  // After a short request, the stream reads without a place in the intake. Such
+  // streams are often idle, and would otherwise keep the places from one
+  // another.
   if (last_bytes_ <= kLongMessageBytes) return StartRead(&incoming_);
   const auto start = [self = shared_from_this()] {
-    const std::lock_guard lock(self->mutex_);
+    const MutexLock lock(self->mutex_);
     if (!self->finished_) self->StartRead(&self->incoming_);
   };
   if (backend_.admission.stream_intake().ReadOrWait(read_ticket_,
@@ -229,13 +243,9 @@ void Stream::End() {
   if (abandoned_) return Finish(grpc::Status::CANCELLED);
   if (end_of_input_ || !drain_cause_) return Finish(grpc::Status::OK);
   backend_.metrics.RecordError(drain_cause_->reason);
-  if (drain_cause_->reason == Reason::kOverloaded) {
-    AddPushback(context_,
-                backend_.admission.RetryDelay(
-                    {caller_.connection, static_cast<int>(Method::kStream)},
-                    last_bytes_));
-  }
-  Finish(ToStatus(*drain_cause_));
+  Finish(Refusal(*drain_cause_, context_, backend_.admission,
+                 {caller_.connection, static_cast<int>(Method::kStream)},
+                 last_bytes_));
 }
 
 }  // namespace pairingd::server

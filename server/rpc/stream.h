@@ -7,26 +7,26 @@
 #include <deque>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <optional>
 
+#include "absl/base/thread_annotations.h"
 #include "grpcpp/alarm.h"
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/byte_buffer.h"
 #include "grpcpp/support/server_callback.h"
+#include "server/base/mutex.h"
 #include "server/engine/error.h"
 #include "server/metrics/metrics.h"
 #include "server/rpc/admission/budget.h"
 #include "server/rpc/admission/intake.h"
-#include "server/rpc/caller.h"
 #include "server/rpc/exchange.h"
 
 namespace pairingd::server {
 
-// It reads only a little ahead of what the client has taken, and not at all
-// while a request waits for admission. gRPC's flow control does the rest.
-// After a short request it reads without a place, since streams of short
-// requests would take turns at the places for as long as they are idle.
+// A request is read, waits for memory, is parsed, waits for the workers' time,
+// runs, and is written. At most one request waits at a time, and nothing is
+// read meanwhile. Nor does the stream read far ahead of the answers that its
+// client has taken. In both cases, gRPC's flow control then slows the client.
 class Stream
     : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer>,
       public std::enable_shared_from_this<Stream> {
@@ -36,7 +36,7 @@ class Stream
   // Starts reading. The owner must keep the stream until it calls `closed`.
   void Open(std::function<void()> closed);
 
-  // Reads no more, answers what it has read, and ends with `cause`.
+  // Stops reading, answers what it has read, and ends with `cause`.
   void Drain(Error cause);
 
  private:
@@ -53,26 +53,28 @@ class Stream
   void OnCancel() override;
   void OnDone() override;
 
-  // A request's stages. Each runs without the mutex, which a worker may need
-  // while a long request is parsed.
-  void Prepare(Request& request);
-  void Run(Request& request);
-  void MarkAnswered(Request& request);
-  // A callback that has a worker call `function`. Whoever makes room has work
-  // of its own, and may hold the mutex.
+  // A request's stages. They run without the mutex, so that parsing a long
+  // request does not block a worker that has another one to mark as answered.
+  void Prepare(Request& request) ABSL_LOCKS_EXCLUDED(mutex_);
+  void Run(Request& request) ABSL_LOCKS_EXCLUDED(mutex_);
+  // Wraps `function` so that a worker runs it. A budget calls back on the
+  // thread that made room, which has work of its own, and may even hold this
+  // mutex.
   std::function<void()> OnWorker(std::function<void()> function) const;
-  // These need `mutex_`.
-  // Goes on to `stage` once `budget` admits `ticket`, unlocking the mutex.
-  void Await(Budget& budget, Budget::Ticket& ticket,
-             void (Stream::*stage)(Request&),
-             std::unique_lock<std::mutex> lock);
-  void Abandon();
-  void PopRequest();
-  bool FrontIsAnswered() const;
+
+  // Returns true if `budget` admits `ticket` at once. Otherwise a worker will
+  // call `stage` for the waiting request, once it is admitted.
+  bool AdmitOrWait(Budget& budget, Budget::Ticket& ticket,
+                   void (Stream::*stage)(Request&))
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // Drops all work, since the client has gone.
+  void Abandon() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void PopRequest() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  bool FrontIsAnswered() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   // Starts whichever of a write, a read and the finish is due.
-  void Advance();
-  void Read();
-  void End();
+  void Advance() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Read() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void End() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const Backend& backend_;
   grpc::CallbackServerContext& context_;
@@ -83,21 +85,21 @@ class Stream
   grpc::ByteBuffer incoming_;
   grpc::Alarm expiry_;
 
-  std::mutex mutex_;
-  // Read, and not yet written.
-  std::deque<std::unique_ptr<Request>> requests_;
-  size_t items_ = 0;
+  Mutex mutex_;
+  // The requests that have been read and whose answers are not yet written.
+  std::deque<std::unique_ptr<Request>> requests_ ABSL_GUARDED_BY(mutex_);
+  size_t items_ ABSL_GUARDED_BY(mutex_) = 0;
   // The last request, until it has been admitted and started.
-  Request* waiting_ = nullptr;
+  Request* waiting_ ABSL_GUARDED_BY(mutex_) = nullptr;
   // Set once the stream drains.
-  std::optional<Error> drain_cause_;
-  // Of the last request that was read. The first is taken to be long.
-  size_t last_bytes_ = kLongMessageBytes + 1;
-  bool reading_ = false;
-  bool writing_ = false;
-  bool end_of_input_ = false;
-  bool abandoned_ = false;
-  bool finished_ = false;
+  std::optional<Error> drain_cause_ ABSL_GUARDED_BY(mutex_);
+  // The length of the last request. Before the first, it is taken to be long.
+  size_t last_bytes_ ABSL_GUARDED_BY(mutex_) = kLongMessageBytes + 1;
+  bool reading_ ABSL_GUARDED_BY(mutex_) = false;
+  bool writing_ ABSL_GUARDED_BY(mutex_) = false;
+  bool end_of_input_ ABSL_GUARDED_BY(mutex_) = false;
+  bool abandoned_ ABSL_GUARDED_BY(mutex_) = false;
+  bool finished_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
 }  // namespace pairingd::server

@@ -1,31 +1,18 @@
 #include "server/rpc/unary_call.h"
 
-#include <chrono>
 #include <optional>
 #include <utility>
 
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/status.h"
+#include "server/base/clock.h"
 #include "server/engine/error.h"
-#include "server/engine/scheduler/queue.h"
 #include "server/metrics/metrics.h"
 #include "server/rpc/admission/admission.h"
-#include "server/rpc/caller.h"
+#include "server/rpc/context.h"
 #include "server/rpc/exchange.h"
-#include "server/rpc/status.h"
 
 namespace pairingd::server {
-namespace {
-
-std::optional<Clock::time_point> DeadlineOf(
-    const grpc::CallbackServerContext& context) {
-  const auto left = context.deadline() - std::chrono::system_clock::now();
-  // That covers "never", and keeps the sum below from overflowing.
-  if (left > std::chrono::years(1)) return std::nullopt;
-  return Clock::now() + left;
-}
-
-}  // namespace
 
 UnaryCall::UnaryCall(const Backend& backend, Method method,
                      grpc::CallbackServerContext& context)
@@ -45,8 +32,9 @@ UnaryCall::UnaryCall(const Backend& backend, Method method,
 }
 
 void UnaryCall::Read() {
-  if (admission_.pushback().Shuns(source_, Clock::now()))
+  if (admission_.pushback().RefusesUnread(source_, Clock::now())) {
     return RefuseUnread(Overloaded());
+  }
   StartRead(&request_);
 }
 
@@ -62,18 +50,22 @@ void UnaryCall::OnReadDone(bool ok) {
   if (ok) exchange_.Receive(request_);
   admission_.call_intake().Release(read_ticket_);
   // If the caller left or gRPC refused its message, this status goes nowhere.
-  if (!ok) return Finish(ToStatus(MalformedMessage()));
+  if (!ok) {
+    return Finish(
+        Refusal(MalformedMessage(), context_, admission_, source_, 0));
+  }
   if (!exchange_.Call([this] { Reply(); })) Reply();
 }
 
 void UnaryCall::OnCancel() {
   exchange_.Cancel();
-  if (admission_.call_intake().Withdraw(read_ticket_))
+  if (admission_.call_intake().Withdraw(read_ticket_)) {
     RefuseUnread(Cancelled());
+  }
 }
 
-// A call that is refused in its turn frees its place only now. Otherwise each
-// would refuse the next from within its own refusal.
+// A call that Read refuses keeps its place until now. Freeing it in Read would
+// start the next call's Read, and a long line of refusals would recurse deeply.
 void UnaryCall::OnDone() {
   admission_.call_intake().Release(read_ticket_);
   delete this;
@@ -84,10 +76,7 @@ void UnaryCall::Reply() {
   if (!error) {
     return StartWriteAndFinish(&exchange_.response(), {}, grpc::Status::OK);
   }
-  if (error->reason == Reason::kOverloaded) {
-    AddPushback(context_, admission_.RetryDelay(source_, request_bytes_));
-  }
-  Finish(ToStatus(*error));
+  Finish(Refusal(*error, context_, admission_, source_, request_bytes_));
 }
 
 }  // namespace pairingd::server

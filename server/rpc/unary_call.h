@@ -13,14 +13,14 @@
 #include "server/rpc/admission/budget.h"
 #include "server/rpc/admission/intake.h"
 #include "server/rpc/admission/pushback.h"
-#include "server/rpc/caller.h"
 #include "server/rpc/exchange.h"
 
 namespace pairingd::server {
 
-// gRPC reads a unary handler's request before it calls the handler, however
-// many are arriving. So this is a stream's reactor, which is the same on the
-// wire, and reads when the intake allows. It deletes itself when the call ends.
+// gRPC reads the request of a unary method before it calls the handler, however
+// many are arriving. So this is a streaming reactor, which looks the same on
+// the wire, but reads only when the intake allows. It deletes itself when the
+// call ends.
 class UnaryCall
     : public grpc::ServerBidiReactor<grpc::ByteBuffer, grpc::ByteBuffer> {
  public:

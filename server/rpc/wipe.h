@@ -1,14 +1,15 @@
-// Zeroes the fields of a message that may be secret.
+// Erases the secrets in a parsed message.
 
 #ifndef PAIRINGD_SERVER_RPC_WIPE_H_
 #define PAIRINGD_SERVER_RPC_WIPE_H_
 
-#include "proto/pairingd/v1/pairing.pb.h"
+#include "google/protobuf/message.h"
 
 namespace pairingd::server {
 
-void Wipe(v1::Operation& operation);
-void Wipe(v1::Result& result);
+// Zeroes every string and bytes field, at any depth. It follows the descriptor,
+// so a field that is added to the API is wiped too.
+void Wipe(google::protobuf::Message& message);
 
 }  // namespace pairingd::server
 

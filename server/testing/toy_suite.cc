@@ -11,11 +11,15 @@
 #include <string_view>
 
 #include "absl/log/absl_check.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "core/common/big_uint.h"
 #include "core/common/encoding.h"
 #include "core/group/scalar.h"
 #include "core/suite/registry.h"
 #include "core/suite/suite.h"
+#include "google/protobuf/text_format.h"
+#include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::server {
 namespace {
@@ -25,7 +29,7 @@ using core::Encoding;
 using core::Jobs;
 
 constexpr uint64_t kOrder = (uint64_t{1} << 61) - 1;
-constexpr size_t kAidWords = 128;
+constexpr size_t kPrecomputedWords = 128;
 
 uint64_t Times(uint64_t a, uint64_t b) { return core::Uint128{a} * b % kOrder; }
 
@@ -48,16 +52,16 @@ class ToyGroup : public core::PointGroup {
     return opaque.words[0];
   }
 
-  template <typename Aid>
-  void MakeAid(const Element& element, Aid& aid) const {
-    aid.words = {Log(element), id_};
-    aid.words.resize(kAidWords);
+  template <typename T>
+  void Precompute(const Element& element, T& out) const {
+    out.words = {Log(element), id_};
+    out.words.resize(kPrecomputedWords);
   }
 
   std::span<const core::EncodingSize> encodings() const override {
     return encodings_;
   }
-  size_t table_bytes() const override { return kAidWords * 8; }
+  size_t table_bytes() const override { return kPrecomputedWords * 8; }
   int table_payoff() const override { return 5; }
   const Element& generator() const override { return generator_; }
 
@@ -90,7 +94,7 @@ class ToyGroup : public core::PointGroup {
   }
 
   void Tabulate(Jobs<core::TabulateJob> jobs) const override {
-    for (core::TabulateJob* job : jobs) MakeAid(*job->base, job->out);
+    for (core::TabulateJob* job : jobs) Precompute(*job->base, job->out);
   }
 
   void Multiply(Jobs<core::MultiplyJob> jobs) const override {
@@ -139,11 +143,11 @@ class ToySuite : public core::Suite {
     if (shape_ == Shape::kNoLines) return nullptr;
     return shape_ == Shape::kG1Lines ? &g1() : &g2();
   }
-  size_t lines_bytes() const override { return kAidWords * 8; }
+  size_t lines_bytes() const override { return kPrecomputedWords * 8; }
 
   void PrepareLines(Jobs<core::LinesJob> jobs) const override {
     for (core::LinesJob* job : jobs) {
-      lines_group()->MakeAid(*job->point, job->out);
+      lines_group()->Precompute(*job->point, job->out);
     }
   }
 
@@ -198,5 +202,26 @@ constexpr core::SuiteInfo kToys[] = {
 }  // namespace
 
 std::span<const core::SuiteInfo> ToySuites() { return kToys; }
+
+v1::Operation ParseToyOperation(std::string_view text) {
+  static_assert(static_cast<int>(core::Verdict::kMalformed) == 2 &&
+                static_cast<int>(core::Verdict::kNotInSubgroup) == 4);
+  const auto toy = [](int verdict) {
+    return absl::StrCat("'\\", verdict, R"(\1\0\0\0\0\0\0\0')");
+  };
+  v1::Operation operation;
+  ABSL_CHECK(google::protobuf::TextFormat::ParseFromString(
+      absl::StrReplaceAll(
+          text,
+          {{"$S", "suite: 'toy-g2-lines'"},
+           {"$G", "{generator: true}"},
+           {"$B", "base {pairing {g1 {generator: true} g2 {generator: true}}}"},
+           {"$0", toy(0)},
+           {"$2", toy(2)},
+           {"$3", toy(3)},
+           {"$4", toy(4)}}),
+      &operation));
+  return operation;
+}
 
 }  // namespace pairingd::server

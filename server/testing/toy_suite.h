@@ -6,8 +6,10 @@
 #define PAIRINGD_SERVER_TESTING_TOY_SUITE_H_
 
 #include <span>
+#include <string_view>
 
 #include "core/suite/registry.h"
+#include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::server {
 
@@ -19,6 +21,11 @@ inline constexpr int kToyBytes = 9;
 // toy-g1-lines, toy-g2-lines, toy-symmetric, and toy-broken, which has one lane
 // and no lines.
 std::span<const core::SuiteInfo> ToySuites();
+
+// Reads protobuf's text format, in which $S is a toy suite, $G the generator,
+// and $B a base. $0 is the element of logarithm 1, and $2 to $4 are strings
+// that decode to those verdicts.
+v1::Operation ParseToyOperation(std::string_view text);
 
 }  // namespace pairingd::server
 

@@ -114,14 +114,14 @@ void ExpectResults(const Cases& cases, const std::vector<v1::Result>& results) {
   }
 }
 
-void ExpectInBatch(const Server& server, const Cases& cases) {
-  ExpectResults(cases, server.Batch(Operations(cases)));
+void ExpectInBatch(const Target& target, const Cases& cases) {
+  ExpectResults(cases, target.Batch(Operations(cases)));
 }
 
-void ExpectAlone(const Server& server, const Cases& cases, Hits hits) {
+void ExpectAlone(const Target& target, const Cases& cases, Hits hits) {
   ASSERT_FALSE(cases.empty());
   for (const Case& c : cases) {
-    const v1::Result result = server.Alone(c.operation);
+    const v1::Result result = target.Alone(c.operation);
     ASSERT_TRUE(c.IsMetBy(result));
     if (hits != Hits::kAny && (result.has_pair() || result.has_blind())) {
       ASSERT_EQ(result.pair().cache_hit() || result.blind().cache_hit(),

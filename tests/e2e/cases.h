@@ -1,5 +1,5 @@
 // Operations with the answer or the refusal that each must get, and ways to ask
-// them of a server.
+// them of a server or an engine.
 
 #ifndef PAIRINGD_TESTS_E2E_CASES_H_
 #define PAIRINGD_TESTS_E2E_CASES_H_
@@ -51,9 +51,9 @@ std::vector<v1::Operation> Operations(const Cases& cases);
 
 // Each of these fails on an empty list, and stops at the first case not met.
 void ExpectResults(const Cases& cases, const std::vector<v1::Result>& results);
-void ExpectInBatch(const Server& server, const Cases& cases);
+void ExpectInBatch(const Target& target, const Cases& cases);
 enum class Hits { kNone, kAll, kAny };
-void ExpectAlone(const Server& server, const Cases& cases, Hits hits);
+void ExpectAlone(const Target& target, const Cases& cases, Hits hits);
 
 }  // namespace pairingd::test
 

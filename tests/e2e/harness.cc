@@ -157,8 +157,9 @@ std::vector<SuiteAndKernel> OnEachKernel(
     const std::vector<std::string>& suites) {
   std::vector<SuiteAndKernel> tests;
   for (const std::string& suite : suites) {
+    const core::SuiteInfo* const info = core::FindSuite(suite);
     for (const core::Kernel kernel : core::kAllKernels) {
-      if (core::FindSuite(suite)->HasOwnCode(kernel)) {
+      if (info != nullptr && info->HasOwnCode(kernel)) {
         tests.push_back({suite, kernel});
       }
     }

@@ -26,14 +26,25 @@ T Must(absl::StatusOr<T> result) {
   return *std::move(result);
 }
 
+// Whatever answers a test's operations.
+class Target {
+ public:
+  virtual ~Target() = default;
+
+  // Sends the operation as a request of its own.
+  virtual v1::Result Alone(const v1::Operation& operation) const = 0;
+  virtual std::vector<v1::Result> Batch(
+      const std::vector<v1::Operation>& operations) const = 0;
+};
+
 // A server with every suite, and a client of it. The test fails if the server
 // does not stop cleanly.
-class Server {
+class Server : public Target {
  public:
   explicit Server(core::Kernel kernel);
   // `launcher` takes the server's flags. The kernel is named as in --kernel.
   Server(const std::string& launcher, std::string_view kernel);
-  ~Server();
+  ~Server() override;
 
   // One for each kernel, for tests that do not mind what is in its cache.
   static const Server& Shared(core::Kernel kernel);
@@ -41,10 +52,9 @@ class Server {
   const ServerProcess& process() const { return process_; }
   const client::Client& client() const { return client_; }
 
-  // Sends the operation as a call of its own.
-  v1::Result Alone(const v1::Operation& operation) const;
+  v1::Result Alone(const v1::Operation& operation) const override;
   std::vector<v1::Result> Batch(
-      const std::vector<v1::Operation>& operations) const;
+      const std::vector<v1::Operation>& operations) const override;
   // In requests of many sizes, all sent before the first answer is read.
   std::vector<v1::Result> Stream(
       const std::vector<v1::Operation>& operations) const;
@@ -62,7 +72,8 @@ struct SuiteAndKernel {
   friend std::ostream& operator<<(std::ostream&, const SuiteAndKernel&);
 };
 
-// Each of `suites` on each kernel that has code of its own for it.
+// Each of `suites` that this build has, on each kernel that has code of its own
+// for it.
 std::vector<SuiteAndKernel> OnEachKernel(
     const std::vector<std::string>& suites);
 

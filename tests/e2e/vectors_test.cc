@@ -1,4 +1,6 @@
-// Every file in tests/vectors/, through the running server.
+// Every file in tests/vectors/. The running server gets every case alone, in a
+// batch and on a stream. Tests that need an empty cache use an engine of their
+// own.
 
 #include "tests/support/vectors.h"
 
@@ -19,8 +21,8 @@
 #include "tests/e2e/cases.h"
 #include "tests/e2e/formats.h"
 #include "tests/e2e/harness.h"
+#include "tests/e2e/local_engine.h"
 #include "tests/e2e/vector_cases.h"
-#include "tests/support/metrics.h"
 
 namespace pairingd::test {
 namespace {
@@ -36,15 +38,10 @@ Cases Shuffled(Cases cases) {
   return cases;
 }
 
-double CacheBytes(const Server& server) {
-  return Must(Metrics::Scrape(server.process().metrics_address()))
-      .Sum("pairingd_cache_bytes");
-}
-
 // Repeats one of the cases on each base until the base has earned a table, and
 // sees that the cache has grown by tables. `base_of` is empty for a case that
 // should not be repeated.
-void EarnTables(const Server& server, const core::Group& group,
+void EarnTables(const LocalEngine& engine, const core::Group& group,
                 const Cases& cases, std::string (*base_of)(const Case&)) {
   std::set<std::string> bases;
   Cases repeats;
@@ -53,8 +50,8 @@ void EarnTables(const Server& server, const core::Group& group,
     if (base.empty() || !bases.insert(base).second) continue;
     repeats.insert(repeats.end(), group.table_payoff() + 1, c);
   }
-  ExpectInBatch(server, repeats);
-  EXPECT_GE(CacheBytes(server), bases.size() * group.table_bytes());
+  ExpectInBatch(engine, repeats);
+  EXPECT_GE(engine.cache_bytes(), bases.size() * group.table_bytes());
 }
 
 class VectorsTest : public SuiteTest {
@@ -67,7 +64,6 @@ class VectorsTest : public SuiteTest {
         std::ranges::find(list.suites(), suite(), &v1::Suite::name);
     return listed == list.suites().end() ? v1::Suite() : *listed;
   }
-  auto CoreSuite() const { return core::FindSuite(suite())->Create(kernel()); }
 
   const SuiteVectors vectors_ = LoadVectors(suite());
 };
@@ -130,13 +126,13 @@ TEST_P(VectorsTest, Cold) {
 }
 
 TEST_P(VectorsTest, Cached) {
-  const Server fresh(kernel());
+  const LocalEngine fresh(GetParam());
   const Cases cases = In(Cached, AllCases());
   ExpectInBatch(fresh, cases);
   ExpectAlone(fresh, cases, Hits::kAll);
 
   const Cases blinds = Only(v1::Operation::kBlind, cases);
-  EarnTables(fresh, CoreSuite()->gt(), blinds, [](const Case& c) {
+  EarnTables(fresh, fresh.math().gt(), blinds, [](const Case& c) {
     const v1::BlindRequest& request = c.operation.blind();
     const bool repeat = !request.allow().identity() &&
                         request.base().pairing().g1().encoding() ==
@@ -149,8 +145,8 @@ TEST_P(VectorsTest, Cached) {
 
 TEST_P(VectorsTest, FixedInPairings) {
   const Cases pairs = Only(v1::Operation::kPair, AllCases());
-  const bool has_lines = CoreSuite()->lines_group() != nullptr;
-  const Server fresh(kernel());
+  const LocalEngine fresh(GetParam());
+  const bool has_lines = fresh.math().lines_group() != nullptr;
   for (Mode* const mode : {FixedG1, FixedG2}) {
     // A point gains its lines at its fourth use, which the lone calls reach.
     for (int use = 0; use < (has_lines ? 3 : 1); ++use) {
@@ -158,21 +154,18 @@ TEST_P(VectorsTest, FixedInPairings) {
     }
     ExpectAlone(fresh, In(mode, pairs), Hits::kNone);
   }
-  EXPECT_EQ(Must(Metrics::Scrape(fresh.process().metrics_address()))
-                    .Sum("pairingd_step_jobs_total", {R"(step="lines")"}) > 0,
-            has_lines);
+  EXPECT_EQ(fresh.made_lines(), has_lines);
   ExpectInBatch(server(), In(FixedBoth, pairs));
   ExpectAlone(server(), In(FixedBoth, pairs), Hits::kAll);
 }
 
 TEST_P(VectorsTest, FixedInMultiples) {
-  const auto suite = CoreSuite();
   for (const v1::Group group : {v1::GROUP_G1, v1::GROUP_G2}) {
     Cases cases = In(FixedBoth, Only(v1::Operation::kMultiply, AllCases()));
     std::erase_if(cases, [&](const Case& c) {
       return c.operation.multiply().group() != group;
     });
-    const Server fresh(kernel());
+    const LocalEngine fresh(GetParam());
     ExpectInBatch(fresh, cases);
     // Some symmetric suites list their valid multiples under G1 alone.
     if (std::ranges::none_of(cases, [](const Case& c) {
@@ -180,8 +173,9 @@ TEST_P(VectorsTest, FixedInMultiples) {
         })) {
       continue;
     }
-    EarnTables(fresh, group == v1::GROUP_G1 ? suite->g1() : suite->g2(), cases,
-               [](const Case& c) {
+    EarnTables(fresh,
+               group == v1::GROUP_G1 ? fresh.math().g1() : fresh.math().g2(),
+               cases, [](const Case& c) {
                  const v1::MultiplyRequest& request = c.operation.multiply();
                  const v1::Point& point = request.terms(0).point();
                  const bool repeat =

@@ -12,6 +12,7 @@
 #include "tests/e2e/cases.h"
 #include "tests/e2e/formats.h"
 #include "tests/e2e/harness.h"
+#include "tests/e2e/local_engine.h"
 #include "tests/e2e/modulus.h"
 #include "tests/faults/base_field.h"
 #include "tests/faults/fixture.h"
@@ -30,12 +31,13 @@ using client::Pairing;
 using Strings = std::vector<std::string>;
 
 // The operations' results, which must be those of the portable kernel.
-std::vector<v1::Result> Agreed(const Server& server,
+std::vector<v1::Result> Agreed(const LocalEngine& engine,
                                const std::vector<v1::Operation>& operations) {
-  std::vector<v1::Result> results = server.Batch(operations);
-  const Server& portable = Server::Shared(core::Kernel::kPortable);
-  if (&server == &portable) return results;
-  const std::vector<v1::Result> expected = portable.Batch(operations);
+  std::vector<v1::Result> results = engine.Batch(operations);
+  if (engine.choice().kernel == core::Kernel::kPortable) return results;
+  const std::vector<v1::Result> expected =
+      LocalEngine({engine.choice().suite, core::Kernel::kPortable})
+          .Batch(operations);
   Cases cases;
   for (size_t i = 0; i < operations.size(); ++i) {
     cases.push_back({"as on the portable kernel", operations[i], expected[i]});
@@ -45,7 +47,7 @@ std::vector<v1::Result> Agreed(const Server& server,
 }
 
 // Sees that e(P, Q)^k is e([k]P, Q) for the first few points P of G1.
-void ExpectSoundPairings(const Server& server, const SuiteVectors& suite,
+void ExpectSoundPairings(const LocalEngine& engine, const SuiteVectors& suite,
                          const std::vector<v1::Point>& points) {
   const PointForm g1(suite, v1::GROUP_G1, {});
   const ValueForm gt(suite, v1::ENCODING_FULL);
@@ -59,8 +61,8 @@ void ExpectSoundPairings(const Server& server, const SuiteVectors& suite,
     operations.push_back(
         gt.Product({MakeFactor(Pairing(points[i], q), scalars[i])}));
   }
-  const std::vector<v1::Result> powers = Agreed(server, operations);
-  const std::vector<v1::Result> moved = Agreed(server, multiples);
+  const std::vector<v1::Result> powers = Agreed(engine, operations);
+  const std::vector<v1::Result> moved = Agreed(engine, multiples);
   Cases cases;
   for (size_t i = 0; i < powers.size(); ++i) {
     v1::Operation operation = operations[i];
@@ -70,9 +72,9 @@ void ExpectSoundPairings(const Server& server, const SuiteVectors& suite,
         EncodedPoint(BytesOf(moved[i]));
     cases.push_back(Answers("bilinear", operation, BytesOf(powers[i])));
   }
-  ExpectInBatch(server, cases);
+  ExpectInBatch(engine, cases);
   // A lone pairing may take another path.
-  ExpectAlone(server, {Answers("alone", operations[0], BytesOf(powers[0]))},
+  ExpectAlone(engine, {Answers("alone", operations[0], BytesOf(powers[0]))},
               Hits::kAny);
 }
 
@@ -96,7 +98,7 @@ TEST_P(FaultTest, CarryChainsInCoordinates) {
       }
       operations.push_back(form.Echo(point));
     }
-    const std::vector<v1::Result> results = Agreed(server(), operations);
+    const std::vector<v1::Result> results = Agreed(engine(), operations);
     for (size_t i = 0; i < results.size(); ++i) {
       if (results[i].has_error()) continue;
       const v1::Point& sent = operations[i].multiply().terms(0).point();
@@ -113,7 +115,7 @@ TEST_P(FaultTest, CarryChainsInCoordinates) {
     }
   }
   ASSERT_EQ(!members.empty(), HasSmallCofactor(vectors_));
-  if (!members.empty()) ExpectSoundPairings(server(), vectors_, members);
+  if (!members.empty()) ExpectSoundPairings(engine(), vectors_, members);
 }
 
 TEST_P(FaultTest, CarryChainsInScalars) {
@@ -125,7 +127,7 @@ TEST_P(FaultTest, CarryChainsInScalars) {
   // each pair has no pattern. G has a table, and B has none.
   const auto test = [&](const Form& form, auto times) {
     const std::string a = r.Reduce(vectors_.pair.front().value.t2);
-    const std::string base = BytesOf(server().Alone(form.Multiple(a)));
+    const std::string base = BytesOf(engine().Alone(form.Multiple(a)));
     std::vector<v1::Operation> operations;
     for (const std::string& k : scalars) {
       operations.insert(
@@ -133,7 +135,7 @@ TEST_P(FaultTest, CarryChainsInScalars) {
           {form.Multiple(k), times(base, r.Multiply(k, r.Invert(a))),
            times(base, k), form.Multiple(r.Multiply(k, a))});
     }
-    const std::vector<v1::Result> results = Agreed(server(), operations);
+    const std::vector<v1::Result> results = Agreed(engine(), operations);
     for (size_t i = 0; i < results.size(); i += 2) {
       EXPECT_EQ(BytesOf(results[i]), BytesOf(results[i + 1]))
           << operations[i].ShortDebugString();
@@ -178,7 +180,7 @@ TEST_P(PrimeFaultTest, CarryChainsAgainstOpenssl) {
                               form.FromCoordinates(curve.Multiply(xy, k))));
     }
   }
-  ExpectInBatch(server(), cases);
+  ExpectInBatch(engine(), cases);
 }
 
 Strings PrimeSuites() {

@@ -1,6 +1,7 @@
 #include "tests/faults/fixture.h"
 
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,13 +10,19 @@
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "tests/e2e/cases.h"
 #include "tests/e2e/harness.h"
+#include "tests/e2e/local_engine.h"
 #include "tests/faults/form.h"
 #include "tests/support/vectors.h"
 
 namespace pairingd::test {
 
+const LocalEngine& FaultTest::engine() const {
+  if (!engine_) engine_ = std::make_unique<LocalEngine>(GetParam());
+  return *engine_;
+}
+
 std::string FaultTest::Sample(const Form& form, int k) const {
-  return BytesOf(server().Alone(form.Multiple(std::string(1, k))));
+  return BytesOf(engine().Alone(form.Multiple(std::string(1, k))));
 }
 
 void FaultTest::ExpectRefused(const Form& form,
@@ -51,8 +58,8 @@ void FaultTest::ExpectRefused(const Form& form,
     cases.insert(cases.end(), {bad, Cached(FixedBoth(bad))});
     if (i % 3 == 0) cases.push_back(good);
   }
-  ExpectInBatch(server(), cases);
-  ExpectInBatch(server(), cases);
+  ExpectInBatch(engine(), cases);
+  ExpectInBatch(engine(), cases);
 }
 
 INSTANTIATE_TEST_SUITE_P(, FaultTest,

@@ -3,12 +3,14 @@
 #ifndef PAIRINGD_TESTS_FAULTS_FIXTURE_H_
 #define PAIRINGD_TESTS_FAULTS_FIXTURE_H_
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "tests/e2e/harness.h"
+#include "tests/e2e/local_engine.h"
 #include "tests/faults/base_field.h"
 #include "tests/faults/form.h"
 #include "tests/support/vectors.h"
@@ -17,7 +19,10 @@ namespace pairingd::test {
 
 class FaultTest : public SuiteTest {
  protected:
-  // [k] times the generator, as the server writes it: a good string to spoil.
+  // It is made at first use, after SetUp has checked that the kernel runs here.
+  const LocalEngine& engine() const;
+
+  // [k] times the generator, as the engine writes it: a good string to spoil.
   std::string Sample(const Form& form, int k = 2) const;
 
   // Sees each string refused, both as it is and as a fixed, cached operand, in
@@ -37,6 +42,8 @@ class FaultTest : public SuiteTest {
   void ExpectRefused(const Form& form,
                      const std::vector<v1::Operation>& operations,
                      std::string_view reason) const;
+
+  mutable std::unique_ptr<const LocalEngine> engine_;
 };
 
 }  // namespace pairingd::test

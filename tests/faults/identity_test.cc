@@ -14,6 +14,7 @@
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "tests/e2e/cases.h"
 #include "tests/e2e/formats.h"
+#include "tests/e2e/local_engine.h"
 #include "tests/faults/fixture.h"
 #include "tests/faults/form.h"
 #include "tests/support/vectors.h"
@@ -115,11 +116,11 @@ TEST_P(FaultTest, IdentityAnywhereInAProduct) {
                   Compares(vectors_, {one, one}, {}, true)});
   }
   // A lone product is spread over the lanes, and a fixed point gains lines.
-  ExpectAlone(server(), cases, Hits::kAny);
+  ExpectAlone(engine(), cases, Hits::kAny);
   for (Mode* const mode : {FixedG1, FixedG2, Cached}) {
-    ExpectInBatch(server(), In(mode, cases));
+    ExpectInBatch(engine(), In(mode, cases));
   }
-  ExpectInBatch(server(), In(Cached, refusals));
+  ExpectInBatch(engine(), In(Cached, refusals));
 }
 
 TEST_P(FaultTest, IdentityEverywhereInALongProduct) {
@@ -132,7 +133,7 @@ TEST_P(FaultTest, IdentityEverywhereInALongProduct) {
   const Case c = Answers(
       "long", form.Product(Everywhere(Everywhere(factors, ones[0]), ones[1])),
       known[1].value.t2);
-  ExpectAlone(server(), {c, FixedG2(c)}, Hits::kAny);
+  ExpectAlone(engine(), {c, FixedG2(c)}, Hits::kAny);
 }
 
 TEST_P(FaultTest, IdentityAnywhereInASum) {
@@ -155,18 +156,19 @@ TEST_P(FaultTest, IdentityAnywhereInASum) {
       cases.push_back(
           Answers("everywhere", form.Sum(Everywhere(terms, zero)), sum));
     }
-    ExpectInBatch(server(), cases);
-    ExpectInBatch(server(), In(FixedBoth, cases));
+    ExpectInBatch(engine(), cases);
+    ExpectInBatch(engine(), In(FixedBoth, cases));
   }
 }
 
 // Sends `special` first, in the middle and last among `others`.
-void ExpectBeside(const Server& server, const Case& special, Cases others) {
+void ExpectBeside(const LocalEngine& engine, const Case& special,
+                  Cases others) {
   for (size_t i = 0; others.size() < kMany - 1; ++i) {
     others.push_back(others.at(i));
   }
   for (const size_t i : {size_t{0}, kMany / 2, others.size()}) {
-    ExpectInBatch(server, In(Cold, Inserted(others, i, special)));
+    ExpectInBatch(engine, In(Cold, Inserted(others, i, special)));
   }
 }
 
@@ -176,7 +178,7 @@ TEST_P(FaultTest, OneBesideOtherProducts) {
   const PointForm g1(vectors_, v1::GROUP_G1, {});
   PairVector opposite = known[1];
   opposite.g1 = BytesOf(
-      server().Alone(g1.Sum({Negated(MakeTerm(EncodedPoint(opposite.g1)))})));
+      engine().Alone(g1.Sum({Negated(MakeTerm(EncodedPoint(opposite.g1)))})));
   // FULL is the form that divides on the way out.
   const ValueForm form(vectors_, v1::ENCODING_FULL);
   Cases others;
@@ -185,12 +187,12 @@ TEST_P(FaultTest, OneBesideOtherProducts) {
         return Answers("neighbour", form.Product({FactorOf(vector)}),
                        vector.value.full);
       });
-  // The last two are 1 only after the final power.
+  // The last two are 1 only after the final exponentiation.
   for (const Factors& one :
        {Factors{Ones(vectors_).front()}, Factors{factor, Inverted(factor)},
         Factors{factor, FactorOf(opposite)}}) {
     ExpectBeside(
-        server(),
+        engine(),
         Answers("one", form.Product(one), IdentityValue(vectors_).full),
         others);
   }
@@ -215,7 +217,7 @@ TEST_P(FaultTest, OneBesideOtherPowers) {
             vectors_, is_one ? IdentityValue(vectors_) : known.value,
             encoding));
       }
-      ExpectAlone(server(), {{"blind", Lenient(request), expected}},
+      ExpectAlone(engine(), {{"blind", Lenient(request), expected}},
                   Hits::kAny);
     }
   }
@@ -236,7 +238,7 @@ TEST_P(FaultTest, InfinityBesideOtherSums) {
          {form.Sum({MakeTerm(point, vectors_.order)}),
           form.Sum(
               {multiple, Negated(MakeTerm(EncodedPoint(known.result)))})}) {
-      ExpectBeside(server(),
+      ExpectBeside(engine(),
                    Answers("zero", zero, IdentityPoint(vectors_, group)),
                    others);
     }

@@ -33,7 +33,7 @@ TEST_P(FaultTest, UnreducedCoordinates) {
       const std::string good = Sample(form, k);
       // The cache holds the element when its alias arrives.
       const Case cached = Cached(FixedBoth(Answers("", form.Echo(good), good)));
-      ExpectInBatch(server(), {cached});
+      ExpectInBatch(engine(), {cached});
       for (size_t i = 0; i < form.Count(good); ++i) {
         if (done[i]) continue;
         for (const std::string& alias : field_.Aliases(form.Get(good, i))) {
@@ -63,7 +63,7 @@ TEST_P(FaultTest, EveryFlagOnAFinitePoint) {
     }
     if (form.compressed()) {
       const v1::Term term = client::MakeTerm(client::EncodedPoint(good));
-      ExpectInBatch(server(), {Answers("the other sign",
+      ExpectInBatch(engine(), {Answers("the other sign",
                                        form.Sum({client::Negated(term)}),
                                        points.front())});
       // tz2-103 has a second flag, which picks the point's image under the

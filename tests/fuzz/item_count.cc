@@ -20,30 +20,30 @@ namespace {
 
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
-using server::Census;
+using server::ItemCount;
 
-void AddParsed(const Message& message, Census& census) {
+void AddParsed(const Message& message, ItemCount& counted) {
   const google::protobuf::Reflection& reflection = *message.GetReflection();
-  census.fields += reflection.GetUnknownFields(message).field_count();
+  counted.fields += reflection.GetUnknownFields(message).field_count();
   std::vector<const FieldDescriptor*> fields;
   reflection.ListFields(message, &fields);
   for (const FieldDescriptor* field : fields) {
     const bool repeated = field->is_repeated();
     const int count = repeated ? reflection.FieldSize(message, field) : 1;
-    census.fields += count;
-    if (repeated) census.items += count;
+    counted.fields += count;
+    if (repeated) counted.items += count;
     for (int i = 0; field->message_type() != nullptr && i < count; ++i) {
       AddParsed(repeated ? reflection.GetRepeatedMessage(message, field, i)
                          : reflection.GetMessage(message, field),
-                census);
+                counted);
     }
   }
 }
 
-Census OfParsed(const Message& message) {
-  Census census;
-  AddParsed(message, census);
-  return census;
+ItemCount OfParsed(const Message& message) {
+  ItemCount counted;
+  AddParsed(message, counted);
+  return counted;
 }
 
 }  // namespace
@@ -56,8 +56,7 @@ bool Run(std::string_view input) {
   if (input.empty()) return false;
   const google::protobuf::Descriptor& type = *MethodOf(input[0]).input_type();
   const std::string_view bytes = input.substr(1);
-  const server::CensusTaker taker(type);
-  const std::optional<Census> raw = taker.Count(bytes);
+  const std::optional<ItemCount> raw = server::CountItems(type, bytes);
 
   // What a parse builds before it fails takes memory too.
   const auto message = NewMessage(type);
@@ -70,7 +69,8 @@ bool Run(std::string_view input) {
   if (!parsed) return false;
 
   message->DiscardUnknownFields();
-  const std::optional<Census> exact = taker.Count(message->SerializeAsString());
+  const std::optional<ItemCount> exact =
+      server::CountItems(type, message->SerializeAsString());
   ABSL_CHECK(exact.has_value());
   ABSL_CHECK_EQ(exact->items, OfParsed(*message).items);
   ABSL_CHECK_EQ(exact->fields, OfParsed(*message).fields);

@@ -1,8 +1,9 @@
 // Whole requests, from their bytes to those of their answers: limits, parsing,
-// the planner, the cache, the scheduler and the suites. The fastest kernel with
+// the engine and the suites. The fastest kernel with
 // a small cache must answer as the portable kernel does with none.
 
 #include <cstddef>
+#include <functional>
 #include <future>
 #include <memory>
 #include <string>
@@ -18,11 +19,8 @@
 #include "google/protobuf/message.h"
 #include "grpcpp/support/byte_buffer.h"
 #include "grpcpp/support/slice.h"
-#include "server/engine/cache/cache.h"
-#include "server/engine/catalog.h"
+#include "server/engine/engine.h"
 #include "server/engine/error.h"
-#include "server/engine/planner.h"
-#include "server/engine/scheduler/scheduler.h"
 #include "server/metrics/metrics.h"
 #include "server/rpc/admission/admission.h"
 #include "server/rpc/exchange.h"
@@ -74,12 +72,12 @@ std::vector<core::SuiteInfo> Infos() {
 class Server {
  public:
   Server(core::Kernel kernel, size_t cache_bytes)
-      : cache_(cache_bytes),
-        catalog_(
-            {.suites = suites_, .kernel = kernel, .allow_broken_suites = true},
-            scheduler_) {
-    for (const core::SuiteInfo& suite : suites_) metrics_.AddSuite(suite.name);
-  }
+      : engine_({.catalog = {.suites = suites_,
+                             .kernel = kernel,
+                             .allow_broken_suites = true,
+                             .observe = std::bind_front(
+                                 &server::Metrics::AddStep, &metrics_)},
+                 .cache_bytes = cache_bytes}) {}
 
   Answer Ask(const MethodDescriptor& method, std::string_view bytes) {
     Answer answer = Exchange(method, bytes);
@@ -121,14 +119,11 @@ class Server {
   }
 
   const std::vector<core::SuiteInfo> suites_ = Infos();
-  server::Cache cache_;
   server::Admission admission_{server::Admission::Options()};
   server::Metrics metrics_{server::Metrics::Options()};
-  server::Scheduler scheduler_{1};
-  server::Catalog catalog_;
-  server::Planner planner_{catalog_, scheduler_, cache_};
+  server::Engine engine_;
   server::Backend backend_{.limits = kLimits,
-                           .planner = planner_,
+                           .engine = engine_,
                            .admission = admission_,
                            .metrics = metrics_};
 };

@@ -3,13 +3,13 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <tuple>
 #include <utility>
 #include <vector>
 
 #include "core/suite/suite.h"
+#include "server/base/mutex.h"
 #include "server/engine/cache/key.h"
 
 namespace pairingd::server {
@@ -20,7 +20,7 @@ Cache::Cache(size_t capacity_bytes, size_t slack_bytes)
       ceiling_(capacity_bytes + slack_bytes) {}
 
 Cache::Found Cache::Find(const CacheKey& key, Kind kind) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   std::shared_ptr<Entry>& slot = entries_[key];
   if (slot == nullptr) {
     ++LookupsOf(kind).misses;
@@ -41,7 +41,7 @@ Cache::Found Cache::Find(const CacheKey& key, Kind kind) {
 void Cache::Publish(Entry& entry, std::optional<Content> content) {
   std::vector<std::function<void()>> waiters;
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     entry.content_ = std::move(content);
     entry.settled_ = true;
     waiters.swap(entry.waiters_);
@@ -63,64 +63,66 @@ void Cache::Publish(Entry& entry, std::optional<Content> content) {
 }
 
 bool Cache::Wait(Entry& entry, std::function<void()> settled) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (entry.settled_) return false;
   entry.waiters_.push_back(std::move(settled));
   return true;
 }
 
-template <typename Aid>
-Cache::Advice<Aid> Cache::Use(Entry& entry, size_t uses, size_t payoff,
-                              size_t aid_bytes) {
-  const std::lock_guard lock(mutex_);
-  auto& slot = std::get<Slot<Aid>>(entry.aids_);
-  if (slot.aid != nullptr) return {.aid = slot.aid};
+template <typename T>
+Cache::Precomputation<T> Cache::Use(Entry& entry, size_t uses, size_t payoff,
+                                    size_t bytes) {
+  const MutexLock lock(mutex_);
+  auto& slot = std::get<Slot<T>>(entry.slots_);
+  if (slot.ready != nullptr) return {.ready = slot.ready};
   slot.uses += uses;
   if (slot.building || slot.uses < payoff || entry.segment_ == nullptr ||
-      entry.bytes_ + aid_bytes > capacity_ - protected_capacity_) {
+      entry.bytes_ + bytes > capacity_ - protected_capacity_) {
     return {};
   }
-  Advice<Aid> advice = {.blank = ReserveAid<Aid>(aid_bytes)};
-  slot.building = advice.blank != nullptr;
-  return advice;
+  Precomputation<T> found = {.to_build = Reserve<T>(bytes)};
+  slot.building = found.to_build != nullptr;
+  return found;
 }
 
-template <typename Aid>
-std::shared_ptr<Aid> Cache::NewAid(size_t bytes) {
-  const std::lock_guard lock(mutex_);
-  return ReserveAid<Aid>(bytes);
+template <typename T>
+std::shared_ptr<T> Cache::Allocate(size_t bytes) {
+  const MutexLock lock(mutex_);
+  return Reserve<T>(bytes);
 }
 
-template <typename Aid>
-std::shared_ptr<Aid> Cache::ReserveAid(size_t bytes) {
-  if (element_bytes_ + aid_bytes_ + bytes > ceiling_) return nullptr;
-  aid_bytes_ += bytes;
-  return std::shared_ptr<Aid>(new Aid, [this, bytes](const Aid* aid) {
-    delete aid;
-    aid_bytes_ -= bytes;
+template <typename T>
+std::shared_ptr<T> Cache::Reserve(size_t bytes) {
+  if (element_bytes_ + precomputed_bytes_ + bytes > ceiling_) return nullptr;
+  precomputed_bytes_ += bytes;
+  return std::shared_ptr<T>(new T, [this, bytes](const T* unused) {
+    delete unused;
+    precomputed_bytes_ -= bytes;
   });
 }
 
-template <typename Aid>
-void Cache::Attach(Entry& entry, std::shared_ptr<const Aid> aid) {
-  const std::lock_guard lock(mutex_);
-  auto& slot = std::get<Slot<Aid>>(entry.aids_);
+template <typename T>
+void Cache::Attach(Entry& entry, std::shared_ptr<const T> built) {
+  const MutexLock lock(mutex_);
+  auto& slot = std::get<Slot<T>>(entry.slots_);
   slot.building = false;
   if (entry.segment_ == nullptr) return;
-  slot.aid = std::move(aid);
+  slot.ready = std::move(built);
   Recharge(entry);
   MoveToFront(entry, *entry.segment_);
   Shrink();
 }
 
-template Cache::Advice<core::Table> Cache::Use(Entry&, size_t, size_t, size_t);
-template Cache::Advice<core::Lines> Cache::Use(Entry&, size_t, size_t, size_t);
-template std::shared_ptr<core::Table> Cache::NewAid(size_t);
+template Cache::Precomputation<core::Table> Cache::Use(Entry&, size_t, size_t,
+                                                       size_t);
+template Cache::Precomputation<core::Lines> Cache::Use(Entry&, size_t, size_t,
+                                                       size_t);
+template std::shared_ptr<core::Table> Cache::Allocate(size_t);
 template void Cache::Attach(Entry&, std::shared_ptr<const core::Table>);
 template void Cache::Attach(Entry&, std::shared_ptr<const core::Lines>);
 
 CacheStats Cache::stats() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   CacheStats stats = stats_;
   stats.entries = probation_.entries.size() + protected_.entries.size();
   stats.bytes = probation_.bytes + protected_.bytes;
@@ -141,7 +143,7 @@ void Cache::MoveToFront(Entry& entry, Segment& segment) {
 }
 
 void Cache::Recharge(Entry& entry) {
-  const auto& [table, lines] = entry.aids_;
+  const auto& [table, lines] = entry.slots_;
   entry.segment_->bytes -= entry.bytes_;
   entry.bytes_ = entry.element_bytes() + table.bytes() + lines.bytes();
   entry.segment_->bytes += entry.bytes_;
@@ -150,15 +152,16 @@ void Cache::Recharge(Entry& entry) {
 void Cache::Shrink() {
   while (protected_.bytes > protected_capacity_) {
     Entry& entry = *protected_.entries.back();
-    auto& [table, lines] = entry.aids_;
+    auto& [table, lines] = entry.slots_;
     table = {.building = table.building};
     lines = {.building = lines.building};
     Recharge(entry);
     MoveToFront(entry, probation_);
   }
-  // Only a new entry, which is on probation, can break the ceiling.
+  // Probation cannot run empty here: Reserve respects the ceiling, so only a
+  // new entry can have exceeded it, and new entries are on probation.
   while (probation_.bytes + protected_.bytes > capacity_ ||
-         element_bytes_ + aid_bytes_ > ceiling_) {
+         element_bytes_ + precomputed_bytes_ > ceiling_) {
     Entry& entry = *probation_.entries.back();
     probation_.entries.pop_back();
     probation_.bytes -= entry.bytes_;

@@ -5,11 +5,14 @@
 //   else if (cache.Wait(*entry, callback)) ...suspend until the callback...
 //   if (entry->content()) ...
 //
+// An entry that is used often gains *precomputations*: a core::Table for scalar
+// multiplication, and core::Lines for the Miller loop.
+//
 // Eviction is segmented LRU. An entry starts on probation, and a hit moves it
 // to the protected segment, so keys that are used once displace only each
-// other. An entry that is pushed out of the protected segment gives up its
-// table and lines, which are large and cheap, and keeps its element, which is
-// small and dear. Thread-safe.
+// other. An entry that is pushed out of the protected segment loses its
+// precomputations, which are large and quick to rebuild, but keeps its element.
+// All methods are thread-safe.
 
 #ifndef PAIRINGD_SERVER_ENGINE_CACHE_CACHE_H_
 #define PAIRINGD_SERVER_ENGINE_CACHE_CACHE_H_
@@ -20,13 +23,14 @@
 #include <functional>
 #include <list>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <tuple>
 #include <unordered_map>
 #include <vector>
 
+#include "absl/base/thread_annotations.h"
 #include "core/suite/suite.h"
+#include "server/base/mutex.h"
 #include "server/engine/cache/key.h"
 
 namespace pairingd::server {
@@ -54,7 +58,8 @@ class Cache {
 
   struct Content {
     core::Element element;
-    // Of a pairing: whether its point in that group was the identity.
+    // For a pairing, whether each point was the identity. A hit must refuse
+    // what a miss would have refused.
     bool g1_is_identity = false;
     bool g2_is_identity = false;
   };
@@ -66,47 +71,48 @@ class Cache {
     bool is_new;
   };
 
-  // An aid is a core::Table or core::Lines.
-  template <typename Aid>
-  struct Advice {
-    std::shared_ptr<const Aid> aid;
-    // Set if there is none and one would pay: the caller must fill this in,
-    // and Attach.
-    std::shared_ptr<Aid> blank;
+  // In these templates, T is core::Table or core::Lines.
+  template <typename T>
+  struct Precomputation {
+    // Set if the entry has one.
+    std::shared_ptr<const T> ready;
+    // Set if it is time to build one. The caller must fill it in, and Attach
+    // it.
+    std::shared_ptr<T> to_build;
   };
 
-  // The bytes that an entry is charged besides its element and aids.
+  // The bytes that an entry is charged besides its element and precomputations.
   static constexpr size_t kEntryOverhead = 384;
 
-  // An aid that is being built, or has outlived its eviction, is memory too. So
-  // the entries and all aids that exist stay within `capacity_bytes` plus
-  // `slack_bytes`.
+  // The entries stay within `capacity_bytes`. Precomputations that are being
+  // built, or are still in use after their eviction, may add `slack_bytes`.
   explicit Cache(size_t capacity_bytes, size_t slack_bytes = 16 << 20);
 
+  // Returns the entry of that key, adding an unsettled one on a miss.
   Found Find(const CacheKey& key, Kind kind);
 
   // Settles a new entry. Without content, the entry is forgotten, and those who
-  // waited for it must fend for themselves.
+  // waited for it must compute the element themselves.
   void Publish(Entry& entry, std::optional<Content> content);
 
   // Returns false if the entry is settled. Otherwise Publish will call
-  // `settled`, on its own thread.
+  // `settled`, on the publisher's thread.
   bool Wait(Entry& entry, std::function<void()> settled);
 
-  // Counts `uses` that an aid of `aid_bytes` would make cheaper. Once there
-  // have been `payoff`, one caller is told to build it, unless the entry would
-  // then outgrow a fifth of the cache, or NewAid has no room.
-  template <typename Aid>
-  Advice<Aid> Use(Entry& entry, size_t uses, size_t payoff, size_t aid_bytes);
+  // Counts `uses` of the entry that a T of `bytes` would make cheaper. Once
+  // there have been `payoff` uses, one caller is told to build it, unless the
+  // entry would then outgrow a fifth of the cache, or there is no room.
+  template <typename T>
+  Precomputation<T> Use(Entry& entry, size_t uses, size_t payoff, size_t bytes);
 
-  // An empty aid, or null if there is no room for its `bytes`. It must not
-  // outlive the cache.
-  template <typename Aid>
-  std::shared_ptr<Aid> NewAid(size_t bytes);
+  // Returns an empty T that belongs to no entry, or null if there is no room
+  // for its `bytes`. It must not outlive the cache.
+  template <typename T>
+  std::shared_ptr<T> Allocate(size_t bytes);
 
-  // Ends the building of an aid; with null, unsuccessfully.
-  template <typename Aid>
-  void Attach(Entry& entry, std::shared_ptr<const Aid> aid);
+  // Stores what Use asked for. Null means that it was not built after all.
+  template <typename T>
+  void Attach(Entry& entry, std::shared_ptr<const T> built);
 
   CacheStats stats() const;
 
@@ -117,11 +123,11 @@ class Cache {
     size_t bytes = 0;
   };
 
-  template <typename Aid>
+  template <typename T>
   struct Slot {
-    size_t bytes() const { return aid ? aid->bytes() : 0; }
+    size_t bytes() const { return ready ? ready->bytes() : 0; }
 
-    std::shared_ptr<const Aid> aid;
+    std::shared_ptr<const T> ready;
     size_t uses = 0;
     bool building = false;
   };
@@ -130,27 +136,33 @@ class Cache {
     size_t operator()(const CacheKey& key) const noexcept { return key[0]; }
   };
 
-  // These need `mutex_`.
-  template <typename Aid>
-  std::shared_ptr<Aid> ReserveAid(size_t bytes);
-  CacheStats::Lookups& LookupsOf(Kind kind);
-  void MoveToFront(Entry& entry, Segment& segment);
-  void Recharge(Entry& entry);
-  void Shrink();
+  template <typename T>
+  std::shared_ptr<T> Reserve(size_t bytes)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  CacheStats::Lookups& LookupsOf(Kind kind)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void MoveToFront(Entry& entry, Segment& segment)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // Updates what the entry counts against its segment.
+  void Recharge(Entry& entry) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // Demotes and evicts entries until every bound holds.
+  void Shrink() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const size_t capacity_;
   const size_t protected_capacity_;
   const size_t ceiling_;
-  // Of all aids that exist, kept or not.
-  std::atomic<size_t> aid_bytes_ = 0;
+  // The size of all precomputations that exist, whether or not an entry has
+  // them.
+  std::atomic<size_t> precomputed_bytes_ = 0;
 
-  mutable std::mutex mutex_;
-  std::unordered_map<CacheKey, std::shared_ptr<Entry>, KeyHash> entries_;
-  Segment probation_;
-  Segment protected_;
-  // Of the resident entries, without their aids.
-  size_t element_bytes_ = 0;
-  CacheStats stats_;
+  mutable Mutex mutex_;
+  std::unordered_map<CacheKey, std::shared_ptr<Entry>, KeyHash> entries_
+      ABSL_GUARDED_BY(mutex_);
+  Segment probation_ ABSL_GUARDED_BY(mutex_);
+  Segment protected_ ABSL_GUARDED_BY(mutex_);
+  // The size of the resident entries, without their precomputations.
+  size_t element_bytes_ ABSL_GUARDED_BY(mutex_) = 0;
+  CacheStats stats_ ABSL_GUARDED_BY(mutex_);
 };
 
 class Cache::Entry {
@@ -176,7 +188,7 @@ class Cache::Entry {
   // Look-ups that came before it was settled.
   uint64_t early_lookups_ = 0;
   std::vector<std::function<void()>> waiters_;
-  std::tuple<Slot<core::Table>, Slot<core::Lines>> aids_;
+  std::tuple<Slot<core::Table>, Slot<core::Lines>> slots_;
   // Null unless it is resident.
   Segment* segment_ = nullptr;
   std::list<Entry*>::iterator position_;

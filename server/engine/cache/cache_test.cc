@@ -32,7 +32,7 @@ std::shared_ptr<const Table> MakeTable() {
   return table;
 }
 
-// Looks a value up as the planner does, and computes it on a miss.
+// Looks a value up as the evaluator does, and computes it on a miss.
 Cache::Found Get(Cache& cache, uint32_t id) {
   Cache::Found found = cache.Find(Key(id), kValue);
   if (found.is_new) {
@@ -45,7 +45,8 @@ Cache::Found Get(Cache& cache, uint32_t id) {
   return found;
 }
 
-Cache::Advice<Table> Use(Cache& cache, const Cache::Found& found, size_t uses) {
+Cache::Precomputation<Table> Use(Cache& cache, const Cache::Found& found,
+                                 size_t uses) {
   return cache.Use<Table>(*found.entry, uses, /*payoff=*/10, kTableBytes);
 }
 
@@ -121,22 +122,22 @@ TEST(CacheTest, NewHotKeysDisplaceOldOnes) {
 TEST(CacheTest, OneCallerBuildsATableOnceItPays) {
   Cache cache(100 * kEntryBytes);
   const Cache::Found found = Get(cache, 1);
-  EXPECT_FALSE(Use(cache, found, 9).blank);
-  EXPECT_TRUE(Use(cache, found, 1).blank);
-  EXPECT_FALSE(Use(cache, found, 1).blank);
+  EXPECT_FALSE(Use(cache, found, 9).to_build);
+  EXPECT_TRUE(Use(cache, found, 1).to_build);
+  EXPECT_FALSE(Use(cache, found, 1).to_build);
   // The builder gives up, and the next takes over.
   cache.Attach<Table>(*found.entry, nullptr);
-  EXPECT_TRUE(Use(cache, found, 1).blank);
+  EXPECT_TRUE(Use(cache, found, 1).to_build);
   const auto table = MakeTable();
   cache.Attach(*found.entry, table);
-  EXPECT_EQ(Use(cache, found, 1).aid, table);
-  EXPECT_EQ(cache.Use<core::Lines>(*found.entry, 1, 10, 8).aid, nullptr);
+  EXPECT_EQ(Use(cache, found, 1).ready, table);
+  EXPECT_EQ(cache.Use<core::Lines>(*found.entry, 1, 10, 8).ready, nullptr);
   EXPECT_EQ(cache.stats().bytes, kEntryBytes + kTableBytes);
 }
 
 TEST(CacheTest, NoTableIsBuiltThatCouldNotBeKept) {
   Cache cache(4 * kTableBytes);
-  EXPECT_FALSE(Use(cache, Get(cache, 1), 1000).blank);
+  EXPECT_FALSE(Use(cache, Get(cache, 1), 1000).to_build);
 }
 
 TEST(CacheTest, TablesInUseCountAfterTheirEviction) {
@@ -144,7 +145,7 @@ TEST(CacheTest, TablesInUseCountAfterTheirEviction) {
   std::vector<std::shared_ptr<Table>> in_use;
   for (int id = 0; id < 100; ++id) {
     const Cache::Found found = Get(cache, id);
-    const std::shared_ptr<Table> table = Use(cache, found, 10).blank;
+    const std::shared_ptr<Table> table = Use(cache, found, 10).to_build;
     if (table == nullptr) continue;
     *table = *MakeTable();
     cache.Attach<Table>(*found.entry, table);
@@ -154,9 +155,9 @@ TEST(CacheTest, TablesInUseCountAfterTheirEviction) {
   EXPECT_GE(in_use.size(), 10);
   EXPECT_LE(in_use.size() * kTableBytes + cache.stats().entries * kEntryBytes,
             12 * kTableBytes);
-  EXPECT_FALSE(cache.NewAid<Table>(kTableBytes));
+  EXPECT_FALSE(cache.Allocate<Table>(kTableBytes));
   in_use.clear();
-  EXPECT_TRUE(Use(cache, Get(cache, 99), 1).blank);
+  EXPECT_TRUE(Use(cache, Get(cache, 99), 1).to_build);
 }
 
 TEST(CacheTest, TablesGoBeforeValues) {
@@ -166,8 +167,8 @@ TEST(CacheTest, TablesGoBeforeValues) {
     cache.Attach(*Get(cache, id).entry, MakeTable());
   }
   EXPECT_EQ(cache.stats().entries, 15);
-  EXPECT_NE(Use(cache, Get(cache, 14), 1).aid, nullptr);
-  EXPECT_EQ(Use(cache, Get(cache, 0), 1).aid, nullptr);
+  EXPECT_NE(Use(cache, Get(cache, 14), 1).ready, nullptr);
+  EXPECT_EQ(Use(cache, Get(cache, 0), 1).ready, nullptr);
 }
 
 TEST(CacheTest, ConcurrentMissesComputeOnce) {
@@ -193,7 +194,8 @@ TEST(CacheTest, StaysRightAndWithinItsBudgetUnderContention) {
       const Cache::Found found = Get(cache, id);
       ASSERT_EQ(found.entry->content().value_or(ContentOf(-1)).element.words[0],
                 id);
-      if (Use(cache, found, 4).blank) cache.Attach(*found.entry, MakeTable());
+      if (Use(cache, found, 4).to_build)
+        cache.Attach(*found.entry, MakeTable());
       ASSERT_LE(cache.stats().bytes, 50 * kEntryBytes);
     }
   };

@@ -15,9 +15,8 @@ namespace pairingd::server {
 using CacheKey = std::array<uint64_t, 4>;
 
 // Computes HMAC-SHA-256 of a list of fields, under a secret that the process
-// draws at random. Strings are prefixed with their length, so lists of one
-// shape never run together, and no caller can aim at a bucket of the cache's
-// hash table.
+// draws at random, so no caller can aim at a bucket of the cache's hash table.
+// Strings are prefixed with their length, so that fields never run together.
 class KeyBuilder {
  public:
   KeyBuilder();

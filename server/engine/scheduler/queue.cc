@@ -12,34 +12,36 @@
 
 namespace pairingd::server {
 
-Queue::Queue(size_t rank, size_t lanes, Runner runner, BatchObserver observer)
+Queue::Queue(size_t rank, size_t lanes, Runner runner, BatchObserver observer,
+             TimeSource now)
     : rank_(rank),
       lanes_(lanes),
       runner_(std::move(runner)),
-      observer_(std::move(observer)) {}
+      observer_(std::move(observer)),
+      now_(std::move(now)) {}
 
 void Queue::Push(const Item& item) {
-  const auto [line, is_new] = lines_.try_emplace(item.flow->age());
-  if (is_new) turns_.emplace(item.turn, line);
-  line->second.push_back(item);
+  const auto [flow, is_new] = flows_.try_emplace(item.flow->age());
+  if (is_new) turns_.emplace(item.turn, flow);
+  flow->second.push_back(item);
   ++size_;
 }
 
-Queue::Lines::const_iterator Queue::NextLine(Order order) const {
-  const bool any_large = !lines_.begin()->second.front().flow->small();
-  return order == Order::kByAge && any_large ? lines_.begin()
+Queue::Flows::const_iterator Queue::NextFlow(Order order) const {
+  const bool any_large = !flows_.begin()->second.front().flow->small();
+  return order == Order::kByAge && any_large ? flows_.begin()
                                              : turns_.begin()->second;
 }
 
 void Queue::Pop(Order order) {
   const auto place = turns_.find(Next(order).turn);
-  const Lines::iterator line = place->second;
-  std::deque<Item>& items = line->second;
+  const Flows::iterator flow = place->second;
+  std::deque<Item>& items = flow->second;
   items.pop_front();
   --size_;
   if (items.empty()) {
     turns_.erase(place);
-    lines_.erase(line);
+    flows_.erase(flow);
   } else if (items.front().turn != place->first) {
     auto node = turns_.extract(place);
     node.key() = items.front().turn;
@@ -71,22 +73,23 @@ void Queue::Take(Order order, Duration budget, std::vector<Item>& batch,
 }
 
 void Queue::Run(std::span<Item> batch) {
-  // A set of lanes takes as long as its heaviest job, so like goes with like.
+  // A set of lanes takes as long as its heaviest job, so jobs of similar weight
+  // are put together.
   const auto heavier = std::ranges::greater();
   if (!std::ranges::is_sorted(batch, heavier, &Item::weight)) {
     std::ranges::sort(batch, heavier, &Item::weight);
   }
-  const Clock::time_point start = Clock::now();
+  const Clock::time_point start = now_();
   runner_(batch);
-  const Duration ran = Clock::now() - start;
+  const Duration ran = now_() - start;
 
   size_t lanes = 0;
   size_t weight = 0;
   for (; lanes < batch.size(); lanes += lanes_) {
     weight += lanes_ * batch[lanes].weight;
   }
-  // A kernel may have quicker code for a few jobs, which would make full lanes
-  // look cheap.
+  // A kernel may have quicker code for a nearly empty set of lanes. Learning
+  // from that would make full lanes look cheap.
   if (2 * batch.size() > lanes_ || !measured_cost()) Learn(ran, weight);
 
   if (observer_) {
@@ -98,8 +101,14 @@ void Queue::Run(std::span<Item> batch) {
   }
 }
 
-// A moving average. A batch in which the thread lost its processor looks slow,
-// so no sample counts for more than twice the average.
+void Queue::Calibrate(std::span<const Item> batch) {
+  const Clock::time_point start = now_();
+  runner_(batch);
+  if (batch.size() == lanes_) Learn(now_() - start, lanes_ * batch[0].weight);
+}
+
+// The cost is a moving average. A batch in which the thread lost its processor
+// looks slow, so no sample counts for more than twice the average.
 void Queue::Learn(Duration ran, size_t weight) {
   const Duration sample =
       std::max(ran / static_cast<int64_t>(weight), Duration(16));

@@ -1,5 +1,5 @@
 // The jobs that wait for one step of one suite, and the rule for cutting a
-// batch from them. Not thread-safe: the scheduler's mutex guards every queue.
+// batch from them. scheduler.h explains the terms.
 
 #ifndef PAIRINGD_SERVER_ENGINE_SCHEDULER_QUEUE_H_
 #define PAIRINGD_SERVER_ENGINE_SCHEDULER_QUEUE_H_
@@ -17,26 +17,28 @@
 #include <tuple>
 #include <vector>
 
+#include "server/base/clock.h"
 #include "server/engine/scheduler/task.h"
 
 namespace pairingd::server {
 
-using Clock = std::chrono::steady_clock;
-using Duration = std::chrono::nanoseconds;
+// Tells the time. Tests substitute a clock that they control.
+using TimeSource = std::function<Clock::time_point()>;
 
-// The most work in a batch, unless one set of lanes takes longer. It is also
-// what each request may have of a round.
+// The work that each request may have in one round. It is also the most work in
+// a batch, unless one set of lanes takes longer.
 inline constexpr Duration kQuantum = std::chrono::milliseconds(1);
 
-// The most work in a small request.
+// A request is small if its estimated work is at most this, and otherwise
+// large.
 inline constexpr Duration kSmallWork = 2 * kQuantum;
 
-// The first large request by age gets this many times the time that goes round
-// in turns.
+// The oldest large request gets this many units of time for each unit that is
+// shared out in rounds.
 inline constexpr int kOldestShare = 3;
 
-// A place in line. Rounds are served in order, and in each the oldest request
-// goes first.
+// When a job is due. Rounds are served in order, and within a round requests
+// are served in the order in which they started.
 struct Turn {
   auto operator<=>(const Turn&) const = default;
 
@@ -53,16 +55,19 @@ class Flow {
 
   const std::optional<Clock::time_point>& deadline() const { return deadline_; }
   bool small() const { return size_ != Size::kLarge; }
-  // The order by age: large requests that have a deadline, then the other large
-  // ones, then small ones; and within each, the oldest first.
+
+  // Sorts the "oldest" request first. Large requests precede small ones, then
+  // those with a deadline precede those without, and then earlier precede
+  // later.
   using Age = std::tuple<bool, bool, uint64_t>;
   Age age() const { return {small(), !deadline_, serial_}; }
+
   // The estimated time of its jobs that have started. Any thread may call this.
   Duration work_done() const {
     return work_done_.load(std::memory_order_relaxed);
   }
 
-  // Jobs that have not started are dropped. Any thread may call this.
+  // Drops the jobs that have not started. Any thread may call this.
   void Cancel() { cancelled_ = true; }
   bool cancelled() const { return cancelled_; }
 
@@ -72,48 +77,57 @@ class Flow {
   const std::optional<Clock::time_point> deadline_;
   std::atomic<Duration> work_done_{};
   std::atomic<bool> cancelled_ = false;
+  // How many requests started before this one.
   uint64_t serial_ = 0;
-  enum class Size { kLarge, kSmall, kSmallAndFirst } size_ = Size::kLarge;
-  // The start of this request's first round, plus the work that it has queued.
-  Duration clock_{};
+  enum class Size { kLarge, kSmall, kSmallWithPriority } size_ = Size::kLarge;
+  // As in fair queueing: each job that is queued advances this by its cost, and
+  // the next job is due in round `virtual_time_ / kQuantum`.
+  Duration virtual_time_{};
 };
 
 struct BatchReport {
   size_t jobs;
   // `jobs`, rounded up to whole sets of lanes.
   size_t lanes;
-  // How long the job that had waited longest had waited.
+  // The longest time that any of the jobs spent in the queue.
   Duration waited;
   Duration ran;
 };
 
 using BatchObserver = std::function<void(const BatchReport&)>;
 
+// The scheduler's mutex guards a queue, except where a method says otherwise.
 class Queue {
  public:
+  // A job in the queue.
   struct Item {
     Queue* queue;
     void* job;
-    // The job's work, in units that are this queue's own.
+    // The job's size, such as the number of pairs in a Miller loop.
     size_t weight;
     Flow* flow;
+    // Counted down once the job has run or been dropped.
     Latch* done;
     Turn turn;
+    // The estimated time that the job adds to a batch.
     Duration cost;
     Clock::time_point queued;
   };
 
   using Runner = std::function<void(std::span<const Item>)>;
 
-  // Between equal turns, the queue of lower `rank` is served first.
-  Queue(size_t rank, size_t lanes, Runner runner, BatchObserver observer);
-
+  // The order of service: by rounds, or the oldest large request first.
   enum class Order { kByTurn, kByAge };
 
+  // Between equal turns, the queue of lower `rank` is served first.
+  Queue(size_t rank, size_t lanes, Runner runner, BatchObserver observer,
+        TimeSource now);
+
   bool empty() const { return size_ == 0; }
-  // The job that is first in that order. Small requests go by turn in both.
+  // The first job in that order. If only small requests wait, both orders are
+  // by turn. The queue must not be empty.
   const Item& Next(Order order) const {
-    return NextLine(order)->second.front();
+    return NextFlow(order)->second.front();
   }
   void Push(const Item& item);
 
@@ -123,39 +137,42 @@ class Queue {
   void Take(Order order, Duration budget, std::vector<Item>& batch,
             std::vector<Item>& dropped);
 
-  // The rest is thread-safe.
+  // The remaining methods are thread-safe.
 
-  // Runs a batch, and learns from how long it took.
+  // Runs a batch, learns from how long it took, and tells the observer.
   void Run(std::span<Item> batch);
-
-  // Takes note that full lanes took `ran` over jobs of that `weight` in all.
-  void Learn(Duration ran, size_t weight);
+  // Runs jobs that were never queued, without telling the observer. If they are
+  // exactly one set of lanes, it learns from how long they took.
+  void Calibrate(std::span<const Item> batch);
 
   size_t rank() const { return rank_; }
   size_t lanes() const { return lanes_; }
-  // The time that one unit of weight adds to a batch with full lanes. Empty
-  // until it has learnt.
+  // The time that one unit of weight adds to a batch with full lanes. It is
+  // empty until a batch has been timed.
   std::optional<Duration> measured_cost() const;
   // The same, or else a guess that keeps the first batch to one set of lanes.
   Duration unit_cost() const;
 
  private:
   // Each request's jobs, in the order of their turns.
-  using Lines = std::map<Flow::Age, std::deque<Item>>;
+  using Flows = std::map<Flow::Age, std::deque<Item>>;
 
-  Lines::const_iterator NextLine(Order order) const;
+  Flows::const_iterator NextFlow(Order order) const;
   // Removes the job that Next gives.
   void Pop(Order order);
+  // Records that full lanes took `ran` for jobs of that total `weight`.
+  void Learn(Duration ran, size_t weight);
 
   const size_t rank_;
   const size_t lanes_;
   const Runner runner_;
   const BatchObserver observer_;
-  Lines lines_;
-  // By the turn of each line's first job.
-  std::map<Turn, Lines::iterator> turns_;
+  const TimeSource now_;
+  Flows flows_;
+  // The same requests, sorted by the turn of each one's first job.
+  std::map<Turn, Flows::iterator> turns_;
   size_t size_ = 0;
-  // Zero until it has learnt.
+  // Zero until a batch has been timed.
   std::atomic<Duration> measured_cost_{};
 };
 

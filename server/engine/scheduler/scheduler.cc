@@ -6,14 +6,16 @@
 #include <cstdint>
 #include <exception>
 #include <functional>
-#include <mutex>
 #include <span>
 #include <thread>
 #include <tuple>
 #include <utility>
 #include <vector>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/log/absl_check.h"
+#include "server/base/clock.h"
+#include "server/base/mutex.h"
 #include "server/engine/scheduler/queue.h"
 #include "server/engine/scheduler/task.h"
 
@@ -24,15 +26,15 @@ namespace {
 constexpr Duration kWorthSharing = kQuantum / 4;
 
 // Waking a worker on an idle processor takes a quarter of a lone pairing's
-// round trip. So while calls come this soon after each other, the last worker
-// that is awake stays so.
+// round trip. So while calls come this soon after each other, one worker polls
+// instead of sleeping.
 constexpr Duration kLinger = kQuantum / 2;
 
-// How many rounds a request may fall behind, while its jobs run or it waits for
-// the cache, and still make them up.
+// A request misses rounds while its jobs run or it waits for the cache. It may
+// make up this many of them.
 constexpr int64_t kMaxRoundsOwed = 4;
 
-// How much going first the small requests can save up, or owe.
+// The bound on the small requests' credit, and on their debt.
 constexpr Duration kMaxCredit = 8 * kQuantum;
 
 // The jobs that this worker's tasks have submitted since it last held the
@@ -65,17 +67,19 @@ Detached Call(std::function<void()> function) {
   co_return;
 }
 
-// The mutex is held for microseconds. A worker that slept on it would be gone
-// for longer, and might be woken on the processor of the one that held it.
-void Relock(std::unique_lock<std::mutex>& lock) {
-  if (lock.try_lock()) return;
+// Locks the mutex, spinning briefly before it sleeps. The mutex is only held
+// for microseconds. A worker that slept on it would be gone for longer, and
+// might be woken on the processor of the worker that held it.
+void Relock(Mutex& mutex) ABSL_EXCLUSIVE_LOCK_FUNCTION(mutex) {
+  if (mutex.try_lock()) return;
   const Clock::time_point limit = Clock::now() + kQuantum / 16;
   while (Clock::now() < limit) {
-    if (lock.try_lock()) return;
+    if (mutex.try_lock()) return;
   }
-  lock.lock();
+  mutex.lock();
 }
 
+// Resumes each task whose last job is among `items`.
 void Complete(std::vector<Queue::Item>& items) {
   for (const Queue::Item& item : items) {
     if (const auto task = item.done->CountDown()) task.resume();
@@ -85,7 +89,7 @@ void Complete(std::vector<Queue::Item>& items) {
 
 }  // namespace
 
-Scheduler::Scheduler(int workers) {
+Scheduler::Scheduler(int workers, TimeSource now) : now_(std::move(now)) {
   for (int i = 0; i < workers; ++i) workers_.emplace_back([this] { Work(); });
 }
 
@@ -93,24 +97,25 @@ void Scheduler::Start(Flow& flow, Task task, std::function<void()> done,
                       Duration work) {
   const Detached root = RunThen(std::move(task), std::move(done));
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     flow.serial_ = flows_started_++;
-    // Newcomers join the next round, or this one might never end.
-    flow.clock_ = (round_ + 1) * kQuantum;
+    // A new request joins the next round, or the current one might never end.
+    flow.virtual_time_ = (round_ + 1) * kQuantum;
     if (work <= kSmallWork) flow.size_ = Flow::Size::kSmall;
     if (work <= kSmallWork && credit_ > Duration()) {
-      flow.size_ = Flow::Size::kSmallAndFirst;
-      flow.clock_ = (round_ - kMaxRoundsOwed) * kQuantum;
+      // Dating it back puts its jobs ahead of the current round.
+      flow.size_ = Flow::Size::kSmallWithPriority;
+      flow.virtual_time_ = (round_ - kMaxRoundsOwed) * kQuantum;
     }
     ready_.push_back(root.handle);
-    // A worker takes all that is ready, so one is enough.
+    // A worker takes all ready tasks at once, so only the first must wake one.
     if (ready_.size() > 1) return;
   }
   wake_.notify_one();
 }
 
 void Scheduler::Resume(std::coroutine_handle<> task) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   ready_.push_back(task);
   if (ready_.size() == 1) wake_.notify_one();
 }
@@ -121,7 +126,7 @@ void Scheduler::Post(std::function<void()> function) {
 
 void Scheduler::Stop() {
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     stopping_ = true;
   }
   wake_.notify_all();
@@ -137,9 +142,9 @@ void Scheduler::Submit(const Queue::Item& item) {
 
 Queue* Scheduler::AddQueue(size_t lanes, Queue::Runner runner,
                            BatchObserver observer) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return &queues_.emplace_back(queues_.size(), lanes, std::move(runner),
-                               std::move(observer));
+                               std::move(observer), now_);
 }
 
 void Scheduler::Work() {
@@ -151,64 +156,69 @@ void Scheduler::Work() {
   // Whether work came within kLinger when this worker last had none.
   bool came_soon = false;
 
-  std::unique_lock lock(mutex_);
+  mutex_.lock();
   while (true) {
     Enqueue(submitted);
     submitted.clear();
     if (!ready_.empty()) {
       // New tasks go first, so that their jobs can fill the next batch.
       tasks.swap(ready_);
-      lock.unlock();
+      mutex_.unlock();
       for (const std::coroutine_handle<> task : tasks) task.resume();
       tasks.clear();
-      Relock(lock);
+      Relock(mutex_);
     } else if (!waiting_.empty()) {
       const bool plenty = backlog_ >= kWorthSharing;
       Queue& queue = TakeBatch(batch, dropped);
       const bool share = plenty && idle_workers_ > 0 && !waiting_.empty();
-      lock.unlock();
+      mutex_.unlock();
       if (share) wake_.notify_one();
       Complete(dropped);
       if (!batch.empty()) queue.Run(batch);
       Complete(batch);
-      Relock(lock);
+      Relock(mutex_);
     } else if (stopping_) {
       break;
     } else {
-      came_soon = Idle(lock, /*linger=*/came_soon);
+      came_soon = Idle(/*linger=*/came_soon);
     }
   }
+  mutex_.unlock();
   outbox = nullptr;
 }
 
-bool Scheduler::Idle(std::unique_lock<std::mutex>& lock, bool linger) {
+bool Scheduler::HasWork() const {
+  return !ready_.empty() || !waiting_.empty() || stopping_;
+}
+
+// Polling takes real time, so this does not use `now_`.
+bool Scheduler::Idle(bool linger) {
   const Clock::time_point limit = Clock::now() + kLinger;
-  const auto idle = [this] {
-    return ready_.empty() && waiting_.empty() && !stopping_;
-  };
   if (linger && idle_workers_ + 1 == workers()) {
-    while (idle() && Clock::now() < limit) {
-      lock.unlock();
+    while (!HasWork() && Clock::now() < limit) {
+      mutex_.unlock();
       for (int i = 0; i < 4; ++i) std::this_thread::yield();
-      Relock(lock);
+      Relock(mutex_);
     }
   }
   ++idle_workers_;
-  if (idle()) wake_.wait(lock);
+  if (!HasWork()) mutex_.Wait(wake_);
   --idle_workers_;
   return Clock::now() < limit;
 }
 
 void Scheduler::Enqueue(std::span<Queue::Item> items) {
   if (items.empty()) return;
-  const Clock::time_point now = Clock::now();
+  const Clock::time_point now = now_();
   for (Queue::Item& item : items) {
     Flow& flow = *item.flow;
-    flow.clock_ = std::max(flow.clock_, (round_ - kMaxRoundsOwed) * kQuantum);
-    item.turn = {.round = flow.clock_ / kQuantum, .request = flow.serial_};
+    flow.virtual_time_ =
+        std::max(flow.virtual_time_, (round_ - kMaxRoundsOwed) * kQuantum);
+    item.turn = {.round = flow.virtual_time_ / kQuantum,
+                 .request = flow.serial_};
     item.cost = item.queue->unit_cost() * static_cast<int64_t>(item.weight);
     item.queued = now;
-    flow.clock_ += item.cost;
+    flow.virtual_time_ += item.cost;
     backlog_ += item.cost;
     if (item.queue->empty()) waiting_.push_back(item.queue);
     item.queue->Push(item);
@@ -222,8 +232,9 @@ Queue& Scheduler::TakeBatch(std::vector<Queue::Item>& batch,
     return std::pair(queue->Next(kByTurn).turn, queue->rank());
   });
   const Queue::Item& next = due->Next(kByTurn);
-  Queue* const oldest =
-      next.flow->size_ == Flow::Size::kSmallAndFirst ? nullptr : OldestLarge();
+  Queue* const oldest = next.flow->size_ == Flow::Size::kSmallWithPriority
+                            ? nullptr
+                            : OldestLarge();
   const bool by_age = oldest != nullptr && owed_to_oldest_ > Duration();
   if (!by_age) round_ = std::max(round_, next.turn.round);
 
@@ -235,20 +246,23 @@ Queue& Scheduler::TakeBatch(std::vector<Queue::Item>& batch,
   Duration cost{};
   for (const Queue::Item& item : batch) {
     cost += item.cost;
-    // This was not its turn, so it must not use one up.
-    if (by_age) item.flow->clock_ -= item.cost;
+    // Work that is served out of turn is an extra. It is refunded, so that the
+    // request keeps its share of the rounds.
+    if (by_age) item.flow->virtual_time_ -= item.cost;
     item.flow->work_done_.store(item.flow->work_done() + item.cost,
                                 std::memory_order_relaxed);
   }
   backlog_ -= cost;
   for (const Queue::Item& item : dropped) backlog_ -= item.cost;
-  if (oldest != nullptr)
+  if (oldest != nullptr) {
     owed_to_oldest_ += by_age ? -cost : kOldestShare * cost;
+  }
   if (!batch.empty()) UpdateCredit(queue, batch);
   return queue;
 }
 
-// The queue with the next job of the first large request by age, or null.
+// Returns the queue that holds the oldest large request's next job, or null if
+// only small requests wait.
 Queue* Scheduler::OldestLarge() const {
   Queue* const queue = std::ranges::min(waiting_, {}, [](const Queue* each) {
     const Queue::Item& item = each->Next(Queue::Order::kByAge);
@@ -257,8 +271,9 @@ Queue* Scheduler::OldestLarge() const {
   return queue->Next(Queue::Order::kByAge).flow->small() ? nullptr : queue;
 }
 
-// Large requests earn credit by their own jobs. One that goes first spends it
-// on the rest of the batch that it leads, empty lanes too.
+// The time of large requests' jobs adds to the credit. A batch that runs
+// because a small request had priority is charged to the credit, for its small
+// requests' jobs and for its empty lanes.
 void Scheduler::UpdateCredit(const Queue& queue,
                              std::span<const Queue::Item> batch) {
   Duration large{};
@@ -267,7 +282,7 @@ void Scheduler::UpdateCredit(const Queue& queue,
     (item.flow->small() ? small : large) += item.cost;
   }
   credit_ += large;
-  if (batch.front().flow->size_ == Flow::Size::kSmallAndFirst) {
+  if (batch.front().flow->size_ == Flow::Size::kSmallWithPriority) {
     const int64_t empty_lanes =
         queue.lanes() - 1 - (batch.size() - 1) % queue.lanes();
     credit_ -= small + empty_lanes * batch.front().cost;

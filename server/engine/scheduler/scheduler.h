@@ -9,36 +9,45 @@
 //   }
 //   scheduler.Start(flow, Work(flow), done);
 //
-// There is no timer. A free worker goes to the queue that holds the earliest
-// turn, and fills its lanes with whatever else waits there. The worker that
-// finishes a task's last job resumes that task, so a lone request stays on one
-// thread from start to end.
+// A *step* is one kind of arithmetic, such as a Miller loop, and has a queue. A
+// *job* is one input to a step. A *batch* is the jobs, from any requests, that
+// a worker passes to the step in one call. A *task* is a coroutine that submits
+// a request's jobs and awaits them.
 //
-// Requests are served in rounds, each of which gives every request one quantum
-// of work. A large request's jobs spread over many rounds; a small one passes
-// through all its steps within one. Small requests also go ahead of the round,
-// for as long as that has taken less time than the large ones have had.
+// Nothing waits for a batch to fill. A free worker picks the most urgent job,
+// and fills the remaining lanes with whatever else is in that job's queue. The
+// worker that finishes a task's last job resumes the task, so a lone request
+// stays on one thread from start to end.
 //
-// By turns alone, equal requests would all end at the last moment, or all be
-// late. So most of the large requests' time goes to the oldest, where those
-// that have a deadline count as older than any that have none.
+// Three rules say which job is the most urgent:
+//
+// 1. Requests are served in *rounds*, each of which gives every request one
+//    quantum of work. So no request starves.
+// 2. Under rule 1 alone, equal requests would all finish at the last moment, or
+//    all be late. So the oldest large request gets most of the time, outside
+//    the rounds. Requests with a deadline count as older than those without.
+// 3. A small request has priority over both, as long as such requests have used
+//    less time than the large ones. That balance is the *credit*.
 
 #ifndef PAIRINGD_SERVER_ENGINE_SCHEDULER_SCHEDULER_H_
 #define PAIRINGD_SERVER_ENGINE_SCHEDULER_SCHEDULER_H_
 
+#include <chrono>
 #include <condition_variable>
 #include <coroutine>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <functional>
-#include <mutex>
 #include <span>
 #include <thread>
 #include <utility>
 #include <vector>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/container/fixed_array.h"
+#include "server/base/clock.h"
+#include "server/base/mutex.h"
 #include "server/engine/scheduler/queue.h"
 #include "server/engine/scheduler/task.h"
 
@@ -53,7 +62,7 @@ struct StepOptions {
   size_t lanes = 1;
   // Runs a batch. Several workers may call it at once.
   std::function<void(std::span<Job* const>)> run;
-  // How much work a job is, at least 1. Null if all jobs are alike.
+  // Returns a job's size, which is at least 1. Null if all jobs are alike.
   size_t (*weigh)(const Job&) = nullptr;
   // Optional. Called on the worker after each batch.
   BatchObserver observer;
@@ -61,14 +70,15 @@ struct StepOptions {
 
 class Scheduler {
  public:
-  explicit Scheduler(int workers);
+  // `now` times the batches, and so decides the estimates of their costs.
+  explicit Scheduler(int workers, TimeSource now = Clock::now);
   ~Scheduler() { Stop(); }
 
   int workers() const { return workers_.size(); }
 
-  // Of one request's jobs in one round, those of steps added earlier run first.
-  // So add steps in the order of their use, and stragglers catch up with the
-  // jobs whose lanes they can share.
+  // Adds a queue. Add steps in the order in which operations pass through them:
+  // among one request's jobs in one round, those of earlier steps run first, so
+  // that they catch up with the others and share their lanes.
   template <typename Job>
   Step<Job> AddStep(StepOptions<Job> options);
 
@@ -90,38 +100,44 @@ class Scheduler {
   template <typename Job>
   friend class Step;
 
-  // Queues a job, once the calling worker has run out of tasks to resume.
+  // Sets a job aside. The calling worker queues it when it next takes the
+  // mutex.
   static void Submit(const Queue::Item& item);
 
   Queue* AddQueue(size_t lanes, Queue::Runner runner, BatchObserver observer);
   void Work();
-  // Waits for work, and returns whether it came soon. With `linger`, the last
-  // worker that is awake polls for that long before it sleeps.
-  bool Idle(std::unique_lock<std::mutex>& lock, bool linger);
-  // These need `mutex_`.
-  void Enqueue(std::span<Queue::Item> items);
+  bool HasWork() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // Waits for work, and returns whether it came within kLinger. With `linger`,
+  // the last worker that is awake polls for that long before it sleeps.
+  bool Idle(bool linger) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Enqueue(std::span<Queue::Item> items)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   Queue& TakeBatch(std::vector<Queue::Item>& batch,
-                   std::vector<Queue::Item>& dropped);
-  Queue* OldestLarge() const;
-  void UpdateCredit(const Queue& queue, std::span<const Queue::Item> batch);
+                   std::vector<Queue::Item>& dropped)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  Queue* OldestLarge() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void UpdateCredit(const Queue& queue, std::span<const Queue::Item> batch)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
-  std::mutex mutex_;
+  const TimeSource now_;
+  Mutex mutex_;
   std::condition_variable wake_;
-  std::deque<Queue> queues_;
+  std::deque<Queue> queues_ ABSL_GUARDED_BY(mutex_);
   // The queues that are not empty.
-  std::vector<Queue*> waiting_;
-  std::vector<std::coroutine_handle<>> ready_;
-  // The latest round of any job that has led a batch.
-  int64_t round_ = 0;
-  uint64_t flows_started_ = 0;
+  std::vector<Queue*> waiting_ ABSL_GUARDED_BY(mutex_);
+  // The tasks that wait for a worker to resume them.
+  std::vector<std::coroutine_handle<>> ready_ ABSL_GUARDED_BY(mutex_);
+  // The current round: the latest in which a job has been served by turn.
+  int64_t round_ ABSL_GUARDED_BY(mutex_) = 0;
+  uint64_t flows_started_ ABSL_GUARDED_BY(mutex_) = 0;
   // The estimated work in all queues.
-  Duration backlog_{};
-  // While this is positive, small requests go first.
-  Duration credit_{};
-  // While this is positive, the oldest large request goes before the round.
-  Duration owed_to_oldest_{};
-  int idle_workers_ = 0;
-  bool stopping_ = false;
+  Duration backlog_ ABSL_GUARDED_BY(mutex_) = {};
+  // While this is positive, new small requests get priority.
+  Duration credit_ ABSL_GUARDED_BY(mutex_) = {};
+  // While this is positive, the oldest large request is served out of turn.
+  Duration owed_to_oldest_ ABSL_GUARDED_BY(mutex_) = {};
+  int idle_workers_ ABSL_GUARDED_BY(mutex_) = 0;
+  bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
 
   std::vector<std::thread> workers_;
 };
@@ -132,8 +148,8 @@ class Step {
  public:
   Step() = default;
 
-  // Awaited by a task, runs the jobs. Yields false if the flow was cancelled,
-  // in which case any of them may not have run.
+  // A task awaits this to run the jobs. It yields false if the flow was
+  // cancelled, in which case some of them may not have run.
   [[nodiscard]] auto Run(Flow& flow, std::span<Job> jobs) const {
     return Awaiter{.step = *this, .flow = flow, .jobs = jobs};
   }
@@ -141,12 +157,22 @@ class Step {
     return Run(flow, std::span(&job, 1));
   }
 
-  const Queue& queue() const { return *queue_; }
-
-  // Starts the estimate of its cost from one set of lanes that ran elsewhere.
-  void Seed(Duration ran, const Job& typical) const {
-    queue_->Learn(ran, queue_->lanes() * (weigh_ ? weigh_(typical) : 1));
+  // Runs the jobs at once on this thread, outside any request. If they are one
+  // full set of lanes, their time starts the estimate of the step's cost.
+  void Calibrate(std::span<Job> jobs) const {
+    std::vector<Queue::Item> batch;
+    for (Job& job : jobs) batch.push_back({.job = &job, .weight = Weigh(job)});
+    queue_->Calibrate(batch);
   }
+
+  // The estimated time of a job of weight 1, when lanes are full. The guess for
+  // a step that has never run is low, so that a new server refuses no work that
+  // it could do.
+  Duration cost() const {
+    return queue_->measured_cost().value_or(std::chrono::microseconds(50));
+  }
+
+  const Queue& queue() const { return *queue_; }
 
  private:
   friend class Scheduler;
@@ -158,7 +184,7 @@ class Step {
       for (Job& job : jobs) {
         Scheduler::Submit({.queue = step.queue_,
                            .job = &job,
-                           .weight = step.weigh_ ? step.weigh_(job) : 1,
+                           .weight = step.Weigh(job),
                            .flow = &flow,
                            .done = &done});
       }
@@ -173,6 +199,8 @@ class Step {
 
   Step(Queue* queue, size_t (*weigh)(const Job&))
       : queue_(queue), weigh_(weigh) {}
+
+  size_t Weigh(const Job& job) const { return weigh_ ? weigh_(job) : 1; }
 
   Queue* queue_ = nullptr;
   size_t (*weigh_)(const Job&) = nullptr;

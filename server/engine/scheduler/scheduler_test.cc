@@ -13,6 +13,7 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "server/base/clock.h"
 #include "server/engine/scheduler/queue.h"
 #include "server/engine/scheduler/task.h"
 
@@ -57,20 +58,22 @@ struct Request {
   bool done = false;
 };
 
-// One worker, which starts nothing until the test calls Finish.
+// One worker, which starts nothing until the test calls Finish. Time passes
+// only when a step says so, which makes the order of jobs the same on every
+// run.
 class OneWorkerTest : public testing::Test {
  protected:
   OneWorkerTest() {
     scheduler_.Post([this] { gate_.wait(); });
   }
 
-  // Each set of lanes takes at least `time`.
+  // Each set of lanes takes `time`.
   Step<Job> AddStep(size_t lanes, Duration time = {}) {
     const auto run = [=, this](std::span<Job* const> jobs) {
       CountRuns(jobs);
       sizes_.push_back(jobs.size());
       for (const Job* job : jobs) owners_.push_back(job->owner);
-      std::this_thread::sleep_for(time * ((jobs.size() + lanes - 1) / lanes));
+      now_ += time * ((jobs.size() + lanes - 1) / lanes);
     };
     return scheduler_.AddStep<Job>({.lanes = lanes, .run = run});
   }
@@ -92,7 +95,8 @@ class OneWorkerTest : public testing::Test {
   std::vector<size_t> sizes_;
   // Of every job, in the order in which they ran.
   std::vector<int> owners_;
-  Scheduler scheduler_{1};
+  Clock::time_point now_;
+  Scheduler scheduler_{1, [this] { return now_; }};
 };
 
 TEST_F(OneWorkerTest, ALoneJobDoesNotWaitForLanesToFill) {
@@ -144,7 +148,7 @@ TEST_F(OneWorkerTest, TheOldestRequestWithADeadlineGetsMostOfTheTime) {
   const Step<Job> step = AddStep(1, kQuantum);
   Start(60, {step});
   for (int owner = 1; owner <= 9; ++owner) {
-    requests_.emplace_back(owner, 60, Clock::now()).Start(scheduler_, {step});
+    requests_.emplace_back(owner, 60, now_).Start(scheduler_, {step});
   }
   Finish();
   // Three quarters, and its turns among ten.
@@ -156,15 +160,31 @@ TEST_F(OneWorkerTest, TheOldestRequestWithADeadlineGetsMostOfTheTime) {
   // They end one after another, and not all in the last round.
   const auto rest = std::span(owners_).subspan(180);
   EXPECT_EQ(std::ranges::count(rest, 1) + std::ranges::count(rest, 2), 0);
-  EXPECT_GE(requests_[1].flow.work_done(), 60 * kQuantum);
+  EXPECT_EQ(requests_[1].flow.work_done(), 60 * kQuantum);
 }
 
 TEST_F(OneWorkerTest, AFewJobsDoNotMakeFullLanesLookCheap) {
-  const Step<Job> step = AddStep(8);
-  step.Seed(8 * kQuantum, Job());
+  const Step<Job> step = scheduler_.AddStep<Job>(
+      {.lanes = 8, .run = [this](std::span<Job* const> jobs) {
+         now_ += jobs.size() == 1 ? kQuantum : 8 * kQuantum;
+       }});
+  std::vector<Job> full(8);
+  step.Calibrate(full);
   Start(1, {step, step, step});
   Finish();
   EXPECT_EQ(step.queue().measured_cost(), kQuantum);
+}
+
+TEST_F(OneWorkerTest, OneStalledBatchBarelyMovesTheEstimate) {
+  Duration time = kQuantum;
+  const Step<Job> step =
+      scheduler_.AddStep<Job>({.run = [&](auto) { now_ += time; }});
+  Job job;
+  step.Calibrate({&job, 1});
+  time = 1000 * kQuantum;
+  Start(1, {step});
+  Finish();
+  EXPECT_EQ(step.cost(), kQuantum * 5 / 4);
 }
 
 TEST_F(OneWorkerTest, ASmallRequestDoesNotWaitForARoundOfLargeOnes) {
@@ -201,7 +221,7 @@ TEST_F(OneWorkerTest, SmallRequestsGoFirstOnlyWhileTheyHaveCredit) {
   Step<Job> relay;
   relay = scheduler_.AddStep<Job>({.run = [&](std::span<Job* const> jobs) {
     owners_.push_back(jobs.front()->owner);
-    std::this_thread::sleep_for(kQuantum);
+    now_ += kQuantum;
     if (requests_.size() < 200) Start(1, {relay}, kQuantum);
   }});
   Start(10, {step});
@@ -230,14 +250,15 @@ TEST_F(OneWorkerTest, ReportsEachBatch) {
   std::vector<BatchReport> reports;
   Start(3, {scheduler_.AddStep<Job>({
                .lanes = 8,
-               .run = [](auto) { std::this_thread::sleep_for(kQuantum); },
+               .run = [this](auto) { now_ += kQuantum; },
                .observer = [&](const auto& batch) { reports.push_back(batch); },
            })});
   Finish();
   ASSERT_EQ(reports.size(), 1);
   EXPECT_EQ(reports[0].jobs, 3);
   EXPECT_EQ(reports[0].lanes, 8);
-  EXPECT_GE(reports[0].ran, kQuantum);
+  EXPECT_EQ(reports[0].waited, Duration());
+  EXPECT_EQ(reports[0].ran, kQuantum);
 }
 
 TEST_F(OneWorkerTest, ForEachKeepsToItsWindow) {

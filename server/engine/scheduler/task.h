@@ -31,8 +31,8 @@ class Latch {
     pending_.store(events, std::memory_order_relaxed);
   }
 
-  // Returns the waiter at the last event, and null at the others, after which
-  // another thread may destroy this latch.
+  // Returns the waiter at the last event, and otherwise null. After a null,
+  // another thread may destroy this latch at any moment.
   std::coroutine_handle<> CountDown() {
     if (pending_.fetch_sub(1, std::memory_order_acq_rel) != 1) return nullptr;
     return waiter_;

@@ -6,7 +6,7 @@
 #include <functional>
 #include <utility>
 
-#include "server/engine/scheduler/queue.h"
+#include "server/base/clock.h"
 #include "server/rpc/admission/budget.h"
 #include "server/rpc/admission/deadlines.h"
 #include "server/rpc/admission/intake.h"

@@ -1,6 +1,10 @@
-// What bounds the server's load. A request needs a place before it is read,
-// memory before it is parsed, and then, once its plan shows how long it will
-// take, the workers' time.
+// The bounds on the server's load. A request passes them in this order:
+//
+//   open_calls   before anything else, for what gRPC holds for the call;
+//   an intake    before it is read, for the longest message that it could be;
+//   memory       before it is parsed, now that its length and items are known;
+//   work         before it runs, now that its plan gives an estimate;
+//   deadlines    likewise, if it has a deadline.
 
 #ifndef PAIRINGD_SERVER_RPC_ADMISSION_ADMISSION_H_
 #define PAIRINGD_SERVER_RPC_ADMISSION_ADMISSION_H_
@@ -9,7 +13,7 @@
 #include <cstddef>
 #include <functional>
 
-#include "server/engine/scheduler/queue.h"
+#include "server/base/clock.h"
 #include "server/rpc/admission/budget.h"
 #include "server/rpc/admission/deadlines.h"
 #include "server/rpc/admission/intake.h"
@@ -19,7 +23,8 @@ namespace pairingd::server {
 
 // What a sender may send on a call before the server starts to read.
 inline constexpr size_t kWindowBytes = 64 << 10;
-// What an open stream is taken to hold. Most are idle, with an empty window.
+// The memory that an open stream is assumed to hold. Most are idle, with an
+// empty window.
 inline constexpr size_t kStreamBytes = 24 << 10;
 
 struct QueueStats {
@@ -32,7 +37,7 @@ struct QueueStats {
   size_t bytes = 0;
   size_t unsent_bytes = 0;
   size_t limit_bytes = 0;
-  // How long all the workers would take.
+  // How long the admitted work would take, if shared among all the workers.
   std::chrono::nanoseconds time{};
   std::chrono::nanoseconds limit_time{};
 };
@@ -55,7 +60,7 @@ class Admission {
 
   // In bytes, for open streams and for calls that have not been read.
   Budget& open_calls() { return open_calls_; }
-  // Streams have their own, so that calls never wait behind idle ones.
+  // Streams have their own intake, so that calls never wait behind idle ones.
   Intake& call_intake() { return call_intake_; }
   Intake& stream_intake() { return stream_intake_; }
   // In bytes.
@@ -65,12 +70,12 @@ class Admission {
   Deadlines& deadlines() { return deadlines_; }
   const Pushback& pushback() const { return pushback_; }
 
-  // The amount of work() for a request that will take `estimate`. It is at most
-  // half, so that a huge request neither needs an idle server nor shuts out the
-  // small ones that would overtake it.
+  // Returns the amount of work() for a request that will take `estimate`. It is
+  // at most half of the capacity, so that a huge request neither needs an idle
+  // server nor shuts out the small ones that would overtake it.
   size_t WorkAmount(std::chrono::nanoseconds estimate) const;
 
-  // Takes note of a refusal, and returns when its caller should try again.
+  // Records a refusal, and returns how long its caller should wait.
   std::chrono::milliseconds RetryDelay(Pushback::Source source,
                                        size_t request_bytes);
 

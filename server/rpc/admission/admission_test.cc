@@ -170,17 +170,17 @@ TEST(PushbackTest, RetriesOfLongRequestsAreSpreadOut) {
             milliseconds(10));
 }
 
-TEST(PushbackTest, OnlyALongRefusalShunsItsSourceAndOnlyBriefly) {
+TEST(PushbackTest, OnlyALongRefusalStopsReadingAndOnlyBriefly) {
   Pushback pushback(/*workers=*/2);
   const Clock::time_point now = Clock::now();
   const Pushback::Source source = {&pushback, 1};
   pushback.Refuse(source, 100, {}, now);
-  EXPECT_FALSE(pushback.Shuns(source, now));
+  EXPECT_FALSE(pushback.RefusesUnread(source, now));
   pushback.Refuse(source, 4'000'000, {}, now);
-  EXPECT_TRUE(pushback.Shuns(source, now + milliseconds(100)));
-  EXPECT_FALSE(pushback.Shuns(source, now + milliseconds(200)));
-  EXPECT_FALSE(pushback.Shuns({&pushback, 2}, now));
-  EXPECT_FALSE(pushback.Shuns({&now, 1}, now));
+  EXPECT_TRUE(pushback.RefusesUnread(source, now + milliseconds(100)));
+  EXPECT_FALSE(pushback.RefusesUnread(source, now + milliseconds(200)));
+  EXPECT_FALSE(pushback.RefusesUnread({&pushback, 2}, now));
+  EXPECT_FALSE(pushback.RefusesUnread({&now, 1}, now));
 }
 
 }  // namespace

@@ -4,10 +4,10 @@
 #include <cstddef>
 #include <functional>
 #include <list>
-#include <mutex>
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
+#include "server/base/mutex.h"
 
 namespace pairingd::server {
 
@@ -15,49 +15,53 @@ Budget::Budget(size_t capacity, size_t unsent_limit)
     : capacity_(capacity), unsent_limit_(std::max(capacity, unsent_limit)) {}
 
 bool Budget::TryAdmit(Ticket& ticket) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (!HasRoom(ticket)) return false;
   Take(ticket, Ticket::State::kInProgress);
   return true;
 }
 
 bool Budget::AdmitOrWait(Ticket& ticket, std::function<void()> admitted) {
-  std::unique_lock lock(mutex_);
+  mutex_.lock();
   if (waiters_.empty() && HasRoom(ticket)) {
     Take(ticket, Ticket::State::kInProgress);
+    mutex_.unlock();
     return true;
   }
-  // Some ticket is held, so a Release is sure to come.
+  // The wait will end: there is no room only while some ticket is held.
   waiters_.push_back({&ticket, std::move(admitted)});
-  AdmitWaiters(std::move(lock));
+  AdmitWaitersAndUnlock();
   return false;
 }
 
 bool Budget::Withdraw(const Ticket& ticket) {
-  std::unique_lock lock(mutex_);
+  mutex_.lock();
   const auto waiter = std::ranges::find(waiters_, &ticket, &Waiter::ticket);
-  if (waiter == waiters_.end()) return false;
+  if (waiter == waiters_.end()) {
+    mutex_.unlock();
+    return false;
+  }
   waiters_.erase(waiter);
-  AdmitWaiters(std::move(lock));
+  AdmitWaitersAndUnlock();
   return true;
 }
 
 void Budget::KeepUnsent(Ticket& ticket, size_t amount) {
-  std::unique_lock lock(mutex_);
+  mutex_.lock();
   GiveBack(ticket);
   ticket.amount = amount;
   Take(ticket, Ticket::State::kUnsent);
-  AdmitWaiters(std::move(lock));
+  AdmitWaitersAndUnlock();
 }
 
 void Budget::Release(Ticket& ticket) {
-  std::unique_lock lock(mutex_);
+  mutex_.lock();
   GiveBack(ticket);
-  AdmitWaiters(std::move(lock));
+  AdmitWaitersAndUnlock();
 }
 
 Budget::Usage Budget::usage() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return {.in_progress = in_progress_,
           .unsent = unsent_,
           .admitted = tickets_,
@@ -72,10 +76,12 @@ size_t Budget::HeldBy(ConnectionId connection) const {
 bool Budget::HasRoom(const Ticket& ticket) const {
   const size_t share = ticket.from_stream ? capacity_ / 4 * 3 : capacity_;
   const size_t held = HeldBy(ticket.connection);
+  // A connection leaves one part free for each three that it holds.
   const size_t left_to_others = held == 0 ? 0 : (held + ticket.amount) / 3;
   if (in_progress_ + unsent_ + ticket.amount + left_to_others <= share) {
     return true;
   }
+  // Without room, the request may still run alone.
   const size_t rivals = ticket.from_stream ? stream_tickets_ : tickets_;
   return rivals == 0 && unsent_ + 3 * std::min(held, unsent_) <= unsent_limit_;
 }
@@ -107,9 +113,11 @@ void Budget::GiveBack(Ticket& ticket) {
   if (ticket.from_stream) --stream_tickets_;
 }
 
-// Waiters go in order, so that small requests cannot starve a large one. But a
-// connection that holds something may never give it back, and is passed over.
-void Budget::AdmitWaiters(std::unique_lock<std::mutex> lock) {
+// Waiters are admitted in order, so that small requests cannot starve a large
+// one. But a waiter whose own connection holds something is skipped, because
+// its client might never take its answers, and would then block everyone behind
+// it.
+void Budget::AdmitWaitersAndUnlock() {
   std::list<Waiter> admitted;
   absl::flat_hash_set<ConnectionId> passed_over;
   for (auto next = waiters_.begin(); next != waiters_.end();) {
@@ -125,7 +133,7 @@ void Budget::AdmitWaiters(std::unique_lock<std::mutex> lock) {
       break;
     }
   }
-  lock.unlock();
+  mutex_.unlock();
   for (const Waiter& waiter : admitted) waiter.admitted();
 }
 

@@ -6,19 +6,21 @@
 #include <cstddef>
 #include <functional>
 #include <list>
-#include <mutex>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/container/flat_hash_map.h"
+#include "server/base/mutex.h"
 
 namespace pairingd::server {
 
 // Tells the open connections apart.
 using ConnectionId = const void*;
 
-// Calls may fill the capacity, and streams three quarters of it. Beyond its
-// first request, a connection may take three quarters of what the others leave.
-// No request is too large: a call may proceed if nothing is in progress, and a
-// stream's request if no other stream's is. Thread-safe.
+// Unary calls may fill the capacity, and streams three quarters of it. Beyond
+// its first request, a connection may take three quarters of what the others
+// leave. So that no request is too large ever to run, a call is also admitted
+// if nothing is in progress, and a stream's request if no other stream's is.
+// Thread-safe.
 class Budget {
  public:
   // One request's share. It must not move or end while it waits or is held.
@@ -26,36 +28,37 @@ class Budget {
     size_t amount = 0;
     bool from_stream = false;
     ConnectionId connection = nullptr;
-    // The budget's own.
+    // Only the budget changes this.
     enum class State { kFree, kInProgress, kUnsent } state = State::kFree;
   };
 
   struct Usage {
-    // Amounts.
+    // Sums of the tickets' amounts.
     size_t in_progress = 0;
     size_t unsent = 0;
-    // Tickets.
+    // Numbers of tickets.
     size_t admitted = 0;
     size_t waiting = 0;
   };
 
-  // Unsent answers are not "in progress", so callers who do not read slow the
-  // others down without stopping them. That ends at `unsent_limit`, of which a
-  // connection may take a quarter of what the others leave.
+  // Answers that their callers have not taken count against the capacity, but
+  // not as being in progress. So if they fill it, other requests still run one
+  // at a time. That stops when they reach `unsent_limit`, and for one
+  // connection when it holds a quarter of what the others leave of that limit.
   explicit Budget(size_t capacity, size_t unsent_limit = 0);
 
   // Returns false if there is no room.
   bool TryAdmit(Ticket& ticket);
 
-  // For a stream's request, which waits its turn. Returns true if nobody
-  // waits and there is room. Otherwise `admitted` is called in its turn, by
-  // this call or by whoever makes room.
+  // Returns true if nobody waits and there is room. Otherwise the ticket waits,
+  // and `admitted` is called once it has room, by this call or by whichever
+  // thread makes room. Streams use this.
   bool AdmitOrWait(Ticket& ticket, std::function<void()> admitted);
 
   // Ends a wait. Returns false if the ticket is not waiting.
   bool Withdraw(const Ticket& ticket);
 
-  // The request has ended, but its answer holds `amount` until Release.
+  // Ends a request, but keeps `amount` for its answer until Release.
   void KeepUnsent(Ticket& ticket, size_t amount);
 
   // Does nothing to a ticket that is not held.
@@ -70,23 +73,26 @@ class Budget {
     std::function<void()> admitted;
   };
 
-  // These need `mutex_`, and the last one unlocks it.
-  size_t HeldBy(ConnectionId connection) const;
-  bool HasRoom(const Ticket& ticket) const;
-  void Take(Ticket& ticket, Ticket::State state);
-  void GiveBack(Ticket& ticket);
-  void AdmitWaiters(std::unique_lock<std::mutex> lock);
+  size_t HeldBy(ConnectionId connection) const
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  bool HasRoom(const Ticket& ticket) const
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Take(Ticket& ticket, Ticket::State state)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void GiveBack(Ticket& ticket) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // Admits the waiters that now fit, unlocks, and then calls them back.
+  void AdmitWaitersAndUnlock() ABSL_UNLOCK_FUNCTION(mutex_);
 
   const size_t capacity_;
   const size_t unsent_limit_;
-  mutable std::mutex mutex_;
-  size_t in_progress_ = 0;
-  size_t unsent_ = 0;
-  size_t tickets_ = 0;
-  size_t stream_tickets_ = 0;
-  // In progress and unsent. No amount is zero.
-  absl::flat_hash_map<ConnectionId, size_t> held_;
-  std::list<Waiter> waiters_;
+  mutable Mutex mutex_;
+  size_t in_progress_ ABSL_GUARDED_BY(mutex_) = 0;
+  size_t unsent_ ABSL_GUARDED_BY(mutex_) = 0;
+  size_t tickets_ ABSL_GUARDED_BY(mutex_) = 0;
+  size_t stream_tickets_ ABSL_GUARDED_BY(mutex_) = 0;
+  // What each connection holds, in progress and unsent. No amount is zero.
+  absl::flat_hash_map<ConnectionId, size_t> held_ ABSL_GUARDED_BY(mutex_);
+  std::list<Waiter> waiters_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace pairingd::server

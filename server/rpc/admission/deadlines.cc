@@ -2,34 +2,36 @@
 
 #include <algorithm>
 #include <chrono>
-#include <mutex>
 #include <optional>
 
+#include "server/base/mutex.h"
 #include "server/engine/scheduler/queue.h"
 #include "server/rpc/admission/pushback.h"
 
 namespace pairingd::server {
 namespace {
 
-// For errors of the estimate, and for the share that other requests take.
+// A call must have this many times its forecast. The excess allows for errors
+// in the estimate, and for the share that other requests take.
 constexpr int kMargin = 2;
 
-// A forecast that is a small part of a call's time is mostly noise, and teaches
-// nothing. Under the greatest slowdown, the calls that just fit still teach.
-constexpr int kLeastShareToTeach = 10;
+// The slowdown is learnt only from calls whose time allowed is at most this
+// many times their forecast, because much shorter forecasts are mostly noise.
+// It exceeds kMargin * kMaxSlowdown, so some admitted calls always qualify.
+constexpr int kMaxSlackToLearn = 10;
 constexpr double kMaxSlowdown = 4;
 
 }  // namespace
 
 bool Deadlines::TryAdmit(const Flow& flow, Duration work,
                          Clock::time_point now) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   Booking booking = {.work = work, .start = now};
   const bool small = work <= kSmallWork;
   if (const auto& deadline = flow.deadline()) {
     const Duration left = *deadline - now;
     if (small) {
-      // It goes ahead of the large ones.
+      // A small request has priority, so it waits only for other small ones.
       booking.forecast = (small_work_ + work) / workers_;
       if (!small_.empty() && !Fits(booking.forecast, left)) return false;
     } else if (const std::optional<Duration> forecast = ForecastLarge(work)) {
@@ -39,9 +41,10 @@ bool Deadlines::TryAdmit(const Flow& flow, Duration work,
         return false;
       }
     } else if (now < retries_until_ && work / workers_ > left) {
-      // An estimate can be far too high, as for cached values, so a lone
-      // request gets its chance. A retry that comes back too late for it does
-      // not.
+      // The only request with a deadline is normally admitted, since an
+      // estimate can be far too high, as it is for cached values. But this is
+      // probably a refused request that has come back with too little time
+      // left.
       return false;
     }
   }
@@ -51,7 +54,7 @@ bool Deadlines::TryAdmit(const Flow& flow, Duration work,
 }
 
 void Deadlines::Release(const Flow& flow, Clock::time_point now) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   auto node = small_.extract(&flow);
   if (node) small_work_ -= node.mapped().work;
   if (!node) node = large_.extract(&flow);
@@ -61,18 +64,22 @@ void Deadlines::Release(const Flow& flow, Clock::time_point now) {
   const Duration allowed =
       flow.deadline().value_or(booking.start) - booking.start;
   if (booking.forecast == Duration() ||
-      kLeastShareToTeach * booking.forecast < allowed)
+      kMaxSlackToLearn * booking.forecast < allowed) {
     return;
+  }
   const double sample =
       std::chrono::duration<double>(now - booking.start) / booking.forecast;
-  // One that was cancelled would have taken longer still.
+  // A cancelled call would have taken longer, so it can only raise the
+  // slowdown.
   if (flow.cancelled() && sample < slowdown_) return;
   slowdown_ = std::clamp((7 * slowdown_ + sample) / 8, 1.0, kMaxSlowdown);
 }
 
 std::optional<Duration> Deadlines::ForecastLarge(Duration work) const {
-  // What the workers will have done when it ends, if it waits to be the oldest,
-  // and if its turns are enough.
+  // The request finishes in one of two ways. `as_oldest` is the work done by
+  // then if it waits for every earlier request that has a deadline. `by_turns`
+  // is the work done in rounds if it finishes on its share of those alone, and
+  // rounds get one part in kOldestShare + 1 of the time.
   Duration as_oldest = work;
   Duration by_turns = work;
   bool is_oldest = true;
@@ -86,7 +93,7 @@ std::optional<Duration> Deadlines::ForecastLarge(Duration work) const {
   }
   if (is_oldest) return std::nullopt;
   const Duration large = std::min(as_oldest, (kOldestShare + 1) * by_turns);
-  // Small requests take up to as much again.
+  // Small requests may take as much time as the large ones, but no more.
   return (large + std::min(large, small_work_)) / workers_;
 }
 

@@ -1,16 +1,19 @@
-// Whether a call would end in time, given the work that is in progress.
+// Refuses a call that would miss its deadline, given the work in progress.
 //
-// The scheduler gives the oldest large request three quarters
-// of the large requests' time. So later arrivals hardly delay one that has been
-// admitted, and the work ahead of it tells when it will end.
+// Each admitted request *books* its estimated work. The *forecast* for a new
+// one is how long the workers will take over it and over the booked work that
+// the scheduler will run first. Later arrivals hardly change that, because the
+// scheduler gives most of its time to the oldest large request.
 
 #ifndef PAIRINGD_SERVER_RPC_ADMISSION_DEADLINES_H_
 #define PAIRINGD_SERVER_RPC_ADMISSION_DEADLINES_H_
 
-#include <mutex>
 #include <optional>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/container/flat_hash_map.h"
+#include "server/base/clock.h"
+#include "server/base/mutex.h"
 #include "server/engine/scheduler/queue.h"
 
 namespace pairingd::server {
@@ -20,8 +23,8 @@ class Deadlines {
  public:
   explicit Deadlines(int workers) : workers_(workers) {}
 
-  // Books `work` for `flow` and returns true, if it should end within half the
-  // time to its deadline, or has none.
+  // Books `work` for `flow` and returns true, if the flow has no deadline or is
+  // forecast to finish within half the time to it.
   bool TryAdmit(const Flow& flow, Duration work, Clock::time_point now);
 
   // Ends a booking, and learns from how long it lasted. Does nothing to a flow
@@ -32,25 +35,27 @@ class Deadlines {
   struct Booking {
     Duration work;
     Clock::time_point start;
-    // How long it should last, by the estimates alone.
+    // The forecast before `slowdown_` is applied, or zero if none was made.
     Duration forecast;
   };
 
-  // These need `mutex_`.
-  // The forecast for a large request, or nothing if no other has a deadline.
-  std::optional<Duration> ForecastLarge(Duration work) const;
-  bool Fits(Duration forecast, Duration left) const;
+  // Returns the forecast for a large request, or nothing if no other large
+  // request has a deadline.
+  std::optional<Duration> ForecastLarge(Duration work) const
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  bool Fits(Duration forecast, Duration left) const
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const int workers_;
-  std::mutex mutex_;
-  absl::flat_hash_map<const Flow*, Booking> small_;
-  absl::flat_hash_map<const Flow*, Booking> large_;
-  Duration small_work_{};
+  Mutex mutex_;
+  absl::flat_hash_map<const Flow*, Booking> small_ ABSL_GUARDED_BY(mutex_);
+  absl::flat_hash_map<const Flow*, Booking> large_ ABSL_GUARDED_BY(mutex_);
+  Duration small_work_ ABSL_GUARDED_BY(mutex_) = {};
   // How many times its forecast a call has lately taken. Estimates leave out
   // gRPC's work, and the other programs on the machine.
-  double slowdown_ = 1;
-  // Until then, large requests that were refused may come back.
-  Clock::time_point retries_until_;
+  double slowdown_ ABSL_GUARDED_BY(mutex_) = 1;
+  // Until this time, a large request may be the retry of one that was refused.
+  Clock::time_point retries_until_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace pairingd::server

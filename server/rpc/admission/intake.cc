@@ -3,12 +3,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
-#include <mutex>
 #include <stop_token>
 #include <thread>
 #include <utility>
 
-#include "server/engine/scheduler/queue.h"
+#include "absl/base/thread_annotations.h"
+#include "server/base/clock.h"
+#include "server/base/mutex.h"
 
 namespace pairingd::server {
 
@@ -17,9 +18,10 @@ Intake::Intake(const Options& options)
       timer_(std::bind_front(&Intake::LapseOldReads, this)) {}
 
 bool Intake::ReadOrWait(Ticket& ticket, std::function<void()> start) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   const Sender& sender = senders_[ticket.connection_];
-  // Those that wait are over their own bound, or there is no place at all.
+  // This overtakes nobody unfairly: if a place is free, any other connection
+  // that waits has used up its own quarter.
   if (sender.waiting.empty() && HasPlace(sender)) {
     Take(ticket, Ticket::State::kReading, options_.place_bytes);
     return true;
@@ -30,69 +32,74 @@ bool Intake::ReadOrWait(Ticket& ticket, std::function<void()> start) {
 }
 
 bool Intake::Withdraw(Ticket& ticket) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (ticket.state_ != Ticket::State::kWaiting) return false;
   GiveBack(ticket);
   return true;
 }
 
 bool Intake::Hold(Ticket& ticket, size_t bytes) {
-  std::unique_lock lock(mutex_);
+  mutex_.lock();
   const bool placed = ticket.state_ == Ticket::State::kReading;
   const bool is_first = !senders_.contains(ticket.connection_);
-  if (!placed && usage_.bytes + bytes > Capacity() / 2 * (is_first ? 4 : 3))
+  if (!placed && usage_.bytes + bytes > Capacity() / 2 * (is_first ? 4 : 3)) {
+    mutex_.unlock();
     return false;
+  }
   GiveBack(ticket);
   Take(ticket, Ticket::State::kHeld, std::max<size_t>(bytes, 1));
   if (bytes > kLongMessageBytes) {
     senders_[ticket.connection_].lapses = 0;
     if (!placed) lapses_ = 0;
   }
-  StartWaiters(std::move(lock));
+  StartWaitersAndUnlock();
   return true;
 }
 
 void Intake::Release(Ticket& ticket) {
-  std::unique_lock lock(mutex_);
+  mutex_.lock();
   GiveBack(ticket);
-  StartWaiters(std::move(lock));
+  StartWaitersAndUnlock();
 }
 
 Intake::Usage Intake::usage() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return usage_;
 }
 
 void Intake::LapseOldReads(const std::stop_token& stop) {
-  std::unique_lock lock(mutex_);
-  const auto crowded = [this] {
+  mutex_.lock();
+  const auto crowded = [this]() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     return !turns_.empty() && !(reading_.empty() && lapsed_.empty());
   };
-  while (crowded_.wait(lock, stop, crowded) && !stop.stop_requested()) {
+  while (crowded_.wait(mutex_, stop, crowded) && !stop.stop_requested()) {
     const Clock::time_point now = Clock::now();
     Starts starts;
     if (!reading_.empty() && now >= LapseTime(*reading_.front())) {
       Lapse(*reading_.front(), starts);
     } else if (!lapsed_.empty() &&
                now >= lapsed_.front()->started_ + 16 * options_.patience) {
-      // Behind a proxy, its connection is other callers' too.
+      // A silent call must not block its connection for ever, since a proxy
+      // puts other callers on the same one.
       GiveBack(*lapsed_.front());
     } else {
-      lock.unlock();
+      mutex_.unlock();
       std::this_thread::sleep_for(options_.patience / 8);
-      lock.lock();
+      mutex_.lock();
       continue;
     }
-    StartWaiters(std::move(lock), std::move(starts));
-    lock = std::unique_lock(mutex_);
+    StartWaitersAndUnlock(std::move(starts));
+    mutex_.lock();
   }
+  mutex_.unlock();
 }
 
 bool Intake::HasPlace(const Sender& sender) const {
   const size_t place = options_.place_bytes;
   if (sender.bytes + place > Capacity() / 4) return false;
-  // Messages may be held for ever, by clients that do not take their answers.
-  // So a few reads may overdraw, for connections that hold nothing.
+  // Clients that never take their answers could keep every place filled with
+  // held messages. So a few reads may exceed the capacity, if their connections
+  // hold nothing.
   const bool may_overdraw =
       sender.bytes == 0 && reading_.size() < options_.places / 4;
   return usage_.bytes + place <= Capacity() * (may_overdraw ? 2 : 1);
@@ -110,8 +117,9 @@ void Intake::Take(Ticket& ticket, Ticket::State state, size_t bytes) {
   } else if (state == Ticket::State::kLapsed) {
     ticket.position_ = lapsed_.insert(lapsed_.end(), &ticket);
   } else if (state == Ticket::State::kWaiting) {
-    if (sender.waiting.empty())
+    if (sender.waiting.empty()) {
       sender.turn = turns_.insert(turns_.end(), &sender);
+    }
     ticket.position_ = sender.waiting.insert(sender.waiting.end(), &ticket);
     sender.last_joined = Clock::now();
     ++usage_.waiting;
@@ -141,7 +149,8 @@ void Intake::GiveBack(Ticket& ticket) {
   }
 }
 
-// A sender that is still opening calls may be about to send on them all.
+// A connection that is still opening calls does not count as quiet, since it
+// may be about to send on them all.
 Clock::time_point Intake::LapseTime(const Ticket& ticket) const {
   const Clock::time_point quiet_since =
       std::max({ticket.started_, senders_.at(ticket.connection_).last_joined,
@@ -162,9 +171,10 @@ void Intake::Lapse(Ticket& ticket, Starts& starts) {
     GiveBack(ticket);
     return Take(ticket, Ticket::State::kLapsed, options_.place_bytes);
   }
-  // The more streams prove idle, the more others are taken to be so, on the
-  // same connection above all. A few at a time, hundreds would wait for a
-  // minute.
+  // If each of hundreds of idle streams had to take a place and lapse, the last
+  // would wait for a minute. So each lapse also starts some waiting reads
+  // without a place: one for each lapse so far on this connection, and one,
+  // from any connection, for each eight lapses in all.
   Sender& sender = senders_[ticket.connection_];
   for (size_t i = ++sender.lapses; i > 0 && !sender.waiting.empty(); --i) {
     StartUnplaced(sender, starts);
@@ -176,11 +186,12 @@ void Intake::Lapse(Ticket& ticket, Starts& starts) {
   GiveBack(ticket);
 }
 
-void Intake::StartWaiters(std::unique_lock<std::mutex> lock, Starts starts) {
+void Intake::StartWaitersAndUnlock(Starts starts) {
   const Sender newcomer;
   while (HasPlace(newcomer)) {
     const auto turn = std::ranges::find_if(
-        turns_, [this](const Sender* sender) { return HasPlace(*sender); });
+        turns_, [this](const Sender* sender) ABSL_EXCLUSIVE_LOCKS_REQUIRED(
+                    mutex_) { return HasPlace(*sender); });
     if (turn == turns_.end()) break;
     Ticket& next = *(*turn)->waiting.front();
     turns_.splice(turns_.end(), turns_, turn);
@@ -188,7 +199,7 @@ void Intake::StartWaiters(std::unique_lock<std::mutex> lock, Starts starts) {
     GiveBack(next);
     Take(next, Ticket::State::kReading, options_.place_bytes);
   }
-  lock.unlock();
+  mutex_.unlock();
   for (const auto& start : starts) start();
 }
 

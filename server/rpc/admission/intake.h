@@ -2,12 +2,13 @@
 //
 // Until a read starts, flow control holds the sender to a small window. Once it
 // has started, gRPC takes in the whole message, and tells its length only at
-// the end. So a read needs a place, which is room for the longest request, and
-// connections take turns at the places.
+// the end. So each read first reserves a *place*, which is room for the longest
+// request. Connections take turns at the free places.
 //
-// A read cannot be taken back, and its message may never come. So a place
-// lapses after a while, and the read goes on without one. What such reads can
-// take is bounded only by the last resorts of server/net/ingress.h.
+// A read cannot be cancelled, and its message may never come. So when others
+// are waiting, a silent read *lapses*: it gives up its place, and continues
+// without one. Only server/net/ingress.h bounds the memory of reads that have
+// no place.
 
 #ifndef PAIRINGD_SERVER_RPC_ADMISSION_INTAKE_H_
 #define PAIRINGD_SERVER_RPC_ADMISSION_INTAKE_H_
@@ -17,13 +18,14 @@
 #include <cstddef>
 #include <functional>
 #include <list>
-#include <mutex>
 #include <stop_token>
 #include <thread>
 #include <vector>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/container/node_hash_map.h"
-#include "server/engine/scheduler/queue.h"
+#include "server/base/clock.h"
+#include "server/base/mutex.h"
 #include "server/rpc/admission/budget.h"
 
 namespace pairingd::server {
@@ -38,18 +40,20 @@ class Intake {
     size_t place_bytes;
     // At least 4. A connection may hold a quarter of them.
     size_t places;
-    // Whether senders may rightly be silent, as on a stream. Otherwise one that
-    // is slow gets no further read until its message has come, or sixteen times
-    // `patience` has passed.
+    // Whether silence is normal, as it is on a stream. If not, a lapsed read
+    // still counts against its connection's quarter, until its message comes or
+    // sixteen times `patience` has passed.
     bool may_idle = false;
-    // While others wait, a read keeps its place until all has been quiet for
-    // this long, and for at most eight times as long.
+    // A read lapses once no long message has been arriving on any connection
+    // for this long, and at the latest after eight times as long.
     Duration patience = std::chrono::milliseconds(250);
-    // Optional. When part of a long message last came on any connection.
+    // Optional. Returns when part of a long message last came on any
+    // connection.
     std::function<Clock::time_point()> last_bulk;
   };
 
-  // One read, and then its message. It must not end until it is released.
+  // Stands for one read, and then for its message. It must be released before
+  // it is destroyed.
   class Ticket {
    public:
     explicit Ticket(ConnectionId connection) : connection_(connection) {}
@@ -64,7 +68,7 @@ class Intake {
     size_t bytes_ = 0;
     std::function<void()> start_;
     Clock::time_point started_;
-    // In the list of those in its state.
+    // Its position in the list of the tickets that are in its state.
     std::list<Ticket*>::iterator position_;
   };
 
@@ -75,17 +79,18 @@ class Intake {
 
   explicit Intake(const Options& options);
 
-  // Returns true if the read may start at once. Otherwise `start` is called in
-  // its turn, by any call of this object or by its own thread.
+  // Returns true if the read may start at once. Otherwise `start` is called
+  // when it may, either within a later call of this object or on its timer
+  // thread.
   bool ReadOrWait(Ticket& ticket, std::function<void()> start);
 
   // Ends a wait. Returns false if the ticket is not waiting.
   bool Withdraw(Ticket& ticket);
 
-  // Counts a message that has come, and must wait for room in the queue.
-  // Returns false if it was read without a place, and too much is held already:
-  // half as much again as all the places, or twice as much if its connection
-  // holds nothing.
+  // Exchanges the ticket's place for the real length of a message that has
+  // come, and must wait for room in the queue. Returns false if the read had no
+  // place, and the total would exceed 1.5 times the size of all places, or
+  // twice that size for a connection that holds nothing.
   bool Hold(Ticket& ticket, size_t bytes);
 
   // Frees whatever the ticket has, and ends any wait.
@@ -94,43 +99,54 @@ class Intake {
   Usage usage() const;
 
  private:
+  // The state of one connection.
   struct Sender {
     size_t bytes = 0;
     std::list<Ticket*> waiting;
-    // Its place in `turns_`, while it has reads that wait.
+    // Its position in `turns_`, while it has reads that wait.
     std::list<Sender*>::iterator turn;
-    // Its reads that have lapsed since its last long message.
+    // How many of its reads have lapsed since its last long message.
     size_t lapses = 0;
-    // When a read of its last began to wait.
+    // The last time that one of its reads began to wait.
     Clock::time_point last_joined;
   };
   using Starts = std::vector<std::function<void()>>;
 
+  // The body of the timer thread.
   void LapseOldReads(const std::stop_token& stop);
 
-  // These need `mutex_`, and the last one unlocks it.
   size_t Capacity() const { return options_.places * options_.place_bytes; }
-  bool HasPlace(const Sender& sender) const;
-  void Take(Ticket& ticket, Ticket::State state, size_t bytes);
-  void GiveBack(Ticket& ticket);
-  Clock::time_point LapseTime(const Ticket& ticket) const;
-  void StartUnplaced(Sender& sender, Starts& starts);
-  void Lapse(Ticket& ticket, Starts& starts);
-  void StartWaiters(std::unique_lock<std::mutex> lock, Starts starts = {});
+  bool HasPlace(const Sender& sender) const
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Take(Ticket& ticket, Ticket::State state, size_t bytes)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void GiveBack(Ticket& ticket) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  Clock::time_point LapseTime(const Ticket& ticket) const
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void StartUnplaced(Sender& sender, Starts& starts)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Lapse(Ticket& ticket, Starts& starts)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // Gives free places to waiting reads, unlocks, and then starts those reads
+  // and the ones in `starts`.
+  void StartWaitersAndUnlock(Starts starts = {}) ABSL_UNLOCK_FUNCTION(mutex_);
 
   const Options options_;
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
+  // Wakes the timer thread when a read waits.
   std::condition_variable_any crowded_;
-  Usage usage_;
-  // Those that hold something, or wait.
-  absl::node_hash_map<ConnectionId, Sender> senders_;
-  std::list<Sender*> turns_;
+  Usage usage_ ABSL_GUARDED_BY(mutex_);
+  // The connections that hold something or wait.
+  absl::node_hash_map<ConnectionId, Sender> senders_ ABSL_GUARDED_BY(mutex_);
+  // The connections that wait, in the order of their turns.
+  std::list<Sender*> turns_ ABSL_GUARDED_BY(mutex_);
   // The reads that have a place, oldest first.
-  std::list<Ticket*> reading_;
-  // Those that have lapsed and still count against their connection.
-  std::list<Ticket*> lapsed_;
-  // Of all connections, since reads began to wait or a guess proved wrong.
-  size_t lapses_ = 0;
+  std::list<Ticket*> reading_ ABSL_GUARDED_BY(mutex_);
+  // The reads that have lapsed and still count against their connection.
+  std::list<Ticket*> lapsed_ ABSL_GUARDED_BY(mutex_);
+  // How many reads have lapsed on all connections. It is reset when nobody
+  // waits, and when a read that was taken to be idle gets a long message.
+  size_t lapses_ ABSL_GUARDED_BY(mutex_) = 0;
 
   std::jthread timer_;
 };

@@ -4,11 +4,11 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
-#include <mutex>
 #include <random>
 
 #include "absl/container/flat_hash_map.h"
-#include "server/engine/scheduler/queue.h"
+#include "server/base/clock.h"
+#include "server/base/mutex.h"
 #include "server/rpc/admission/intake.h"
 
 namespace pairingd::server {
@@ -19,7 +19,8 @@ using std::chrono::milliseconds;
 constexpr milliseconds kMinBacklogDelay(5);
 constexpr milliseconds kMaxBacklogDelay(1000);
 
-// Some ten times what a processor takes to read a request and refuse it.
+// The gap between retries is about ten times what a processor takes to read a
+// request and refuse it.
 constexpr Duration kGap = std::chrono::microseconds(500);
 constexpr Duration kGapPerByte(40);
 
@@ -35,22 +36,22 @@ milliseconds Pushback::Refuse(Source source, size_t request_bytes,
       least.count(), 2 * least.count())(random));
 
   const Duration gap = kGap + kGapPerByte * static_cast<int64_t>(request_bytes);
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (request_bytes > kLongMessageBytes) {
-    absl::erase_if(shunned_until_,
+    absl::erase_if(unread_until_,
                    [&](const auto& entry) { return entry.second <= now; });
-    shunned_until_[source] = now + gap;
+    unread_until_[source] = now + gap;
   }
-  // Retries are spread out, one to each gap of each worker.
+  // Each retry gets a later time than the last, so that they arrive spread out.
   last_retry_ = std::min(std::max(last_retry_, now) + gap / workers_,
                          now + kMaxRetryDelay);
   return std::max(for_backlog, duration_cast<milliseconds>(last_retry_ - now));
 }
 
-bool Pushback::Shuns(Source source, Clock::time_point now) const {
-  const std::lock_guard lock(mutex_);
-  const auto entry = shunned_until_.find(source);
-  return entry != shunned_until_.end() && now < entry->second;
+bool Pushback::RefusesUnread(Source source, Clock::time_point now) const {
+  const MutexLock lock(mutex_);
+  const auto entry = unread_until_.find(source);
+  return entry != unread_until_.end() && now < entry->second;
 }
 
 }  // namespace pairingd::server

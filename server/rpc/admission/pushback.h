@@ -1,17 +1,18 @@
-// Keeps refused requests from taking the processors, when their callers go on
-// trying. A request must be read before it can be judged, and a long one takes
-// milliseconds to read.
+// Tells refused callers when to retry, so that their retries do not take over
+// the processors. A request must be read before it can be refused, and reading
+// a long one takes milliseconds.
 
 #ifndef PAIRINGD_SERVER_RPC_ADMISSION_PUSHBACK_H_
 #define PAIRINGD_SERVER_RPC_ADMISSION_PUSHBACK_H_
 
 #include <chrono>
 #include <cstddef>
-#include <mutex>
 #include <utility>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/container/flat_hash_map.h"
-#include "server/engine/scheduler/queue.h"
+#include "server/base/clock.h"
+#include "server/base/mutex.h"
 #include "server/rpc/admission/budget.h"
 
 namespace pairingd::server {
@@ -27,22 +28,23 @@ class Pushback {
 
   explicit Pushback(int workers) : workers_(workers) {}
 
-  // Takes note that a request of that length was refused, with `backlog` of one
-  // worker's time in the queue. Returns when its caller should try again. That
-  // varies at random, since gRPC's clients add no jitter of their own to it.
+  // Records that a request was refused while the queue held `backlog` of one
+  // worker's time. Returns how long its caller should wait. The delay varies at
+  // random, since gRPC's clients add no jitter of their own to it.
   std::chrono::milliseconds Refuse(Source source, size_t request_bytes,
                                    Duration backlog, Clock::time_point now);
 
   // Whether a long request from `source` has just been refused. Its next ones
-  // are probably alike, and had better be refused unread.
-  bool Shuns(Source source, Clock::time_point now) const;
+  // are probably alike, so they are refused without being read.
+  bool RefusesUnread(Source source, Clock::time_point now) const;
 
  private:
   const int workers_;
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   // The latest time that a caller has been told to come back at.
-  Clock::time_point last_retry_;
-  absl::flat_hash_map<Source, Clock::time_point> shunned_until_;
+  Clock::time_point last_retry_ ABSL_GUARDED_BY(mutex_);
+  absl::flat_hash_map<Source, Clock::time_point> unread_until_
+      ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace pairingd::server

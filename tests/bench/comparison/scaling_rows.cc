@@ -21,7 +21,7 @@
 #include "core/suite/suite.h"
 #include "core/suite/testing/steps.h"
 #include "proto/pairingd/v1/pairing.pb.h"
-#include "server/testing/rig.h"
+#include "server/engine/engine.h"
 #include "tests/bench/comparison/row.h"
 #include "tests/bench/comparison/server.h"
 #include "tests/bench/operands.h"
@@ -151,24 +151,25 @@ Contestant Limit(double limit) {
   return {"the limit", [limit] { return limit; }};
 }
 
-// The planner and the scheduler without gRPC, in wall time. Two servers that
+// The engine without gRPC, in wall time. Two engines that
 // share nothing show what the machine's two cores can give.
 Contest Workers(const Trial& trial) {
   const Load load = Pairings(trial.Draw(kBls, 1024), 1024);
-  const auto& batch = load.requests[0].operations();
-  const std::vector<v1::Operation> operations(batch.begin(), batch.end());
+  const server::Operations& operations = load.requests[0].operations();
   const auto side = [&](std::string name, int count, int workers) {
-    std::vector<std::shared_ptr<server::Rig>> rigs(count);
-    for (auto& rig : rigs) {
-      rig = std::make_shared<server::Rig>(server::Rig::Options{
-          .suites = core::AllSuites(), .workers = workers});
-      CheckAgreement(name, Outputs(rig->Run(operations)), load.expected);
+    std::vector<std::shared_ptr<server::Engine>> engines(count);
+    for (auto& engine : engines) {
+      engine = std::make_shared<server::Engine>(server::Engine::Options{
+          .catalog = {.kernel = core::SupportedKernels().back()},
+          .workers = workers});
+      CheckAgreement(name, Outputs(engine->Run("someone", operations)),
+                     load.expected);
     }
-    const auto pass = [&operations, rigs] {
+    const auto pass = [&operations, engines] {
       std::vector<std::jthread> callers;
-      callers.reserve(rigs.size());
-      for (const auto& rig : rigs) {
-        callers.emplace_back([&] { rig->Run(operations); });
+      callers.reserve(engines.size());
+      for (const auto& engine : engines) {
+        callers.emplace_back([&] { engine->Run("someone", operations); });
       }
     };
     const size_t items = count * operations.size();

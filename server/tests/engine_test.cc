@@ -1,16 +1,22 @@
 // Laws that hold on every suite, real and toy. Every element here is a known
 // multiple of a generator, so the expected results are sums of small integers.
 
-#include "server/engine/planner.h"
+#include "server/engine/engine.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <future>
+#include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "client/requests.h"
 #include "core/common/big_uint.h"
 #include "core/suite/registry.h"
@@ -18,7 +24,6 @@
 #include "gtest/gtest.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "server/engine/scheduler/queue.h"
-#include "server/testing/rig.h"
 #include "server/testing/toy_suite.h"
 
 namespace pairingd::server {
@@ -41,15 +46,50 @@ std::string Blame(const v1::Result& result) {
   return result.error().reason() + " " + result.error().field();
 }
 
-class PlannerTest : public testing::TestWithParam<const core::SuiteInfo*> {
+// Runs one request, and waits for it.
+Results Ask(Engine& engine, const std::vector<v1::Operation>& operations,
+            std::string_view caller = "someone") {
+  return engine.Run(caller, Operations(operations.begin(), operations.end()));
+}
+
+class EngineTest : public testing::TestWithParam<const core::SuiteInfo*> {
  protected:
-  // [k]g1, [k]g2 and e(g1, g2)^k, which a rig of their own computes.
+  // The options of an engine whose jobs are not counted.
+  static Engine::Options Options() {
+    return {.catalog = {.suites = {GetParam(), 1},
+                        .kernel = core::SupportedKernels().back(),
+                        .allow_broken_suites = true},
+            .workers = 2};
+  }
+
+  Engine::Options CountingOptions() {
+    Engine::Options options = Options();
+    options.catalog.observe = [this](std::string_view, std::string_view step) {
+      return [this, &jobs = jobs_[std::string(step)],
+              name = std::string(step)](const BatchReport& batch) {
+        if (after_batch_) after_batch_(name);
+        jobs += batch.jobs;
+      };
+    };
+    return options;
+  }
+
+  // How many jobs `engine_` has run in the steps whose names end so.
+  size_t Jobs(std::string_view suffix) const {
+    size_t total = 0;
+    for (const auto& [step, jobs] : jobs_) {
+      if (step.ends_with(suffix)) total += jobs;
+    }
+    return total;
+  }
+
+  // [k]g1, [k]g2 and e(g1, g2)^k, which another engine computes.
   v1::Point P(uint32_t k) { return Multiple(v1::GROUP_G1, k); }
   v1::Point Q(uint32_t k) { return Multiple(v1::GROUP_G2, k); }
   std::string G(uint32_t k) {
-    return oracle_
-        .Run(MakeOperation(MakeBlindRequest(
-            suite_, Pairing(Generator(), Generator()), {Scalar(k)})))
+    return Ask(oracle_,
+               {MakeOperation(MakeBlindRequest(
+                   suite_, Pairing(Generator(), Generator()), {Scalar(k)}))})[0]
         .blind()
         .values(0);
   }
@@ -57,12 +97,13 @@ class PlannerTest : public testing::TestWithParam<const core::SuiteInfo*> {
   v1::Point Multiple(v1::Group group, uint32_t k) {
     const v1::MultiplyRequest request = AllowingIdentity(
         MakeMultiplyRequest(suite_, group, {MakeTerm(Generator(), Scalar(k))}));
-    return EncodedPoint(oracle_.Run(MakeOperation(request)).multiply().point());
+    return EncodedPoint(
+        Ask(oracle_, {MakeOperation(request)})[0].multiply().point());
   }
 
   template <typename Request>
   v1::Result Run(const Request& request, std::string_view caller = "someone") {
-    return rig_.Run(MakeOperation(request), caller);
+    return Ask(engine_, {MakeOperation(request)}, caller)[0];
   }
 
   v1::PairRequest PairOf(const v1::Point& g1, const v1::Point& g2,
@@ -72,16 +113,17 @@ class PlannerTest : public testing::TestWithParam<const core::SuiteInfo*> {
     return request;
   }
 
-  const core::Suite& math() {
-    return *rig_.planner().catalog.Find(suite_)->math;
-  }
+  const core::Suite& math() { return *engine_.catalog().Find(suite_)->math; }
 
   const std::string_view suite_ = GetParam()->name;
-  Rig oracle_{{.suites = {GetParam(), 1}}};
-  Rig rig_{{.suites = {GetParam(), 1}}};
+  std::map<std::string, std::atomic<size_t>> jobs_;
+  // Called on the worker after each of `engine_`'s batches.
+  std::function<void(std::string_view step)> after_batch_;
+  Engine oracle_{Options()};
+  Engine engine_{CountingOptions()};
 };
 
-TEST_P(PlannerTest, EveryKindOfFactorCountsColdAndCached) {
+TEST_P(EngineTest, EveryKindOfFactorCountsColdAndCached) {
   const v1::ProductRequest request = MakeProductRequest(
       suite_,
       {MakeFactor(Pairing(P(2), Q(3))),
@@ -97,11 +139,11 @@ TEST_P(PlannerTest, EveryKindOfFactorCountsColdAndCached) {
   for (int i = 0; i <= std::max(math().gt().table_payoff(), 4); ++i) {
     ASSERT_EQ(Run(request).product().value(), expected) << "round " << i;
   }
-  EXPECT_GT(rig_.Jobs("gt_multiply_with_table"), 0);
-  EXPECT_EQ(rig_.Jobs("lines") > 0, math().lines_group() != nullptr);
+  EXPECT_GT(Jobs("gt_multiply_with_table"), 0);
+  EXPECT_EQ(Jobs("lines") > 0, math().lines_group() != nullptr);
 }
 
-TEST_P(PlannerTest, MultiplyAddsAndSubtractsInEitherGroup) {
+TEST_P(EngineTest, MultiplyAddsAndSubtractsInEitherGroup) {
   for (const v1::Group group : {v1::GROUP_G1, v1::GROUP_G2}) {
     const v1::MultiplyRequest request = MakeMultiplyRequest(
         suite_, group,
@@ -111,7 +153,7 @@ TEST_P(PlannerTest, MultiplyAddsAndSubtractsInEitherGroup) {
   }
 }
 
-TEST_P(PlannerTest, BothSidesOfACheckShareOneFinalPower) {
+TEST_P(EngineTest, BothSidesOfACheckShareOneFinalExponentiation) {
   const auto check = [&](uint32_t k) {
     return Run(MakeCheckRequest(suite_,
                                 {MakeFactor(Pairing(P(2), Q(3)), Scalar(5)),
@@ -120,13 +162,13 @@ TEST_P(PlannerTest, BothSidesOfACheckShareOneFinalPower) {
         .check();
   };
   EXPECT_TRUE(check(17).equal());
-  EXPECT_EQ(rig_.Jobs("final_power"), 1);
-  EXPECT_EQ(rig_.Jobs("gt_multiply"), 0);
+  EXPECT_EQ(Jobs("final_power"), 1);
+  EXPECT_EQ(Jobs("gt_multiply"), 0);
   const v1::CheckResponse wrong = check(18);
   EXPECT_TRUE(wrong.has_equal() && !wrong.equal());
 }
 
-TEST_P(PlannerTest, BlindComputesItsBaseOnce) {
+TEST_P(EngineTest, BlindComputesItsBaseOnce) {
   const v1::BlindRequest request = MakeBlindRequest(
       suite_, Pairing(P(2), Q(3)), {Scalar(1), Scalar(0), Scalar(50)});
   for (const bool hit : {false, true}) {
@@ -134,30 +176,30 @@ TEST_P(PlannerTest, BlindComputesItsBaseOnce) {
     EXPECT_THAT(response.values(), testing::ElementsAre(G(6), G(0), G(300)));
     EXPECT_EQ(response.cache_hit(), hit);
   }
-  EXPECT_EQ(rig_.Jobs("miller_loop"), 1);
-  EXPECT_EQ(rig_.Jobs("decode"), 2);
+  EXPECT_EQ(Jobs("miller_loop"), 1);
+  EXPECT_EQ(Jobs("decode"), 2);
 }
 
-TEST_P(PlannerTest, FollowsTheCachePolicy) {
+TEST_P(EngineTest, FollowsTheCachePolicy) {
   const auto hits_second_time = [&](const v1::PairRequest& request) {
     EXPECT_FALSE(Run(request).pair().cache_hit());
     return Run(request).pair().cache_hit();
   };
   EXPECT_FALSE(hits_second_time(PairOf(P(2), Q(3))));
   EXPECT_FALSE(hits_second_time(PairOf(Fixed(P(2)), Generator(), kBypass)));
-  EXPECT_EQ(rig_.cache_stats().entries, 0);
+  EXPECT_EQ(engine_.cache_stats().entries, 0);
 
   EXPECT_FALSE(hits_second_time(PairOf(Fixed(P(2)), Q(3))));
-  EXPECT_EQ(rig_.cache_stats().points.hits, 1);
+  EXPECT_EQ(engine_.cache_stats().points.hits, 1);
   EXPECT_TRUE(hits_second_time(PairOf(Fixed(P(2)), Generator())));
   EXPECT_TRUE(hits_second_time(PairOf(P(4), Q(5), kUse)));
 
-  const CacheStats before = rig_.cache_stats();
+  const CacheStats before = engine_.cache_stats();
   EXPECT_FALSE(hits_second_time(PairOf(Fixed(P(2)), Generator(), kBypass)));
-  EXPECT_EQ(rig_.cache_stats().points.hits, before.points.hits);
+  EXPECT_EQ(engine_.cache_stats().points.hits, before.points.hits);
 }
 
-TEST_P(PlannerTest, KeysTellCallersAndHashInputsApart) {
+TEST_P(EngineTest, KeysTellCallersAndHashInputsApart) {
   const auto pair = [&](std::string_view message, std::string_view dst,
                         std::string_view caller) {
     return Run(PairOf(HashedPoint(message, dst), Generator(), kUse), caller)
@@ -169,16 +211,16 @@ TEST_P(PlannerTest, KeysTellCallersAndHashInputsApart) {
   EXPECT_NE(pair("a", "bc", "alice").value(), value);
 }
 
-TEST_P(PlannerTest, ConcurrentMissesComputeOnce) {
+TEST_P(EngineTest, ConcurrentMissesComputeOnce) {
   const std::vector same(20, MakeOperation(PairOf(P(2), Q(3), kUse)));
   const std::string expected = G(6);
-  for (const v1::Result& result : rig_.Run(same)) {
+  for (const v1::Result& result : Ask(engine_, same)) {
     EXPECT_EQ(result.pair().value(), expected);
   }
-  EXPECT_EQ(rig_.Jobs("miller_loop"), 1);
+  EXPECT_EQ(Jobs("miller_loop"), 1);
 }
 
-TEST_P(PlannerTest, ACachedIdentityIsStillRefused) {
+TEST_P(EngineTest, ACachedIdentityIsStillRefused) {
   const auto check = [&](const auto& request, std::string_view field) {
     const std::string blame = "IDENTITY_NOT_ALLOWED " + std::string(field);
     EXPECT_EQ(Blame(Run(request)), blame);
@@ -198,7 +240,7 @@ TEST_P(PlannerTest, ACachedIdentityIsStillRefused) {
         "terms");
 }
 
-TEST_P(PlannerTest, BlamesTheFirstBadOperandAndHarmsNoOtherOperation) {
+TEST_P(EngineTest, BlamesTheFirstBadOperandAndHarmsNoOtherOperation) {
   const v1::Factor good = MakeFactor(Pairing(P(1), Q(1)));
   const v1::Factor identity = MakeFactor(Pairing(P(1), Fixed(Q(0)), kUse));
   const v1::Factor junk = MakeFactor(Pairing(Fixed(EncodedPoint("xyz")), Q(1)));
@@ -208,7 +250,7 @@ TEST_P(PlannerTest, BlamesTheFirstBadOperandAndHarmsNoOtherOperation) {
       MakeOperation(
           AllowingIdentity(MakeProductRequest(suite_, {identity, good})))};
   for (int round = 0; round < 2; ++round) {
-    const std::vector<v1::Result> results = rig_.Run(operations);
+    const Results results = Ask(engine_, operations);
     EXPECT_EQ(Blame(results[0]), "WRONG_LENGTH left[1].base.pairing.g1");
     EXPECT_EQ(Blame(results[1]),
               "IDENTITY_NOT_ALLOWED right[1].base.pairing.g2");
@@ -216,7 +258,7 @@ TEST_P(PlannerTest, BlamesTheFirstBadOperandAndHarmsNoOtherOperation) {
   }
 }
 
-TEST_P(PlannerTest, KnowsTheSizeOfItsResultsBeforehand) {
+TEST_P(EngineTest, KnowsTheSizeOfItsResultsBeforehand) {
   const std::vector operations = {
       MakeOperation(PairOf(Generator(), Generator())),
       MakeOperation(
@@ -227,18 +269,18 @@ TEST_P(PlannerTest, KnowsTheSizeOfItsResultsBeforehand) {
       MakeOperation(
           MakeMultiplyRequest(suite_, v1::GROUP_G2, {MakeTerm(Q(2))})),
       v1::Operation()};
-  rig_.Run(operations);
+  Ask(engine_, operations);
   v1::BatchResponse response;
-  for (const v1::Result& result : rig_.Run(operations)) {
+  for (const v1::Result& result : Ask(engine_, operations)) {
     *response.add_results() = result;
   }
-  const Computation::Operations request(operations.begin(), operations.end());
-  EXPECT_EQ(Computation(rig_.planner(), "someone", request).ResultBytes(),
+  const Operations request(operations.begin(), operations.end());
+  EXPECT_EQ(Computation(engine_, "someone", request).ResultBytes(),
             response.ByteSizeLong());
 }
 
 // Long requests, on the toys alone.
-class LongRequestTest : public PlannerTest {};
+class LongRequestTest : public EngineTest {};
 
 TEST_P(LongRequestTest, ALongProductIsRightAndBlamesInOrder) {
   std::vector<v1::Factor> factors;
@@ -262,12 +304,13 @@ TEST_P(LongRequestTest, ALongBlindKeepsItsOrderAndUsesATableOfItsOwn) {
   const v1::BlindResponse response = Run(request).blind();
   ASSERT_EQ(response.values_size(), 1000);
   for (uint32_t i = 0; i < 1000; ++i) ASSERT_EQ(response.values(i), G(6 * i));
-  EXPECT_EQ(rig_.Jobs("multiply_with_table"), 1000);
-  EXPECT_EQ(rig_.cache_stats().bytes, 0);
+  EXPECT_EQ(Jobs("multiply_with_table"), 1000);
+  EXPECT_EQ(engine_.cache_stats().bytes, 0);
 }
 
 TEST_P(LongRequestTest, ATinyCacheChangesNoResult) {
-  Rig rig({.suites = {GetParam(), 1}, .cache_bytes = 8000, .workers = 4});
+  Engine engine(
+      {.catalog = Options().catalog, .cache_bytes = 8000, .workers = 4});
   std::vector<v1::Operation> operations;
   operations.reserve(2000);
   const auto log_of = [](uint32_t i) { return 1 + i % (i % 2 == 0 ? 3 : 40); };
@@ -275,11 +318,11 @@ TEST_P(LongRequestTest, ATinyCacheChangesNoResult) {
     operations.push_back(MakeOperation(MakeBlindRequest(
         suite_, Pairing(Fixed(P(log_of(i))), Generator()), {Scalar(i)})));
   }
-  const std::vector<v1::Result> results = rig.Run(operations);
+  const Results results = Ask(engine, operations);
   for (uint32_t i = 0; i < 2000; ++i) {
     ASSERT_EQ(results[i].blind().values(0), G(log_of(i) * i));
   }
-  EXPECT_GT(rig.cache_stats().evictions, 0);
+  EXPECT_GT(engine.cache_stats().evictions, 0);
 }
 
 TEST_P(LongRequestTest, ARequestWithLittleRoomKeepsItsOrder) {
@@ -287,13 +330,13 @@ TEST_P(LongRequestTest, ARequestWithLittleRoomKeepsItsOrder) {
   for (uint32_t i = 1; i <= 100; ++i) {
     operations.push_back(MakeOperation(PairOf(P(i), Q(1))));
   }
-  constexpr size_t kOthers = 1 << 20;
-  rig_.planner().open_terms = kOthers;
-  const std::vector<v1::Result> results = rig_.Run(operations);
+  Engine engine(
+      {.catalog = Options().catalog, .workers = 2, .max_open_terms = 0});
+  const Results results = Ask(engine, operations);
   for (uint32_t i = 1; i <= 100; ++i) {
     ASSERT_EQ(results[i - 1].pair().value(), G(i));
   }
-  EXPECT_EQ(rig_.planner().open_terms, kOthers);
+  EXPECT_EQ(engine.open_terms(), 0);
 }
 
 TEST_P(LongRequestTest, CancellationDropsWorkAndLeavesTheCacheSound) {
@@ -302,16 +345,41 @@ TEST_P(LongRequestTest, CancellationDropsWorkAndLeavesTheCacheSound) {
     operations.push_back(MakeOperation(PairOf(P(1 + i / 2), Q(1), kUse)));
   }
   Flow flow;
-  Rig rig(
-      {.suites = {GetParam(), 1}, .after_batch = [&](std::string_view step) {
-         if (step == "miller_loop") flow.Cancel();
-       }});
-  rig.Run(operations, "someone", &flow);
-  EXPECT_EQ(rig.Jobs("final_power"), 0);
-  const std::vector<v1::Result> results = rig.Run(operations);
+  after_batch_ = [&](std::string_view step) {
+    if (step == "miller_loop") flow.Cancel();
+  };
+  const Operations request(operations.begin(), operations.end());
+  Computation computation(engine_, "someone", request);
+  Results abandoned;
+  const auto done = std::make_shared<std::promise<void>>();
+  const std::future<void> finished = done->get_future();
+  computation.Start(flow, abandoned, [done] { done->set_value(); });
+  finished.wait();
+  EXPECT_EQ(Jobs("final_power"), 0);
+
+  const Results results = Ask(engine_, operations);
   for (uint32_t i = 1; i <= 1000; ++i) {
     ASSERT_EQ(results[i - 1].pair().value(), G(1 + i / 2));
   }
+}
+
+TEST(EngineStartTest, ServesAnySubsetOfTheSuites) {
+  const std::span<const core::SuiteInfo> all = core::AllSuites();
+  for (const auto suites : {all.first(0), all.first(1), all.last(1)}) {
+    const Engine engine(
+        {.catalog = {.suites = suites, .allow_broken_suites = true}});
+    EXPECT_EQ(engine.SelfTest(), absl::OkStatus());
+    EXPECT_EQ(engine.catalog().Describe().suites_size(), suites.size());
+  }
+}
+
+TEST(EngineStartTest, TheSelfTestNamesASuiteThatGivesTheWrongAnswer) {
+  core::SuiteInfo impostor = ToySuites().front();
+  impostor.name = "bls12-381";
+  const Engine engine({.catalog = {.suites = {&impostor, 1}}});
+  EXPECT_EQ(engine.SelfTest(),
+            absl::InternalError(
+                "the portable kernel failed its self-test on bls12-381"));
 }
 
 auto Each(std::span<const core::SuiteInfo> suites) {
@@ -326,8 +394,8 @@ std::string Name(const testing::TestParamInfo<const core::SuiteInfo*>& info) {
   return name;
 }
 
-INSTANTIATE_TEST_SUITE_P(Real, PlannerTest, Each(core::AllSuites()), Name);
-INSTANTIATE_TEST_SUITE_P(Toy, PlannerTest, Each(ToySuites()), Name);
+INSTANTIATE_TEST_SUITE_P(Real, EngineTest, Each(core::AllSuites()), Name);
+INSTANTIATE_TEST_SUITE_P(Toy, EngineTest, Each(ToySuites()), Name);
 INSTANTIATE_TEST_SUITE_P(Toy, LongRequestTest, Each(ToySuites()), Name);
 
 }  // namespace
