@@ -97,7 +97,9 @@ TEST_F(ListenersTest, ALiveSocketIsKeptWithOrWithoutItsLock) {
 TEST_F(ListenersTest, TheLockKeepsAPathForAServerThatHasYetToBind) {
   const int lock = open("early.sock.lock", O_RDWR | O_CREAT | O_CLOEXEC, 0600);
   ASSERT_EQ(flock(lock, LOCK_EX), 0);
-  ExpectRefusal({"--listen=unix:early.sock"}, 1, "in use");
+  // A server waits for the lock for a second more than its grace period.
+  ExpectRefusal({"--listen=unix:early.sock", "--shutdown_grace_seconds=0"}, 1,
+                "in use");
 
   // As when a server that is stopping lets go.
   const std::jthread holder([lock] {

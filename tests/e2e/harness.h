@@ -65,6 +65,8 @@ class Server : public Target {
 };
 
 struct SuiteAndKernel {
+  auto operator<=>(const SuiteAndKernel&) const = default;
+
   std::string suite;
   core::Kernel kernel;
 

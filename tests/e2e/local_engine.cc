@@ -1,5 +1,6 @@
 #include "tests/e2e/local_engine.h"
 
+#include <map>
 #include <string_view>
 #include <vector>
 
@@ -24,6 +25,11 @@ LocalEngine::LocalEngine(const SuiteAndKernel& choice)
                            }},
                .cache_bytes = 256 << 20,
                .workers = 2}) {}
+
+const LocalEngine& LocalEngine::Shared(const SuiteAndKernel& choice) {
+  static std::map<SuiteAndKernel, LocalEngine> engines;
+  return engines.try_emplace(choice, choice).first->second;
+}
 
 v1::Result LocalEngine::Alone(const v1::Operation& operation) const {
   return Batch({operation}).front();

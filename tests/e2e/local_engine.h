@@ -21,6 +21,9 @@ class LocalEngine : public Target {
  public:
   explicit LocalEngine(const SuiteAndKernel& choice);
 
+  // One for each choice, for tests that do not mind what is in its cache.
+  static const LocalEngine& Shared(const SuiteAndKernel& choice);
+
   v1::Result Alone(const v1::Operation& operation) const override;
   std::vector<v1::Result> Batch(
       const std::vector<v1::Operation>& operations) const override;

@@ -56,7 +56,14 @@ void EarnTables(const LocalEngine& engine, const core::Group& group,
 
 class VectorsTest : public SuiteTest {
  protected:
-  Cases AllCases() const { return VectorCases(vectors_, client()); }
+  // Making them takes arithmetic, so the tests of one suite and kernel share
+  // them.
+  const Cases& AllCases() const {
+    static std::map<SuiteAndKernel, Cases> made;
+    Cases& cases = made[GetParam()];
+    if (cases.empty()) cases = VectorCases(vectors_, client());
+    return cases;
+  }
   // The suite as ListSuites describes it.
   v1::Suite Listing() const {
     const auto list = Must(client().ListSuites());

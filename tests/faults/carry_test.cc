@@ -2,6 +2,7 @@
 // once in 2^52 tries.
 
 #include <cstddef>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -30,14 +31,28 @@ using client::MakeTerm;
 using client::Pairing;
 using Strings = std::vector<std::string>;
 
+// The portable kernel's results. It is the slowest, so it runs each list once
+// for all the kernels that are compared with it.
+const std::vector<v1::Result>& PortableResults(
+    const std::string& suite, const std::vector<v1::Operation>& operations) {
+  static std::map<std::string, std::vector<v1::Result>> known;
+  v1::BatchRequest list;
+  list.mutable_operations()->Add(operations.begin(), operations.end());
+  const auto [entry, is_new] = known.try_emplace(list.SerializeAsString());
+  if (is_new) {
+    entry->second =
+        LocalEngine::Shared({suite, core::Kernel::kPortable}).Batch(operations);
+  }
+  return entry->second;
+}
+
 // The operations' results, which must be those of the portable kernel.
 std::vector<v1::Result> Agreed(const LocalEngine& engine,
                                const std::vector<v1::Operation>& operations) {
+  const std::vector<v1::Result>& expected =
+      PortableResults(engine.choice().suite, operations);
+  if (engine.choice().kernel == core::Kernel::kPortable) return expected;
   std::vector<v1::Result> results = engine.Batch(operations);
-  if (engine.choice().kernel == core::Kernel::kPortable) return results;
-  const std::vector<v1::Result> expected =
-      LocalEngine({engine.choice().suite, core::Kernel::kPortable})
-          .Batch(operations);
   Cases cases;
   for (size_t i = 0; i < operations.size(); ++i) {
     cases.push_back({"as on the portable kernel", operations[i], expected[i]});

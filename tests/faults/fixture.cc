@@ -1,7 +1,6 @@
 #include "tests/faults/fixture.h"
 
 #include <cstddef>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,16 +9,10 @@
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "tests/e2e/cases.h"
 #include "tests/e2e/harness.h"
-#include "tests/e2e/local_engine.h"
 #include "tests/faults/form.h"
 #include "tests/support/vectors.h"
 
 namespace pairingd::test {
-
-const LocalEngine& FaultTest::engine() const {
-  if (!engine_) engine_ = std::make_unique<LocalEngine>(GetParam());
-  return *engine_;
-}
 
 std::string FaultTest::Sample(const Form& form, int k) const {
   return BytesOf(engine().Alone(form.Multiple(std::string(1, k))));

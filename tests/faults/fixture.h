@@ -3,7 +3,6 @@
 #ifndef PAIRINGD_TESTS_FAULTS_FIXTURE_H_
 #define PAIRINGD_TESTS_FAULTS_FIXTURE_H_
 
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,8 +18,7 @@ namespace pairingd::test {
 
 class FaultTest : public SuiteTest {
  protected:
-  // It is made at first use, after SetUp has checked that the kernel runs here.
-  const LocalEngine& engine() const;
+  const LocalEngine& engine() const { return LocalEngine::Shared(GetParam()); }
 
   // [k] times the generator, as the engine writes it: a good string to spoil.
   std::string Sample(const Form& form, int k = 2) const;
@@ -42,8 +40,6 @@ class FaultTest : public SuiteTest {
   void ExpectRefused(const Form& form,
                      const std::vector<v1::Operation>& operations,
                      std::string_view reason) const;
-
-  mutable std::unique_ptr<const LocalEngine> engine_;
 };
 
 }  // namespace pairingd::test
