@@ -8,18 +8,15 @@
 
 #include "absl/status/status.h"
 #include "net/certificates.h"
-#include "server/cache/cache.h"
-#include "server/main/address.h"
+#include "server/engine/engine.h"
 #include "server/main/flags.h"
-#include "server/main/ingress.h"
-#include "server/main/listener.h"
 #include "server/metrics/metrics.h"
-#include "server/planner/catalog.h"
-#include "server/planner/planner.h"
-#include "server/rpc/admission.h"
+#include "server/net/address.h"
+#include "server/net/ingress.h"
+#include "server/net/listener.h"
+#include "server/rpc/admission/admission.h"
 #include "server/rpc/exchange.h"
 #include "server/rpc/service.h"
-#include "server/scheduler/scheduler.h"
 
 namespace pairingd::server {
 
@@ -49,7 +46,6 @@ class Server {
 
  private:
   absl::Status LoadTls();
-  absl::Status TestKernel() const;
   absl::Status Listen();
   void LogAddresses() const;
 
@@ -57,19 +53,17 @@ class Server {
   std::optional<Address> metrics_address_;
 
   const std::shared_ptr<Ingress> ingress_;
-  Cache cache_;
-  Scheduler scheduler_;
   Admission admission_;
   Metrics metrics_;
-  Catalog catalog_;
-  Planner planner_;
+  Engine engine_;
   Backend backend_;
   Service service_;
 
   std::optional<net::Certificates> certificates_;
   absl::Status last_reload_;
   std::unique_ptr<Listener> listener_;
-  // A server of its own, since every listener of one serves all its methods.
+  // This is a second gRPC server, because one serves all its methods on all its
+  // ports.
   std::optional<Listener> health_listener_;
 };
 

@@ -22,10 +22,10 @@
 #include "prometheus/metric_family.h"
 #include "prometheus/metric_type.h"
 #include "prometheus/registry.h"
-#include "server/cache/cache.h"
-#include "server/errors/error.h"
-#include "server/rpc/admission.h"
-#include "server/scheduler/queue.h"
+#include "server/engine/cache/cache.h"
+#include "server/engine/error.h"
+#include "server/engine/scheduler/queue.h"
+#include "server/rpc/admission/admission.h"
 
 namespace pairingd::server {
 namespace {
@@ -179,6 +179,7 @@ void Metrics::AddSuite(std::string_view suite) {
 }
 
 BatchObserver Metrics::AddStep(std::string_view suite, std::string_view step) {
+  if (!durations_.contains(suite)) AddSuite(suite);
   const prometheus::Labels by_suite = {{"suite", std::string(suite)}};
   prometheus::Labels by_step = by_suite;
   by_step["step"] = step;
@@ -221,6 +222,8 @@ absl::StatusOr<int> Metrics::Serve(const std::string& address) {
   exposer_->RegisterCollectable(readings_);
   return exposer_->GetListeningPorts().front();
 }
+
+void Metrics::StopServing() { exposer_ = nullptr; }
 
 void Metrics::RecordRequest(Method method, std::string_view suite,
                             Duration duration) {

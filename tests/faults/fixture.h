@@ -9,6 +9,7 @@
 
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "tests/e2e/harness.h"
+#include "tests/e2e/local_engine.h"
 #include "tests/faults/base_field.h"
 #include "tests/faults/form.h"
 #include "tests/support/vectors.h"
@@ -17,7 +18,9 @@ namespace pairingd::test {
 
 class FaultTest : public SuiteTest {
  protected:
-  // [k] times the generator, as the server writes it: a good string to spoil.
+  const LocalEngine& engine() const { return LocalEngine::Shared(GetParam()); }
+
+  // [k] times the generator, as the engine writes it: a good string to spoil.
   std::string Sample(const Form& form, int k = 2) const;
 
   // Sees each string refused, both as it is and as a fixed, cached operand, in
