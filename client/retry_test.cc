@@ -9,7 +9,7 @@
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "client/client.h"
-#include "client/internal/backoff.h"
+#include "client/internal/transport/backoff.h"
 #include "client/testing/scripted_server.h"
 #include "client/testing/servers.h"
 #include "gtest/gtest.h"

@@ -10,7 +10,7 @@
 #include <string>
 
 #include "client/client.h"
-#include "client/protocols/primitives.h"
+#include "client/protocols/local/primitives.h"
 #include "examples/example.h"
 #include "nlohmann/json.hpp"
 

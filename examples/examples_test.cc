@@ -8,7 +8,7 @@
 
 #include "absl/strings/str_split.h"
 #include "absl/time/time.h"
-#include "client/protocols/primitives.h"
+#include "client/protocols/local/primitives.h"
 #include "client/protocols/test_server.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

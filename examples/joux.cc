@@ -10,9 +10,9 @@
 
 #include "absl/strings/escaping.h"
 #include "client/client.h"
-#include "client/protocols/primitives.h"
-#include "client/protocols/scalar_field.h"
-#include "client/protocols/secret.h"
+#include "client/protocols/local/primitives.h"
+#include "client/protocols/local/scalar_field.h"
+#include "client/protocols/local/secret.h"
 #include "examples/example.h"
 
 namespace pairingd::examples {

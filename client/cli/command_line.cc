@@ -16,8 +16,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "client/cli/command.h"
-#include "client/cli/report.h"
+#include "client/cli/toolkit/command.h"
+#include "client/cli/toolkit/report.h"
 
 namespace pairingd::cli {
 namespace {

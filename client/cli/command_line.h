@@ -3,7 +3,7 @@
 #ifndef PAIRINGD_CLIENT_CLI_COMMAND_LINE_H_
 #define PAIRINGD_CLIENT_CLI_COMMAND_LINE_H_
 
-#include "client/cli/command.h"
+#include "client/cli/toolkit/command.h"
 
 namespace pairingd::cli {
 

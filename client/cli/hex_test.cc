@@ -1,4 +1,4 @@
-#include "client/cli/hex.h"
+#include "client/cli/toolkit/hex.h"
 
 #include <string>
 #include <string_view>

@@ -8,13 +8,13 @@
 
 #include "absl/base/log_severity.h"
 #include "absl/log/globals.h"
-#include "client/cli/batch.h"
-#include "client/cli/command.h"
+#include "client/cli/batch/batch.h"
+#include "client/cli/calls/commands.h"
 #include "client/cli/command_line.h"
-#include "client/cli/commands.h"
+#include "client/cli/load/command.h"
 #include "client/cli/protocols/commands.h"
-#include "client/cli/report.h"
-#include "client/load/command.h"
+#include "client/cli/toolkit/command.h"
+#include "client/cli/toolkit/report.h"
 
 namespace pairingd::cli {
 namespace {

@@ -15,7 +15,7 @@
 #include "absl/time/time.h"
 #include "client/internal/batch_sender.h"
 #include "client/internal/limits.h"
-#include "client/internal/timer.h"
+#include "client/internal/transport/timer.h"
 #include "client/methods.h"
 #include "client/options.h"
 #include "proto/pairingd/v1/pairing.pb.h"

@@ -17,8 +17,8 @@
 #include "absl/time/time.h"
 #include "client/errors.h"
 #include "client/internal/batch_sender.h"
-#include "client/internal/division.h"
 #include "client/internal/limits.h"
+#include "client/internal/request_split.h"
 #include "client/methods.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 

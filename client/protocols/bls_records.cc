@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
-#include "client/protocols/record.h"
-#include "client/protocols/secret.h"
-#include "client/protocols/status_macros.h"
+#include "client/protocols/local/record.h"
+#include "client/protocols/local/secret.h"
+#include "client/status_macros.h"
 
 namespace pairingd::protocols {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "client/protocols/secret.h"
+#include "client/protocols/local/secret.h"
 
 namespace pairingd::protocols {
 

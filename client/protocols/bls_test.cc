@@ -7,9 +7,9 @@
 
 #include "blst.h"
 #include "client/protocols/bls_records.h"
-#include "client/protocols/primitives.h"
+#include "client/protocols/local/primitives.h"
+#include "client/protocols/local/secret.h"
 #include "client/protocols/remote_suite.h"
-#include "client/protocols/secret.h"
 #include "client/protocols/test_support.h"
 #include "gtest/gtest.h"
 #include "tests/support/vectors.h"

@@ -12,12 +12,12 @@
 #include "absl/strings/str_split.h"
 #include "client/errors.h"
 #include "client/protocols/ibe.h"
+#include "client/protocols/local/primitives.h"
+#include "client/protocols/local/record.h"
+#include "client/protocols/local/secret.h"
 #include "client/protocols/payload.h"
-#include "client/protocols/primitives.h"
-#include "client/protocols/record.h"
 #include "client/protocols/refusal.h"
-#include "client/protocols/secret.h"
-#include "client/protocols/status_macros.h"
+#include "client/status_macros.h"
 
 namespace pairingd::protocols {
 namespace {

@@ -20,11 +20,11 @@
 #include "absl/strings/str_cat.h"
 #include "client/protocols/ibe_dialect.h"
 #include "client/protocols/ibe_keys.h"
-#include "client/protocols/primitives.h"
+#include "client/protocols/local/primitives.h"
+#include "client/protocols/local/secret.h"
 #include "client/protocols/refusal.h"
 #include "client/protocols/remote_suite.h"
-#include "client/protocols/secret.h"
-#include "client/protocols/status_macros.h"
+#include "client/status_macros.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::protocols {

@@ -15,8 +15,8 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "client/protocols/ibe_keys.h"  // IWYU pragma: export
+#include "client/protocols/local/secret.h"
 #include "client/protocols/remote_suite.h"
-#include "client/protocols/secret.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::protocols {

@@ -9,9 +9,9 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "client/protocols/record.h"
-#include "client/protocols/secret.h"
-#include "client/protocols/status_macros.h"
+#include "client/protocols/local/record.h"
+#include "client/protocols/local/secret.h"
+#include "client/status_macros.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::protocols {

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "client/protocols/secret.h"
+#include "client/protocols/local/secret.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::protocols {

@@ -8,10 +8,10 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_replace.h"
-#include "client/protocols/primitives.h"
-#include "client/protocols/record.h"
-#include "client/protocols/scalar_field.h"
-#include "client/protocols/secret.h"
+#include "client/protocols/local/primitives.h"
+#include "client/protocols/local/record.h"
+#include "client/protocols/local/scalar_field.h"
+#include "client/protocols/local/secret.h"
 #include "gtest/gtest.h"
 
 namespace pairingd::protocols {

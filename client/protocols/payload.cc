@@ -7,10 +7,10 @@
 
 #include "absl/log/absl_check.h"
 #include "absl/status/status.h"
-#include "client/protocols/primitives.h"
+#include "client/protocols/local/primitives.h"
+#include "client/protocols/local/secret.h"
 #include "client/protocols/refusal.h"
-#include "client/protocols/secret.h"
-#include "client/protocols/status_macros.h"
+#include "client/status_macros.h"
 #include "openssl/evp.h"
 
 namespace pairingd::protocols {

@@ -11,7 +11,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "client/protocols/secret.h"
+#include "client/protocols/local/secret.h"
 
 namespace pairingd::protocols {
 

@@ -10,10 +10,10 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "client/client.h"
+#include "client/protocols/local/scalar_field.h"
+#include "client/protocols/local/secret.h"
 #include "client/protocols/refusal.h"
-#include "client/protocols/scalar_field.h"
-#include "client/protocols/secret.h"
-#include "client/protocols/status_macros.h"
+#include "client/status_macros.h"
 #include "google/protobuf/repeated_ptr_field.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 

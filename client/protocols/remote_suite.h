@@ -19,8 +19,8 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "client/client.h"
-#include "client/protocols/scalar_field.h"
-#include "client/protocols/secret.h"
+#include "client/protocols/local/scalar_field.h"
+#include "client/protocols/local/secret.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::protocols {

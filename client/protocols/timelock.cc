@@ -6,7 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "client/protocols/ibe_keys.h"
-#include "client/protocols/primitives.h"
+#include "client/protocols/local/primitives.h"
 #include "client/protocols/refusal.h"
 #include "client/protocols/remote_suite.h"
 #include "proto/pairingd/v1/pairing.pb.h"

@@ -21,9 +21,9 @@
 #include "absl/time/time.h"
 #include "core/suite/registry.h"
 #include "net/local.h"
+#include "net/processors.h"
 #include "net/read_file.h"
 #include "server/main/log.h"
-#include "server/main/processors.h"
 #include "server/main/settings.h"
 #include "server/net/address.h"
 
@@ -345,9 +345,9 @@ class Parser {
     const absl::StatusOr<core::Kernel> kernel = core::ChooseKernel(kernel_);
     if (!kernel.ok()) return Invalid("--kernel", kernel.status().message());
     flags_.kernel = *kernel;
-    flags_.workers = workers_ != 0
-                         ? workers_
-                         : std::min(UsableProcessors(procfs_), kMaxWorkers);
+    flags_.workers =
+        workers_ != 0 ? workers_
+                      : std::min(net::UsableProcessors(procfs_), kMaxWorkers);
     // A local client has no other replica to move to.
     flags_.max_connection_age = max_connection_age_.value_or(
         flags_.listen.IsLocal() ? absl::ZeroDuration() : kRemoteConnectionAge);

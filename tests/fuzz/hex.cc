@@ -1,6 +1,6 @@
 // pairingctl's reader of hex. An input is the text.
 
-#include "client/cli/hex.h"
+#include "client/cli/toolkit/hex.h"
 
 #include <string>
 #include <string_view>

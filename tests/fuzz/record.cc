@@ -1,6 +1,6 @@
 // The readers of stored keys, signatures and proofs. An input is the text.
 
-#include "client/protocols/record.h"
+#include "client/protocols/local/record.h"
 
 #include <cstddef>
 #include <string>
@@ -14,8 +14,8 @@
 #include "absl/strings/escaping.h"
 #include "client/protocols/bls_records.h"
 #include "client/protocols/ibe_keys.h"
-#include "client/protocols/primitives.h"
-#include "client/protocols/secret.h"
+#include "client/protocols/local/primitives.h"
+#include "client/protocols/local/secret.h"
 #include "tests/fuzz/stored_files.h"
 #include "tests/fuzz/target.h"
 

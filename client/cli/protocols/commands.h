@@ -3,7 +3,7 @@
 #ifndef PAIRINGD_CLIENT_CLI_PROTOCOLS_COMMANDS_H_
 #define PAIRINGD_CLIENT_CLI_PROTOCOLS_COMMANDS_H_
 
-#include "client/cli/command.h"
+#include "client/cli/toolkit/command.h"
 
 namespace pairingd::cli::schemes {
 

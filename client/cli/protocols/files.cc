@@ -16,8 +16,8 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "client/cli/printable.h"
-#include "client/protocols/status_macros.h"
+#include "client/cli/toolkit/printable.h"
+#include "client/status_macros.h"
 
 namespace pairingd::cli::schemes {
 namespace {

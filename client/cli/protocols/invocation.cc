@@ -12,16 +12,16 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
-#include "client/cli/command.h"
-#include "client/cli/connect.h"
-#include "client/cli/input.h"
-#include "client/cli/report.h"
+#include "client/cli/toolkit/command.h"
+#include "client/cli/toolkit/connect.h"
+#include "client/cli/toolkit/input.h"
+#include "client/cli/toolkit/report.h"
 #include "client/client.h"
-#include "client/protocols/record.h"
+#include "client/protocols/local/record.h"
+#include "client/protocols/local/secret.h"
 #include "client/protocols/refusal.h"
 #include "client/protocols/remote_suite.h"
-#include "client/protocols/secret.h"
-#include "client/protocols/status_macros.h"
+#include "client/status_macros.h"
 
 namespace pairingd::cli::schemes {
 namespace {

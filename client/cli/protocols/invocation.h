@@ -15,13 +15,14 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "client/cli/command.h"
+#include "client/cli/toolkit/command.h"
+#include "client/protocols/local/secret.h"
 #include "client/protocols/remote_suite.h"
-#include "client/protocols/secret.h"
 
 namespace pairingd::cli::schemes {
 
-// The text of an operand: a record (client/protocols/record.h), or else hex.
+// The text of an operand: a record (client/protocols/local/record.h), or else
+// hex.
 class Operand {
  public:
   // `word` is FILE, @FILE or "-".

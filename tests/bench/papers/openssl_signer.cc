@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "absl/log/absl_check.h"
-#include "client/protocols/primitives.h"
+#include "client/protocols/local/primitives.h"
 #include "openssl/dsa.h"
 #include "openssl/evp.h"
 

@@ -1,0 +1,123 @@
+#include "client/cli/batch/batch_line.h"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "client/cli/batch/json_line.h"
+#include "client/cli/calls/operands.h"
+#include "client/cli/calls/operations.h"
+#include "client/cli/toolkit/command.h"
+
+namespace pairingd::cli {
+namespace {
+
+// Each Assign returns false if `value` is of the wrong type.
+bool Assign(const InputJson& value, bool& flag) {
+  if (value.is_boolean()) flag = value.get<bool>();
+  return value.is_boolean();
+}
+
+// A JSON number is decimal and an operand is hex, so none is taken for one.
+bool Assign(const InputJson& value, std::string& text) {
+  if (value.is_string()) text = value.get<std::string>();
+  return value.is_string();
+}
+
+bool Assign(const InputJson& value, std::optional<std::string>& text) {
+  return Assign(value, text.emplace());
+}
+
+template <typename T>
+bool Assign(const InputJson& value, std::vector<T>& list) {
+  if (!value.is_array()) return Assign(value, list.emplace_back());
+  for (const InputJson& item : value) {
+    if (!Assign(item, list.emplace_back())) return false;
+  }
+  return true;
+}
+
+absl::Status Assign(const InputJson& value, const Option& option) {
+  if (std::visit([&](auto* variable) { return Assign(value, *variable); },
+                 option.variable)) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat(option.name, ": must be ",
+                   std::holds_alternative<bool*>(option.variable)
+                       ? "true or false"
+                       : "a string in quotes, with any number in hex"));
+}
+
+}  // namespace
+
+BatchLine BatchLineParser::Parse(std::string_view text) {
+  const absl::StatusOr<std::vector<JsonMember>> members = ParseJsonLine(text);
+  if (!members.ok()) return {.operation = members.status()};
+  BatchLine line;
+  if (const auto id = std::ranges::find(*members, "id", &JsonMember::key);
+      id != members->end() && !id->value.is_null()) {
+    line.id = id->text;
+  }
+  const absl::StatusOr<const OperationKind*> kind = Read(*members);
+  if (!kind.ok()) {
+    line.operation = kind.status();
+    return line;
+  }
+  // A line may come from a stranger, so it cannot name a file.
+  OperandReader reader(sizes_, arguments_, OperandReader::Files::kRefused);
+  line.operation = (*kind)->Build(arguments_, reader);
+  line.names = reader.names();
+  return line;
+}
+
+absl::StatusOr<const OperationKind*> BatchLineParser::Read(
+    const std::vector<JsonMember>& members) {
+  const auto op = std::ranges::find(members, "op", &JsonMember::key);
+  const auto kind =
+      op != members.end() && op->value.is_string()
+          ? std::ranges::find(kinds_, op->value.get<std::string>(),
+                              &OperationKind::name)
+          : kinds_.end();
+  if (kind == kinds_.end()) {
+    return absl::InvalidArgumentError(
+        "op: choose pair, blind, check, multiply or convert");
+  }
+  arguments_ = defaults_;
+  for (const auto& [key, value, text] : members) {
+    // Without scalars the points are added, which a missing value must not do.
+    if (key == "scalar" && kind->name == "multiply" && value.empty()) {
+      return absl::InvalidArgumentError(
+          "scalar: is empty; give one for each point, or leave the key out");
+    }
+    if (key == "op" || key == "id" || value.is_null()) continue;
+    const auto option =
+        std::ranges::find(kind->options, "--" + key, &Option::name);
+    if (option == kind->options.end() && key != "suite") {
+      return absl::InvalidArgumentError(
+          absl::StrCat(key, ": is not a key of ", kind->name));
+    }
+    absl::Status status = Assign(value, key == "suite" ? suite_ : *option);
+    if (!status.ok()) return status;
+  }
+  return &*kind;
+}
+
+std::string BatchLineParser::WithKeys(std::string_view message) const {
+  std::map<std::string, std::string> keys = {{suite_.name, "suite"}};
+  for (const OperationKind& kind : kinds_) {
+    for (const Option& option : kind.options) {
+      keys[option.name] = option.name.substr(2);
+    }
+  }
+  return absl::StrReplaceAll(message, keys);
+}
+
+}  // namespace pairingd::cli

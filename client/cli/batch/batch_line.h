@@ -1,0 +1,58 @@
+// One line of `pairingctl batch`: a JSON object whose "op" is a command, and
+// whose other keys are that command's options.
+
+#ifndef PAIRINGD_CLIENT_CLI_BATCH_BATCH_LINE_H_
+#define PAIRINGD_CLIENT_CLI_BATCH_BATCH_LINE_H_
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "client/cli/batch/json_line.h"
+#include "client/cli/calls/arguments.h"
+#include "client/cli/calls/operands.h"
+#include "client/cli/calls/operations.h"
+#include "client/client.h"
+#include "proto/pairingd/v1/pairing.pb.h"
+
+namespace pairingd::cli {
+
+struct BatchLine {
+  // The JSON text of its "id", or empty.
+  std::string id;
+  absl::StatusOr<v1::Operation> operation = v1::Operation();
+  FieldNames names;
+};
+
+class BatchLineParser {
+ public:
+  // `defaults` stand for the keys that a line leaves out.
+  BatchLineParser(const client::Client& client, Arguments defaults)
+      : sizes_(client), defaults_(std::move(defaults)) {}
+  BatchLineParser(const BatchLineParser&) = delete;
+  BatchLineParser& operator=(const BatchLineParser&) = delete;
+
+  // A bad line's operation is InvalidArgument. It may ask the server for the
+  // sizes of points, and fail as that call does.
+  BatchLine Parse(std::string_view text);
+
+  // `message`, with keys such as "g1" in place of options such as "--g1".
+  std::string WithKeys(std::string_view message) const;
+
+ private:
+  // Sets `arguments_`.
+  absl::StatusOr<const OperationKind*> Read(
+      const std::vector<JsonMember>& members);
+
+  PointSizes sizes_;
+  const Arguments defaults_;
+  Arguments arguments_;
+  const std::vector<OperationKind> kinds_ = OperationKinds(arguments_);
+  const Option suite_ = {.name = "--suite", .variable = &arguments_.suite};
+};
+
+}  // namespace pairingd::cli
+
+#endif  // PAIRINGD_CLIENT_CLI_BATCH_BATCH_LINE_H_

@@ -1,0 +1,115 @@
+#include "client/cli/batch/pacer.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/hash/hash.h"
+#include "absl/time/clock.h"
+#include "absl/time/time.h"
+#include "proto/pairingd/v1/pairing.pb.h"
+
+namespace pairingd::cli {
+namespace {
+
+constexpr double kMaxWindow = 1024;
+// In one round trip, so that a few quick answers risk little.
+constexpr double kMaxGrowth = 4;
+// Each misspelt suite is a kind.
+constexpr size_t kMaxKinds = 4096;
+
+// What the cost of an operation depends on.
+struct Shape {
+  std::string_view suite;
+  int items = 1;
+  // Its cache policy or its group.
+  int variant = 0;
+  // What the server may have cached.
+  std::string base = {};
+};
+
+Shape ShapeOf(const v1::Operation& operation) {
+  if (operation.has_pair()) {
+    const v1::PairRequest& pair = operation.pair();
+    return {pair.suite(), 1, pair.cache(), pair.SerializeAsString()};
+  }
+  if (operation.has_blind()) {
+    const v1::BlindRequest& blind = operation.blind();
+    return {blind.suite(), blind.exponents_size(), blind.base().cache(),
+            blind.base().SerializeAsString()};
+  }
+  if (operation.has_check()) {
+    const v1::CheckRequest& check = operation.check();
+    return {check.suite(), check.left_size() + check.right_size()};
+  }
+  if (operation.has_multiply()) {
+    const v1::MultiplyRequest& multiply = operation.multiply();
+    const bool only_adds = std::ranges::all_of(
+        multiply.terms(),
+        [](const v1::Term& term) { return term.scalar().empty(); });
+    return {multiply.suite(), multiply.terms_size(),
+            only_adds ? -multiply.group() : multiply.group()};
+  }
+  return {operation.product().suite(), operation.product().factors_size()};
+}
+
+}  // namespace
+
+Pacer::Kind Pacer::Classify(const v1::Operation& operation) {
+  const Shape shape = ShapeOf(operation);
+  const size_t base = absl::HashOf(shape.suite, shape.base);
+  const bool recurs = shape.base.empty() ||
+                      std::exchange(bases_[base % bases_.size()], base) == base;
+  return absl::HashOf(operation.request_case(), shape.suite, shape.variant,
+                      std::bit_width<unsigned>(shape.items), recurs);
+}
+
+bool Pacer::HasRoom(Kind kind) const {
+  const auto flow = flows_.find(kind);
+  return unanswered_ == 0 ||
+         (flow != flows_.end() && fullness_ + 1 / flow->second.window <= 1);
+}
+
+Pacer::Ticket Pacer::Sent(Kind kind) {
+  const bool idle = unanswered_++ == 0;
+  if (idle && flows_.size() > kMaxKinds) flows_.clear();
+  Flow& flow = flows_[kind];
+  fullness_ = (idle ? 0 : fullness_) + 1 / flow.window;
+  return {kind, absl::Now(), flow.window, ++flow.unanswered};
+}
+
+void Pacer::Answered(const Ticket& ticket) {
+  Flow& flow = flows_[ticket.kind];
+  --flow.unanswered;
+  --unanswered_;
+  fullness_ -= 1 / ticket.window;
+
+  const absl::Duration latency =
+      std::max(absl::Now() - ticket.sent, absl::Microseconds(1));
+  if (ticket.alone()) lone_latency_ = latency;
+  const double slack = absl::FDivDuration(Target(), latency);
+  if (slack < 1) {
+    flow.window = std::clamp(ticket.window * slack, 1.0, flow.window);
+  } else {
+    flow.window = std::max(
+        flow.window, std::min({ticket.count * slack, ticket.window * kMaxGrowth,
+                               kMaxWindow}));
+  }
+}
+
+void Pacer::Reset() {
+  flows_.clear();
+  unanswered_ = 0;
+}
+
+// A server that is far away or busy is slow even for one operation, and sending
+// fewer would not help.
+absl::Duration Pacer::Target() const {
+  return std::clamp(2 * lone_latency_,
+                    std::min(absl::Seconds(1), timeout_ / 16), timeout_ / 4);
+}
+
+}  // namespace pairingd::cli

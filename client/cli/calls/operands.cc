@@ -1,0 +1,165 @@
+#include "client/cli/calls/operands.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
+#include "client/cli/toolkit/hex.h"
+#include "client/cli/toolkit/input.h"
+#include "client/client.h"
+#include "google/protobuf/descriptor.h"
+#include "proto/pairingd/v1/pairing.pb.h"
+
+namespace pairingd::cli {
+namespace {
+
+// "a, b or c".
+std::string Alternatives(std::vector<std::string> items) {
+  std::string last = std::move(items.back());
+  items.pop_back();
+  if (items.empty()) return last;
+  return absl::StrCat(absl::StrJoin(items, ", "), " or ", last);
+}
+
+}  // namespace
+
+std::string ShortName(std::string_view enumerator) {
+  return absl::AsciiStrToLower(enumerator.substr(enumerator.rfind('_') + 1));
+}
+
+void OperandReader::Refuse(std::string_view name, std::string_view message) {
+  status_.Update(absl::InvalidArgumentError(absl::StrCat(name, ": ", message)));
+}
+
+std::string OperandReader::Hex(std::string_view text, std::string_view name,
+                               HexKind kind) {
+  if (files_ == Files::kRefused && text.starts_with('@')) {
+    Refuse(name, "cannot come from a file here");
+  }
+  if (!status_.ok()) return "";
+  const absl::StatusOr<std::string> result = ReadHex(name, text, kind);
+  status_.Update(result.status());
+  return result.value_or("");
+}
+
+template <typename Enum>
+Enum OperandReader::Choice(const std::optional<std::string>& text,
+                           std::string_view name) {
+  if (!text.has_value()) return Enum{};
+  const std::string wanted =
+      absl::StrReplaceAll(absl::AsciiStrToLower(*text), {{"-", ""}});
+  const auto* type = google::protobuf::GetEnumDescriptor<Enum>();
+  std::vector<std::string> choices;
+  for (int i = 1; i < type->value_count(); ++i) {  // The first is UNSPECIFIED.
+    choices.push_back(ShortName(type->value(i)->name()));
+    if (choices.back() == wanted) {
+      return static_cast<Enum>(type->value(i)->number());
+    }
+  }
+  Refuse(name, absl::StrCat("choose ", Alternatives(choices)));
+  return Enum{};
+}
+
+v1::PointEncoding OperandReader::EncodingOfSize(size_t size, v1::Group group,
+                                                std::string_view name) {
+  // One byte can only be the identity, which then has no other form.
+  if (!status_.ok() || size == 1) return v1::POINT_ENCODING_UNSPECIFIED;
+  std::vector<std::string> sizes;
+  // In this order, a point of a right length meets no encoding that the suite
+  // lacks, and so adds nothing to the server's count of errors.
+  for (const v1::PointEncoding encoding :
+       {v1::POINT_ENCODING_UNSPECIFIED, v1::POINT_ENCODING_UNCOMPRESSED,
+        v1::POINT_ENCODING_EIP2537}) {
+    const absl::StatusOr<size_t> expected =
+        sizes_.Get(arguments_.suite, group, encoding);
+    if (!expected.ok()) {
+      if (!sizes.empty() && absl::IsInvalidArgument(expected.status())) break;
+      status_.Update(expected.status());
+      return encoding;
+    }
+    if (*expected == size) return encoding;
+    std::string text = absl::StrCat(*expected);
+    if (std::ranges::count(sizes, text) == 0) sizes.push_back(std::move(text));
+  }
+  Refuse(name, absl::StrCat("a ", group == v1::GROUP_G1 ? "G1" : "G2",
+                            " point of ", arguments_.suite, " has ",
+                            Alternatives(sizes), " bytes, not ", size));
+  return v1::POINT_ENCODING_UNSPECIFIED;
+}
+
+v1::Point OperandReader::Point(const Operand& operand, v1::Group group) {
+  names_.Add(operand.field, operand.name);
+  names_.Add(operand.field + ".hash.dst", "--dst");
+  std::string_view text = operand.text;
+  const bool fixed = absl::ConsumePrefix(&text, "fixed:");
+  v1::Point point;
+  if (text == "generator") {
+    point = client::Generator();
+  } else if (absl::ConsumePrefix(&text, "hash:")) {
+    point = client::HashedPoint(text, arguments_.dst);
+  } else if (absl::ConsumePrefix(&text, "hash_hex:")) {
+    point = client::HashedPoint(Hex(text, operand.name, HexKind::kBytes),
+                                arguments_.dst);
+  } else {
+    if (!text.starts_with('@')) {
+      const absl::Status hex = ParseHex(text, HexKind::kBytes).status();
+      if (!hex.ok()) {
+        Refuse(operand.name,
+               absl::StrCat(hex.message(),
+                            "; a point is hex, generator or hash:TEXT"));
+      }
+    }
+    const std::string bytes = Hex(text, operand.name, HexKind::kBytes);
+    point = client::EncodedPoint(
+        bytes, EncodingOfSize(bytes.size(), group, operand.name));
+  }
+  point.set_fixed(fixed);
+  return point;
+}
+
+v1::Base OperandReader::Pairing(Operand g1, Operand g2) {
+  g1.field += ".pairing.g1";
+  g2.field += ".pairing.g2";
+  v1::Point p = Point(g1, v1::GROUP_G1);
+  v1::Point q = Point(g2, v1::GROUP_G2);
+  return client::Pairing(std::move(p), std::move(q), Cache());
+}
+
+v1::Base OperandReader::Value(const Operand& operand) {
+  names_.Add(operand.field, operand.name);
+  names_.Add(operand.field + ".value_encoding", "--value_encoding");
+  const std::string bytes = Hex(operand.text, operand.name, HexKind::kBytes);
+  const auto encoding =
+      Choice<v1::Encoding>(arguments_.value_encoding, "--value_encoding");
+  return client::EncodedValue(bytes, encoding, Cache());
+}
+
+std::string OperandReader::Number(const Operand& operand) {
+  names_.Add(operand.field, operand.name);
+  return Hex(operand.text, operand.name, HexKind::kInteger);
+}
+
+v1::Encoding OperandReader::ValueEncoding() {
+  return Choice<v1::Encoding>(arguments_.encoding, "--encoding");
+}
+
+v1::PointEncoding OperandReader::PointEncoding() {
+  return Choice<v1::PointEncoding>(arguments_.encoding, "--encoding");
+}
+
+v1::CachePolicy OperandReader::Cache() {
+  return Choice<v1::CachePolicy>(arguments_.cache, "--cache");
+}
+
+}  // namespace pairingd::cli

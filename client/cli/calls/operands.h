@@ -1,0 +1,75 @@
+// From the text of operands and options to the fields of a request.
+
+#ifndef PAIRINGD_CLIENT_CLI_CALLS_OPERANDS_H_
+#define PAIRINGD_CLIENT_CLI_CALLS_OPERANDS_H_
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "client/cli/calls/arguments.h"
+#include "client/cli/calls/field_names.h"
+#include "client/cli/calls/point_sizes.h"
+#include "client/cli/toolkit/hex.h"
+#include "proto/pairingd/v1/pairing.pb.h"
+
+namespace pairingd::cli {
+
+struct Operand {
+  std::string_view text;
+  // What the user calls it, such as "--g1".
+  std::string name;
+  // Its path in the request, such as "base.pairing.g1".
+  std::string field;
+};
+
+// An enumerator as the command line spells it: ENCODING_T2 is "t2".
+std::string ShortName(std::string_view enumerator);
+
+// Reads the operands of one request. After the first failure it returns empty
+// messages, so that a command builds its whole request and then asks for
+// status().
+class OperandReader {
+ public:
+  // Whether an operand may be @FILE or @-.
+  enum class Files { kAllowed, kRefused };
+
+  OperandReader(PointSizes& sizes, const Arguments& arguments, Files files)
+      : sizes_(sizes), arguments_(arguments), files_(files) {}
+
+  v1::Point Point(const Operand& operand, v1::Group group);
+  // Here each operand's `field` is the path of the Base.
+  v1::Base Pairing(Operand g1, Operand g2);
+  v1::Base Value(const Operand& operand);
+  std::string Number(const Operand& operand);
+
+  // From --encoding and --cache.
+  v1::Encoding ValueEncoding();
+  v1::PointEncoding PointEncoding();
+  v1::CachePolicy Cache();
+
+  // The first failure to read.
+  const absl::Status& status() const { return status_; }
+  // Of the operands read so far.
+  const FieldNames& names() const { return names_; }
+
+ private:
+  void Refuse(std::string_view name, std::string_view message);
+  std::string Hex(std::string_view text, std::string_view name, HexKind kind);
+  template <typename Enum>
+  Enum Choice(const std::optional<std::string>& text, std::string_view name);
+  v1::PointEncoding EncodingOfSize(size_t size, v1::Group group,
+                                   std::string_view name);
+
+  PointSizes& sizes_;
+  const Arguments& arguments_;
+  const Files files_;
+  absl::Status status_;
+  FieldNames names_;
+};
+
+}  // namespace pairingd::cli
+
+#endif  // PAIRINGD_CLIENT_CLI_CALLS_OPERANDS_H_

@@ -1,0 +1,56 @@
+#include "client/cli/load/measure/measurement.h"
+
+#include <cmath>
+#include <optional>
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "client/cli/load/measure/format.h"
+
+namespace pairingd::load {
+
+double Totals::PerResult(double amount) const {
+  return results == 0 ? NAN : amount / results;
+}
+
+double Totals::CacheHitRate() const {
+  return cache_lookups == 0 ? NAN
+                            : static_cast<double>(cache_hits) / cache_lookups;
+}
+
+std::string Measurement::Shortfall(double p99) const {
+  if (!errors.empty()) return errors.begin()->first + " errors";
+  if (unsent > 0) return "calls went unsent";
+  if (answered == 0) return "no calls";
+  if (latency.Percentile(99) > p99) return "p99 too high";
+  // A server that is 5% too slow ends 5% of the run late, and its median call
+  // waits half of that. A longer run would miss any objective.
+  if (load.rate && !cut_short &&
+      seconds - latency.Percentile(50) > 1.025 * load.seconds) {
+    return "fell behind";
+  }
+  return "";
+}
+
+std::optional<std::string> Measurement::ToolBottleneck() const {
+  const double late = lag.Percentile(99);
+  if (late > 1e-3 && late > latency.Percentile(99) / 3) {
+    return absl::StrCat("it sent one call in a hundred ", Time(late),
+                        " late or more");
+  }
+  if (sender_busy > 0.9) {
+    return absl::StrCat("its sender was busy ", Percent(sender_busy),
+                        " of the time");
+  }
+  // A few calls say too little of what the unsent ones would have cost.
+  const double sent = answered + failed;
+  const double scale = sent >= 1000 ? 1 + unsent / sent : 1;
+  const double share = scale * cpu_seconds / seconds / processors;
+  if (share > 0.8) {
+    return absl::StrCat("this load needs ", Percent(share),
+                        " of its processors");
+  }
+  return std::nullopt;
+}
+
+}  // namespace pairingd::load

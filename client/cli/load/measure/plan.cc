@@ -1,0 +1,238 @@
+#include "client/cli/load/measure/plan.h"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/time/time.h"
+#include "client/cli/toolkit/command.h"
+#include "client/status_macros.h"
+
+namespace pairingd::load {
+namespace {
+
+constexpr std::array kWorkloads = {"pair", "blind", "check", "mixed"};
+constexpr std::array kModes = {"unary", "batch", "stream"};
+constexpr std::array kDistributions = {"uniform", "zipf"};
+constexpr std::array kCachings = {"default", "use", "bypass"};
+
+// The results that unanswered calls may stand for, which bounds memory when a
+// server stalls: by default, and whatever the options say.
+constexpr int kUsualResultsInFlight = 1 << 16;
+constexpr int kMaxResultsInFlight = 1 << 20;
+// Well below the --max_streams of a server or a proxy, near which calls fail.
+constexpr int kCallsOnAConnection = 512;
+constexpr double kWeek = 7 * 24 * 3600;
+
+absl::Status Refuse(std::string_view option, std::string_view message) {
+  return absl::InvalidArgumentError(absl::StrCat(option, ": ", message));
+}
+
+template <typename Enum, size_t kCount>
+absl::StatusOr<Enum> Choice(std::string_view option, std::string_view text,
+                            const std::array<const char*, kCount>& names) {
+  for (size_t i = 0; i < kCount; ++i) {
+    if (absl::EqualsIgnoreCase(text, names[i])) return static_cast<Enum>(i);
+  }
+  return Refuse(option, "choose one of " + absl::StrJoin(names, ", "));
+}
+
+absl::StatusOr<int> Integer(std::string_view option, std::string_view text,
+                            int least, int most) {
+  int value = 0;
+  if (absl::SimpleAtoi(text, &value) && value >= least && value <= most) {
+    return value;
+  }
+  return Refuse(option,
+                absl::StrCat("give a whole number from ", least, " to ", most));
+}
+
+absl::StatusOr<double> Real(std::string_view option, std::string_view text,
+                            int most) {
+  double value = 0;
+  if (absl::SimpleAtod(text, &value) && value > 0 && value <= most) {
+    return value;
+  }
+  return Refuse(option, absl::StrCat("give a number above 0, at most ", most));
+}
+
+// A bare number is in seconds.
+absl::StatusOr<double> Seconds(std::string_view option, std::string_view text,
+                               bool may_be_zero = false) {
+  double seconds = -1;
+  if (absl::Duration duration; absl::ParseDuration(text, &duration)) {
+    seconds = absl::ToDoubleSeconds(duration);
+  } else if (!absl::SimpleAtod(text, &seconds)) {
+    seconds = -1;
+  }
+  if (seconds <= kWeek && (seconds > 0 || (may_be_zero && seconds == 0))) {
+    return seconds;
+  }
+  return Refuse(option, "give a duration such as 500ms or 10s, up to a week");
+}
+
+}  // namespace
+
+std::string_view Name(Workload workload) {
+  return kWorkloads[static_cast<int>(workload)];
+}
+std::string_view Name(Mode mode) { return kModes[static_cast<int>(mode)]; }
+std::string_view Name(Distribution distribution) {
+  return kDistributions[static_cast<int>(distribution)];
+}
+std::string_view Name(Caching caching) {
+  return kCachings[static_cast<int>(caching)];
+}
+
+std::vector<cli::Option> Flags::Options() {
+  return {
+      {"--workload", &workload_, "NAME", "pair, blind, check or mixed"},
+      {"--rate", &rate_, "N",
+       "Open loop: start N calls a second, and time each from when it was due"},
+      {"--concurrency", &concurrency_, "N",
+       "Closed loop: keep N calls in flight; the default, with 64"},
+      {"--duration", &duration_, "DURATION",
+       "How long to measure: 10s, or 5s for each step of a sweep"},
+      {"--warmup", &warmup_, "DURATION", "How long to send load before that"},
+      {"--sweep", &sweep_, "", "Find the highest rate that meets --p99"},
+      {"--p99", &p99_, "DURATION", "The latency objective; 20ms in a sweep"},
+      {"--html", &html_, "FILE", "Also write the report as a page of charts"},
+      {"--mode", &mode_, "NAME",
+       "unary, batch or stream; unary unless --batch is given"},
+      {"--batch", &batch_, "N",
+       "Operations in a batch or a stream's request; 64 by default"},
+      {"--exponents", &exponents_, "N",
+       "Exponents in a blinding; 1 by default"},
+      {"--encoding", &encoding_, "NAME",
+       "Of the values; any that the suite has"},
+      {"--bases", &bases_, "N", "How many distinct bases to draw from"},
+      {"--distribution", &distribution_, "NAME", "uniform or zipf"},
+      {"--zipf_exponent", &zipf_exponent_, "S",
+       "The kth base is drawn in proportion to 1/k^S; 1 by default"},
+      {"--cache", &cache_, "NAME",
+       "use, bypass, or default, which caches the bases of blind alone"},
+      {"--seed", &seed_, "N", "The same seed gives the same calls"},
+      {"--connections", &connections_, "N",
+       "Connections to each server, or streams in all"},
+      {"--max_in_flight", &max_in_flight_, "N",
+       "In an open loop, the most unanswered calls; later ones wait their "
+       "turn"},
+      {"--retries", &retries_, "N",
+       "How often to repeat a lost call; if any, a refused one is repeated "
+       "until --timeout"},
+      {"--route", &route_, "", "Send the header for a proxy's cache affinity"},
+      {"--verify", &verify_, "N",
+       "How many values to compute again, on the curve"},
+      {"--verify_server", &verify_server_, "ADDRESS",
+       "The server for that, if not --server"},
+  };
+}
+
+absl::Status Flags::CheckTraffic(Plan& plan) const {
+  ASSIGN_OR_RETURN(plan.workload,
+                   Choice<Workload>("--workload", workload_, kWorkloads));
+  ASSIGN_OR_RETURN(
+      plan.mode,
+      Choice<Mode>("--mode", mode_.value_or(batch_ ? "batch" : "unary"),
+                   kModes));
+  if (plan.mode != Mode::kUnary) {
+    ASSIGN_OR_RETURN(plan.batch, Integer("--batch", batch_.value_or("64"), 1,
+                                         kUsualResultsInFlight));
+  } else if (batch_) {
+    return Refuse("--batch", "needs --mode batch or --mode stream");
+  }
+  if (exponents_ && !plan.has(Workload::kBlind)) {
+    return Refuse("--exponents", "needs --workload blind or --workload mixed");
+  }
+  ASSIGN_OR_RETURN(plan.exponents,
+                   Integer("--exponents", exponents_.value_or("1"), 1,
+                           kUsualResultsInFlight / plan.batch));
+  plan.encoding = absl::AsciiStrToLower(encoding_.value_or(""));
+  ASSIGN_OR_RETURN(plan.cache, Choice<Caching>("--cache", cache_, kCachings));
+  ASSIGN_OR_RETURN(plan.bases, Integer("--bases", bases_, 1, 1'000'000));
+  ASSIGN_OR_RETURN(
+      plan.distribution,
+      Choice<Distribution>("--distribution", distribution_, kDistributions));
+  if (zipf_exponent_ && plan.distribution != Distribution::kZipf) {
+    return Refuse("--zipf_exponent", "needs --distribution zipf");
+  }
+  ASSIGN_OR_RETURN(plan.zipf_exponent,
+                   Real("--zipf_exponent", zipf_exponent_.value_or("1"), 10));
+  if (!absl::SimpleAtoi(seed_, &plan.seed)) {
+    return Refuse("--seed", "give a whole number from 0 to 2^64 - 1");
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Flags::CheckLoad(Plan& plan) const {
+  const bool open = rate_ || sweep_;
+  if (concurrency_ && open) {
+    return Refuse("--concurrency", "cannot go with --rate or --sweep");
+  }
+  if (max_in_flight_ && !open) {
+    return Refuse("--max_in_flight", "needs --rate or --sweep");
+  }
+  if (rate_) {
+    ASSIGN_OR_RETURN(plan.rate, Real("--rate", *rate_, kMaxRate));
+  }
+  ASSIGN_OR_RETURN(plan.connections,
+                   Integer("--connections", connections_, 1, 256));
+
+  const int results = plan.batch * plan.exponents;
+  const int usual = std::max(2, kUsualResultsInFlight / results);
+  const int most = std::min(1 << 16, kMaxResultsInFlight / results);
+  plan.concurrency = std::min(usual, 64);
+  if (concurrency_) {
+    ASSIGN_OR_RETURN(plan.concurrency,
+                     Integer("--concurrency", *concurrency_, 1, most));
+  }
+  plan.max_in_flight = std::min(usual, kCallsOnAConnection * plan.connections);
+  if (max_in_flight_) {
+    ASSIGN_OR_RETURN(plan.max_in_flight,
+                     Integer("--max_in_flight", *max_in_flight_, 1, most));
+  }
+
+  ASSIGN_OR_RETURN(
+      plan.duration,
+      Seconds("--duration", duration_.value_or(sweep_ ? "5" : "10")));
+  ASSIGN_OR_RETURN(plan.warmup,
+                   Seconds("--warmup", warmup_, /*may_be_zero=*/true));
+  plan.sweep = sweep_;
+  if (p99_ || sweep_) {
+    ASSIGN_OR_RETURN(plan.p99, Seconds("--p99", p99_.value_or("20ms")));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Plan> Flags::Check() const {
+  Plan plan = {.route = route_, .verify_server = verify_server_, .html = html_};
+  RETURN_IF_ERROR(CheckTraffic(plan));
+  RETURN_IF_ERROR(CheckLoad(plan));
+  ASSIGN_OR_RETURN(plan.retries, Integer("--retries", retries_, 0, 100));
+  ASSIGN_OR_RETURN(plan.verify, Integer("--verify", verify_, 0, 100'000));
+  if (route_ && plan.mode == Mode::kStream) {
+    return Refuse("--route", "a stream carries no routing header");
+  }
+  const bool cached = plan.cache == Caching::kDefault
+                          ? plan.has(Workload::kBlind)
+                          : plan.cache == Caching::kUse;
+  if (route_ && !cached) {
+    return Refuse("--route",
+                  "only cached bases are routed; give --cache use or "
+                  "--workload blind");
+  }
+  return plan;
+}
+
+}  // namespace pairingd::load

@@ -1,0 +1,35 @@
+// A line on standard error that is redrawn in place, if that is a terminal.
+
+#ifndef PAIRINGD_CLIENT_CLI_TOOLKIT_PROGRESS_H_
+#define PAIRINGD_CLIENT_CLI_TOOLKIT_PROGRESS_H_
+
+#include <string_view>
+
+#include "absl/time/time.h"
+
+namespace pairingd::cli {
+
+// For one thread at a time.
+class ProgressLine {
+ public:
+  ProgressLine();
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() { Clear(); }
+
+  // Draws `text`, cut to the terminal's width. While a line is showing, at most
+  // ten calls a second have any effect.
+  void Show(std::string_view text);
+
+  // Call it before writing anything else to the terminal.
+  void Clear();
+
+ private:
+  const bool on_terminal_;
+  bool showing_ = false;
+  absl::Time drawn_at_;
+};
+
+}  // namespace pairingd::cli
+
+#endif  // PAIRINGD_CLIENT_CLI_TOOLKIT_PROGRESS_H_

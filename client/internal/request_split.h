@@ -1,0 +1,69 @@
+// One operation that is too large for a message, as several that are not.
+//
+// The parts of a Blind take a run of its exponents each. The parts of a
+// Product, Check or Multiply give partial products or sums, and one more
+// operation joins those. Each operand is validated under the caller's own
+// `allow`.
+
+#ifndef PAIRINGD_CLIENT_INTERNAL_REQUEST_SPLIT_H_
+#define PAIRINGD_CLIENT_INTERNAL_REQUEST_SPLIT_H_
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "client/internal/limits.h"
+#include "google/protobuf/repeated_ptr_field.h"
+#include "proto/pairingd/v1/pairing.pb.h"
+
+namespace pairingd::client::internal {
+
+class Division {
+ public:
+  // Nothing if `operation` does not make two parts that are within `limits`.
+  static std::optional<Division> Of(const v1::Operation& operation,
+                                    const Limits& limits);
+
+  size_t size() const { return origins_.size(); }
+
+  // Whether there are fewer parts than exponents, factors or terms.
+  bool shrinks() const { return size() < elements_; }
+
+  // For one use.
+  std::vector<v1::Operation> TakeParts() { return std::move(parts_); }
+
+  // From the result of each part: the whole's result, or the operation that
+  // gives it. An error has the whole's indices. Spoils `results`.
+  std::variant<v1::Result, v1::Operation> Join(
+      std::span<v1::Result> results) const;
+
+ private:
+  // Where a part's list lies in the whole.
+  struct Origin {
+    std::string_view list;
+    int offset;
+  };
+
+  Division() = default;
+
+  // Adds parts that are `blank` with a run of `elements`, which `add` appends.
+  // Returns false if an element is too long even alone.
+  template <typename Element, typename Add>
+  bool Cut(const google::protobuf::RepeatedPtrField<Element>& elements,
+           std::string_view list, const v1::Operation& blank, Add add,
+           const Limits& limits);
+
+  // The operation without its lists.
+  v1::Operation whole_;
+  std::vector<v1::Operation> parts_;
+  std::vector<Origin> origins_;
+  size_t elements_ = 0;
+};
+
+}  // namespace pairingd::client::internal
+
+#endif  // PAIRINGD_CLIENT_INTERNAL_REQUEST_SPLIT_H_

@@ -1,0 +1,61 @@
+// Single attempts at calls to one gRPC target. Callbacks run on gRPC's threads,
+// never within the function that was given them.
+
+#ifndef PAIRINGD_CLIENT_INTERNAL_TRANSPORT_CHANNEL_H_
+#define PAIRINGD_CLIENT_INTERNAL_TRANSPORT_CHANNEL_H_
+
+#include <memory>
+#include <string>
+
+#include "absl/functional/any_invocable.h"
+#include "client/internal/transport/credentials.h"
+#include "client/internal/transport/rpc.h"
+#include "client/options.h"
+#include "proto/pairingd/v1/pairing.pb.h"
+
+namespace pairingd::client::internal {
+
+// One gRPC stream. Thread-safe.
+class StreamCall {
+ public:
+  virtual ~StreamCall() = default;
+
+  // Queues `request`, or drops it if the call is ending.
+  virtual void Write(std::shared_ptr<const v1::StreamRequest> request) = 0;
+  virtual void Cancel() = 0;
+};
+
+// The callbacks of a StreamCall, which run one at a time.
+struct StreamEvents {
+  absl::AnyInvocable<void(v1::StreamResponse)> on_answer;
+  // The last. Its status is never OK.
+  absl::AnyInvocable<void(Outcome)> on_end;
+};
+
+// Calls may outlive it. Thread-safe; copies share their connections.
+class Channel {
+ public:
+  // From the most usable to the least.
+  enum class State { kReady, kConnecting, kFailing };
+
+  // If `target` has several addresses, calls go to each in turn.
+  Channel(const std::string& target, const ClientOptions& options,
+          const std::shared_ptr<grpc::ChannelCredentials>& credentials);
+
+  // Starts to connect, if it is idle.
+  State Connect() const;
+
+  Outcome Call(const Rpc& rpc) const;
+  void Start(const Rpc& rpc, absl::AnyInvocable<void(Outcome)> done) const;
+  std::shared_ptr<StreamCall> OpenStream(StreamEvents events) const;
+
+ private:
+  // Keeps gRPC's headers out of this one.
+  struct Stubs;
+
+  std::shared_ptr<Stubs> stubs_;
+};
+
+}  // namespace pairingd::client::internal
+
+#endif  // PAIRINGD_CLIENT_INTERNAL_TRANSPORT_CHANNEL_H_

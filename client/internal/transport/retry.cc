@@ -1,0 +1,99 @@
+#include "client/internal/transport/retry.h"
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "absl/functional/any_invocable.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/synchronization/notification.h"
+#include "absl/time/clock.h"
+#include "absl/time/time.h"
+#include "client/internal/transport/backoff.h"
+#include "client/internal/transport/channel.h"
+#include "client/internal/transport/replicas.h"
+#include "client/internal/transport/rpc.h"
+#include "client/internal/transport/timer.h"
+#include "client/options.h"
+
+namespace pairingd::client::internal {
+namespace {
+
+struct PendingCall {
+  Attempts attempts;
+  Rpc rpc;
+  absl::AnyInvocable<void(absl::Status)> done;
+};
+
+void Attempt(const std::shared_ptr<PendingCall>& call) {
+  call->attempts.Pick([call](const absl::StatusOr<Channel>& channel) {
+    auto on_end = [call](Outcome outcome) {
+      const auto pause = call->attempts.PauseAfter(outcome);
+      if (!pause.has_value()) return call->done(std::move(outcome.status));
+      Timer::After(*pause, [call] { Attempt(call); });
+    };
+    if (channel.ok()) return channel->Start(call->rpc, std::move(on_end));
+    Timer::After(absl::ZeroDuration(),
+                 [on_end, status = channel.status()] { on_end({status}); });
+  });
+}
+
+absl::StatusOr<Channel> AwaitPick(Attempts& attempts) {
+  absl::StatusOr<Channel> picked;
+  absl::Notification done;
+  attempts.Pick([&](absl::StatusOr<Channel> channel) {
+    picked = std::move(channel);
+    done.Notify();
+  });
+  done.WaitForNotification();
+  return picked;
+}
+
+}  // namespace
+
+Attempts::Attempts(std::shared_ptr<Replicas> replicas,
+                   const RetryOptions& options, absl::Time deadline)
+    : replicas_(std::move(replicas)),
+      options_(options),
+      deadline_(deadline),
+      backoff_(options, deadline) {}
+
+void Attempts::Pick(absl::AnyInvocable<void(absl::StatusOr<Channel>)> use) {
+  replicas_->Pick(last_replica_, deadline_,
+                  [this, use = std::move(use)](absl::StatusOr<Channel> channel,
+                                               size_t index) mutable {
+                    last_replica_ = index;
+                    use(std::move(channel));
+                  });
+}
+
+std::optional<absl::Duration> Attempts::PauseAfter(const Outcome& outcome) {
+  if (!outcome.peer.empty()) replicas_->HeardFrom(outcome.peer);
+  if (outcome.status.ok()) return std::nullopt;
+  return backoff_.PauseAfter(outcome, replicas_->CountUsable());
+}
+
+absl::Status CallWithRetries(std::shared_ptr<Replicas> replicas, const Rpc& rpc,
+                             const RetryOptions& options) {
+  Attempts attempts(std::move(replicas), options, rpc.deadline);
+  for (;;) {
+    const absl::StatusOr<Channel> channel = AwaitPick(attempts);
+    const Outcome outcome =
+        channel.ok() ? channel->Call(rpc) : Outcome{channel.status()};
+    const auto pause = attempts.PauseAfter(outcome);
+    if (!pause.has_value()) return outcome.status;
+    absl::SleepFor(*pause);
+  }
+}
+
+void StartWithRetries(std::shared_ptr<Replicas> replicas, Rpc rpc,
+                      const RetryOptions& options,
+                      absl::AnyInvocable<void(absl::Status)> done) {
+  Attempts attempts(std::move(replicas), options, rpc.deadline);
+  Attempt(std::make_shared<PendingCall>(std::move(attempts), std::move(rpc),
+                                        std::move(done)));
+}
+
+}  // namespace pairingd::client::internal

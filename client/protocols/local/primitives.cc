@@ -1,0 +1,78 @@
+#include "client/protocols/local/primitives.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "absl/log/absl_check.h"
+#include "client/protocols/local/secret.h"
+#include "openssl/core_names.h"
+#include "openssl/crypto.h"
+#include "openssl/evp.h"
+#include "openssl/kdf.h"
+#include "openssl/params.h"
+#include "openssl/rand.h"
+
+namespace pairingd::protocols {
+namespace {
+
+OSSL_PARAM Octets(const char* name, std::string_view bytes) {
+  return OSSL_PARAM_construct_octet_string(
+      name, const_cast<char*>(bytes.data()), bytes.size());
+}
+
+}  // namespace
+
+Secret Sha256(std::initializer_list<std::string_view> parts) {
+  static const EVP_MD* const kHash = EVP_MD_fetch(nullptr, "SHA256", nullptr);
+  const Secret input = Secret::Join(parts);
+  Secret digest(kSha256Bytes);
+  ABSL_CHECK(EVP_Digest(input.view().data(), input.size(), digest.data(),
+                        nullptr, kHash, nullptr) == 1);
+  return digest;
+}
+
+Secret Hkdf(std::string_view salt, std::string_view key, std::string_view info,
+            size_t size) {
+  static EVP_KDF* const kKdf = EVP_KDF_fetch(nullptr, "HKDF", nullptr);
+  const std::unique_ptr<EVP_KDF_CTX, decltype(&EVP_KDF_CTX_free)> context(
+      EVP_KDF_CTX_new(kKdf), EVP_KDF_CTX_free);
+  char hash[] = "SHA256";
+  const OSSL_PARAM parameters[] = {
+      OSSL_PARAM_construct_utf8_string(OSSL_KDF_PARAM_DIGEST, hash, 0),
+      Octets(OSSL_KDF_PARAM_SALT, salt), Octets(OSSL_KDF_PARAM_KEY, key),
+      Octets(OSSL_KDF_PARAM_INFO, info), OSSL_PARAM_construct_end()};
+  Secret output(size);
+  ABSL_CHECK(EVP_KDF_derive(context.get(), output.data(), size, parameters) ==
+             1);
+  return output;
+}
+
+Secret RandomBytes(size_t size) {
+  Secret bytes(size);
+  ABSL_CHECK(RAND_priv_bytes_ex(nullptr, bytes.data(), size, 0) == 1);
+  return bytes;
+}
+
+Secret Xor(std::string_view data, std::string_view mask) {
+  ABSL_CHECK(mask.size() >= data.size());
+  Secret sum(data);
+  for (size_t i = 0; i < sum.size(); ++i) sum.data()[i] ^= mask[i];
+  return sum;
+}
+
+bool SameBytes(std::string_view a, std::string_view b) {
+  return a.size() == b.size() &&
+         CRYPTO_memcmp(a.data(), b.data(), a.size()) == 0;
+}
+
+std::string BigEndian(uint64_t number, size_t size) {
+  std::string bytes(size, '\0');
+  for (; size > 0; number >>= 8) bytes[--size] = static_cast<char>(number);
+  return bytes;
+}
+
+}  // namespace pairingd::protocols

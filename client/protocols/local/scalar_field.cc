@@ -1,0 +1,141 @@
+#include "client/protocols/local/scalar_field.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "absl/log/absl_check.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "client/protocols/local/primitives.h"
+#include "client/protocols/local/secret.h"
+#include "openssl/bn.h"
+
+namespace pairingd::protocols {
+
+struct ScalarField::Modulus {
+  std::unique_ptr<BIGNUM, decltype(&BN_free)> r = {BN_new(), BN_free};
+  std::unique_ptr<BN_MONT_CTX, decltype(&BN_MONT_CTX_free)> montgomery = {
+      BN_MONT_CTX_new(), BN_MONT_CTX_free};
+};
+
+// Owns the numbers of one operation. Freeing a BN_CTX wipes them.
+class ScalarField::Calculation {
+ public:
+  explicit Calculation(const ScalarField& field)
+      : field_(field), context_(BN_CTX_secure_new()) {
+    ABSL_CHECK(context_ != nullptr);
+    BN_CTX_start(context_);
+  }
+  Calculation(const Calculation&) = delete;
+  Calculation& operator=(const Calculation&) = delete;
+  ~Calculation() {
+    BN_CTX_end(context_);
+    BN_CTX_free(context_);
+  }
+
+  BN_CTX* context() const { return context_; }
+  const BIGNUM* r() const { return field_.modulus_->r.get(); }
+  BN_MONT_CTX* montgomery() const { return field_.modulus_->montgomery.get(); }
+
+  BIGNUM* New() const {
+    BIGNUM* const number = BN_CTX_get(context_);
+    ABSL_CHECK(number != nullptr);
+    BN_set_flags(number, BN_FLG_CONSTTIME);
+    return number;
+  }
+
+  // Modulo r.
+  BIGNUM* Read(std::string_view bytes) const {
+    BIGNUM* const whole = New();
+    BIGNUM* const residue = New();
+    ABSL_CHECK(BN_bin2bn(Unsigned(bytes), bytes.size(), whole) != nullptr &&
+               BN_nnmod(residue, whole, r(), context_) == 1);
+    return residue;
+  }
+
+  Secret Write(const BIGNUM* residue) const {
+    Secret bytes(field_.bytes());
+    ABSL_CHECK(BN_bn2binpad(residue, bytes.data(), bytes.size()) > 0);
+    return bytes;
+  }
+
+ private:
+  const ScalarField& field_;
+  BN_CTX* const context_;
+};
+
+absl::StatusOr<ScalarField> ScalarField::Create(std::string_view order) {
+  const auto modulus = std::make_shared<Modulus>();
+  BIGNUM* const r = modulus->r.get();
+  ABSL_CHECK(r != nullptr && modulus->montgomery != nullptr &&
+             BN_bin2bn(Unsigned(order), order.size(), r) != nullptr);
+  if (!BN_is_odd(r) || BN_is_one(r)) {
+    return absl::InvalidArgumentError("the group's order is not an odd prime");
+  }
+  ScalarField field;
+  field.modulus_ = modulus;
+  const Calculation in(field);
+  ABSL_CHECK(BN_MONT_CTX_set(in.montgomery(), r, in.context()) == 1);
+  return field;
+}
+
+size_t ScalarField::bits() const { return BN_num_bits(modulus_->r.get()); }
+
+bool ScalarField::IsUnit(std::string_view a) const {
+  // BN_cmp would stop at the first word that differs.
+  const size_t size = std::max(a.size(), bytes());
+  const std::string zeros(size, '\0');
+  const auto padded = [&](std::string_view number) {
+    return Secret::Join(
+        {std::string_view(zeros).substr(number.size()), number});
+  };
+  const Secret number = padded(a);
+  return SameBytes(number.view(), padded(Reduce(a).view()).view()) &&
+         !SameBytes(number.view(), zeros);
+}
+
+Secret ScalarField::Random() const {
+  while (true) {
+    Secret scalar = Reduce(RandomBytes(wide_bytes()).view());
+    if (IsUnit(scalar.view())) return scalar;
+  }
+}
+
+Secret ScalarField::Reduce(std::string_view a) const {
+  const Calculation in(*this);
+  return in.Write(in.Read(a));
+}
+
+Secret ScalarField::Add(std::string_view a, std::string_view b) const {
+  const Calculation in(*this);
+  BIGNUM* const sum = in.New();
+  ABSL_CHECK(BN_mod_add_quick(sum, in.Read(a), in.Read(b), in.r()) == 1);
+  return in.Write(sum);
+}
+
+Secret ScalarField::Multiply(std::string_view a, std::string_view b) const {
+  const Calculation in(*this);
+  BIGNUM* const product = in.New();
+  ABSL_CHECK(BN_to_montgomery(product, in.Read(a), in.montgomery(),
+                              in.context()) == 1 &&
+             BN_mod_mul_montgomery(product, product, in.Read(b),
+                                   in.montgomery(), in.context()) == 1);
+  return in.Write(product);
+}
+
+// a^(r - 2), since the steps of Euclid's algorithm would depend on a.
+Secret ScalarField::Invert(std::string_view a) const {
+  const Calculation in(*this);
+  BIGNUM* const exponent = in.New();
+  BIGNUM* const inverse = in.New();
+  ABSL_CHECK(BN_copy(exponent, in.r()) != nullptr &&
+             BN_sub_word(exponent, 2) == 1 &&
+             BN_mod_exp_mont_consttime(inverse, in.Read(a), exponent, in.r(),
+                                       in.context(), in.montgomery()) == 1);
+  return in.Write(inverse);
+}
+
+}  // namespace pairingd::protocols
