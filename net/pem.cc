@@ -17,7 +17,6 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
 #include "net/read_file.h"
 #include "openssl/err.h"
 #include "openssl/pem.h"
@@ -48,7 +47,6 @@ struct PemText {
   explicit PemText(std::string_view text) {
     constexpr std::string_view kBegin = "-----BEGIN CERTIFICATE-----";
     bool ends_within_border = false;
-    absl::ConsumePrefix(&text, "\xef\xbb\xbf");
     for (std::string_view line : absl::StrSplit(text, absl::ByAnyChar("\r\n"),
                                                 absl::SkipWhitespace())) {
       line = absl::StripAsciiWhitespace(line);
@@ -174,7 +172,7 @@ absl::StatusOr<TlsFiles> ReadTlsFiles(const TlsSource& source) {
     if (std::error_code ignored; std::filesystem::is_other(path, ignored)) {
       return Bad(source, file, "is not a regular file");
     }
-    absl::StatusOr<std::string> contents = ReadFile(path);
+    absl::StatusOr<std::string> contents = ReadTextFile(path);
     if (!contents.ok()) {
       return absl::Status(
           contents.status().code(),

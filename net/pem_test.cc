@@ -1,6 +1,7 @@
 #include "net/pem.h"
 
 #include <cstddef>
+#include <fstream>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -30,7 +31,7 @@ class PemTest : public testing::Test {
 
 TEST_F(PemTest, LineEndsIndentsAndNotesChangeNothing) {
   for (const char* line_end : {"\n", "\r\n", "\r", " \n\n  "}) {
-    for (const char* start : {"", "\xef\xbb\xbf", "---\nsubject=CN = x\n"}) {
+    for (const char* start : {"", "---\nsubject=CN = x\n"}) {
       const auto retype = [&](const std::string& pem) {
         return absl::StrReplaceAll(start + pem, {{"\n", line_end}});
       };
@@ -38,6 +39,16 @@ TEST_F(PemTest, LineEndsIndentsAndNotesChangeNothing) {
                     .value_or(TlsFiles()),
                 good_);
     }
+  }
+}
+
+TEST_F(PemTest, AFileMayHaveAByteOrderMark) {
+  std::string utf16 = "\xff\xfe";
+  for (const char c : good_.ca) utf16 += {c, '\0'};
+  const TlsSource source = {.paths = {.ca = testing::TempDir() + "/ca.pem"}};
+  for (const std::string& bytes : {"\xef\xbb\xbf" + good_.ca, utf16}) {
+    std::ofstream(source.paths.ca) << bytes;
+    EXPECT_EQ(ReadTlsFiles(source).value().ca, good_.ca);
   }
 }
 

@@ -25,7 +25,9 @@ using Path = std::filesystem::path;
 using Fields = std::vector<std::string>;
 
 // A file that cannot be read sets no quota.
-std::string Contents(const Path& path) { return ReadFile(path).value_or(""); }
+std::string Contents(const Path& path) {
+  return ReadTextFile(path).value_or("");
+}
 
 Fields Lines(const Path& path) { return absl::StrSplit(Contents(path), '\n'); }
 

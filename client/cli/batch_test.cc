@@ -256,6 +256,17 @@ TEST_F(SlowBatchTest, RecoversFromSendingTooMuch) {
       2);
 }
 
+TEST_F(BatchTest, ReadsUtf16) {
+  constexpr int kLines = 500;  // More than one read takes.
+  std::string input = "\xff\xfe";
+  for (int i = 0; i < kLines; ++i) {
+    for (const char c : std::string_view(kTrueLine)) input += {c, '\0'};
+  }
+  const Outcome outcome = Batch(input);
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(outcome.lines, Words(kLines, kTrue));
+}
+
 TEST_F(BatchTest, TellsAFalseCheckAndAnUnreadableFileByItsStatus) {
   EXPECT_EQ(
       Batch(R"({"op":"check","left":[["generator","generator"]]})").status, 1);

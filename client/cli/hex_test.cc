@@ -58,7 +58,7 @@ TEST(HexTest, SaysWhatIsWrongWithoutQuoting) {
   EXPECT_EQ(Parsed("\xff\xfe"
                    "0\0"
                    "1"sv),
-            "character 2 is not a hex digit");
+            "its UTF-16 is damaged or cut short");
 }
 
 }  // namespace

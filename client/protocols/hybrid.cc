@@ -18,6 +18,7 @@
 #include "client/protocols/payload.h"
 #include "client/protocols/refusal.h"
 #include "client/status_macros.h"
+#include "net/read_file.h"
 
 namespace pairingd::protocols {
 namespace {
@@ -47,8 +48,7 @@ absl::Status WrongFirstLine(std::string_view start, const IbePublicKey& key) {
   const std::string line = FirstLine(key);
   if (start.empty()) return malformed("is empty");
   if (line.starts_with(start)) return malformed("is truncated");
-  if (start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff") ||
-      start.starts_with("\xef\xbb\xbf") ||
+  if (net::HasByteOrderMark(start) ||
       (start.size() == line.size() && start.ends_with('\r'))) {
     return malformed("was converted as text; copy it as a binary file");
   }

@@ -244,6 +244,8 @@ TEST_F(HybridTest, SaysWhyACiphertextIsNotForTheKey) {
   EXPECT_EQ(Error(Fixture("bf-g2.bn254.public")),
             "ciphertext: is of the kind ibe-public-key, not ibe-ciphertext");
   std::string sent = Seal("hello");
+  EXPECT_EQ(Error("\xef\xbb\xbf" + sent),
+            "ciphertext: was converted as text; copy it as a binary file");
   EXPECT_EQ(Error(sent.insert(sent.find('\n'), "\r")),
             "ciphertext: was converted as text; copy it as a binary file");
 }

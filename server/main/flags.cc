@@ -313,7 +313,7 @@ class Parser {
     }
     absl::StatusOr<std::vector<Setting>> settings = std::vector<Setting>();
     if (!flagfile_.empty()) {
-      const absl::StatusOr<std::string> text = net::ReadFile(flagfile_);
+      const absl::StatusOr<std::string> text = net::ReadTextFile(flagfile_);
       if (!text.ok()) return Invalid("--flagfile", text.status().message());
       settings = ParseFlagFile(flagfile_, *text);
       if (!settings.ok()) return settings;

@@ -106,6 +106,7 @@ LGPL = ["GNU LESSER GENERAL PUBLIC LICENSE Version 2.1", "Inner Net"]
         ("nlohmann_json", "nlohmann_json", ["Niels Lohmann", "Florian Loitsch", MIT]),
         ("openssl", "openssl", [APACHE]),
         ("prometheus-cpp", "prometheus-cpp", ["Jupp Mueller", "L. Peter Deutsch", MIT]),
+        ("simdutf", "simdutf", ["The simdutf authors", MIT, APACHE]),
         ("glibc", "sysroot_linux-64", LGPL),
         ("upb", "libgrpc", ["Copyright 2008 Google Inc."]),
         ("utf8_range", "libprotobuf", ["Yibo Cai", MIT]),

@@ -23,7 +23,6 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
 #include "absl/time/time.h"
 #include "client/cli/batch/batch_line.h"
 #include "client/cli/batch/line_reader.h"
@@ -127,8 +126,7 @@ class Batch {
   void Add(const LineReader::Line& line) {
     Pending pending = {.number = line.number, .weight = kValueWeight};
     if (line.text.has_value()) {
-      const std::string_view text =
-          absl::StripPrefix(*line.text, "\xef\xbb\xbf");
+      const std::string_view text = *line.text;
       if (absl::StripAsciiWhitespace(text).empty()) return;
       pending.line = parser_.Parse(text);
       pending.weight += text.size();

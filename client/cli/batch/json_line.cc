@@ -52,7 +52,8 @@ absl::StatusOr<std::vector<std::string>> Split(std::string_view line) {
 absl::StatusOr<InputJson> Parse(std::string_view line) {
   // The parser would take it for the end.
   if (line.find('\0') != line.npos) {
-    return absl::InvalidArgumentError("not JSON: it holds a zero byte");
+    return absl::InvalidArgumentError(
+        "not JSON: it holds a zero byte; save the file as UTF-8");
   }
   try {
     return InputJson::parse(line);

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 
 namespace pairingd::cli {
 
@@ -44,15 +45,14 @@ bool LineReader::Fill(bool wait) {
   char chunk[1 << 16];
   const ssize_t size = read(descriptor_, chunk, sizeof(chunk));
   if (size >= 0) {
-    buffer_.append(chunk, size);
+    undecoded_.append(chunk, size);
     at_end_ = size == 0;
+    const absl::StatusOr<std::string> text =
+        decoder_.Decode(undecoded_, at_end_);
+    if (text.ok()) buffer_.append(*text);
+    status_ = text.status();
   } else if (errno != EINTR && errno != EAGAIN) {
     status_ = absl::InvalidArgumentError(std::strerror(errno));
-  }
-  // Its line breaks are not single bytes, so no line of it can be trusted.
-  if (lines_ == 0 &&
-      (buffer_.starts_with("\xff\xfe") || buffer_.starts_with("\xfe\xff"))) {
-    status_ = absl::InvalidArgumentError("it is in UTF-16; save it as UTF-8");
   }
   if (!status_.ok()) {
     buffer_.clear();

@@ -1,4 +1,5 @@
-// The lines of a file or a pipe, in bounded memory and without blocking.
+// Reads a file or a pipe as lines of UTF-8, in bounded memory. It need not
+// block, so that its caller can write results while input is slow to come.
 
 #ifndef PAIRINGD_CLIENT_CLI_BATCH_LINE_READER_H_
 #define PAIRINGD_CLIENT_CLI_BATCH_LINE_READER_H_
@@ -9,6 +10,7 @@
 #include <string>
 
 #include "absl/status/status.h"
+#include "net/read_file.h"
 
 namespace pairingd::cli {
 
@@ -43,8 +45,10 @@ class LineReader {
   bool Fill(bool wait);
 
   const int descriptor_;
+  net::TextDecoder decoder_;
+  std::string undecoded_;
   std::string buffer_;
-  // Of the next line, in `buffer_`.
+  // Where the next line starts in `buffer_`.
   size_t start_ = 0;
   int64_t lines_ = 0;
   // The first part of the next line has been dropped.

@@ -13,17 +13,12 @@
 #include "client/cli/calls/arguments.h"
 #include "client/cli/calls/operands.h"
 #include "client/cli/toolkit/command.h"
+#include "client/cli/toolkit/input.h"
 #include "client/client.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::cli {
 namespace {
-
-// "--g1", or "--g1 #2" for the second of several.
-std::string Nth(std::string_view option, size_t index, size_t count) {
-  return count == 1 ? std::string(option)
-                    : absl::StrCat(option, " #", index + 1);
-}
 
 template <typename Request>
 v1::Operation Finish(Request request, const Arguments& arguments) {

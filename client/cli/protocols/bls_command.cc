@@ -67,12 +67,6 @@ struct Arguments {
   Strings message_file;
 };
 
-// "--signature", or "--signature #2" for the second of several.
-std::string Nth(std::string_view option, size_t index, const Strings& all) {
-  return absl::StrCat(option,
-                      all.size() == 1 ? "" : absl::StrCat(" #", index + 1));
-}
-
 // Bare hex is for whichever suite the other operands name.
 absl::StatusOr<Secret> Decode(const absl::StatusOr<Operand>& operand,
                               std::string_view option, BlsKind kind,
@@ -101,7 +95,7 @@ absl::StatusOr<Strings> ReadPoints(const std::string& name,
   Strings points;
   invocation.Blame(name + "s", "--" + name);
   for (size_t i = 0; i < words.size(); ++i) {
-    const std::string option = Nth("--" + name, i, words);
+    const std::string option = Nth("--" + name, i, words.size());
     invocation.Blame(absl::StrCat(name, "s[", i, "]"), option);
     ASSIGN_OR_RETURN(const Secret point,
                      Decode(Operand::FromFileOrText(option, words[i]), option,
@@ -134,11 +128,11 @@ absl::StatusOr<Strings> ReadMessages(const Arguments& arguments) {
   for (size_t i = 0; i < hex.size(); ++i) {
     ASSIGN_OR_RETURN(
         messages.emplace_back(),
-        ReadHex(Nth("--message_hex", i, hex), hex[i], HexKind::kBytes));
+        ReadHex(Nth("--message_hex", i, hex.size()), hex[i], HexKind::kBytes));
   }
   for (size_t i = 0; i < files.size(); ++i) {
     ASSIGN_OR_RETURN(messages.emplace_back(),
-                     ReadFile(Nth("--message_file", i, files), files[i],
+                     ReadFile(Nth("--message_file", i, files.size()), files[i],
                               kMaxMessageMebibytes));
   }
   return messages;

@@ -16,6 +16,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "client/cli/toolkit/input.h"
 #include "client/cli/toolkit/printable.h"
 #include "client/status_macros.h"
 
@@ -47,7 +48,7 @@ std::string Cannot(std::string_view option, std::string_view verb,
 }  // namespace
 
 absl::StatusOr<Input> Input::Open(const std::string& path) {
-  if (path == "-" && std::feof(stdin) != 0) {
+  if (path == "-" && !ClaimStandardInput()) {
     return absl::InvalidArgumentError(
         "--in: another operand has read standard input, so name a file");
   }

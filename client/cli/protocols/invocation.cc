@@ -10,7 +10,6 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "client/cli/toolkit/command.h"
 #include "client/cli/toolkit/connect.h"
@@ -28,7 +27,8 @@ namespace {
 
 using protocols::Secret;
 
-// Unlike a file's name, such as pairingd.key.
+// Whether `word` is a record itself, and not a file's name such as
+// pairingd.key.
 bool HoldsRecord(std::string_view word) {
   return absl::StrContainsIgnoreCase(word,
                                      absl::StrCat(protocols::kFormatName, ":"));
@@ -39,30 +39,36 @@ bool HoldsRecord(std::string_view word) {
 absl::StatusOr<Operand> Operand::FromFile(std::string_view option,
                                           std::string_view word) {
   if (HoldsRecord(word)) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        option, ": takes a file or -, since others can see a command line"));
+    return BadOperand(option,
+                      "takes a file or -, since others can see a command line");
   }
-  ASSIGN_OR_RETURN(std::string text,
+  ASSIGN_OR_RETURN(std::string bytes,
                    ReadFile(option, absl::StripPrefix(word, "@")));
-  return Operand(option, Secret::Take(text));
+  return FromBytes(option, std::move(bytes));
+}
+
+absl::StatusOr<Operand> Operand::FromBytes(std::string_view option,
+                                           std::string bytes) {
+  absl::StatusOr<std::string> text = PlainText(std::move(bytes));
+  if (!text.ok()) return BadOperand(option, text.status().message());
+  return Operand(option, Secret::Take(*text));
 }
 
 absl::StatusOr<Operand> Operand::FromFileOrText(std::string_view option,
                                                 std::string_view word) {
   if (word == "-" || word.starts_with('@')) return FromFile(option, word);
-  Operand text(option, Secret(word));
-  if (HoldsRecord(word)) return text;
+  if (HoldsRecord(word)) return FromBytes(option, std::string(word));
   const absl::Status hex = ParseHex(word, HexKind::kBytes).status();
   if (access(std::string(word).c_str(), F_OK) == 0) {
     if (!hex.ok()) return FromFile(option, word);
-    return text.Refusal("is both hex and a file; write @FILE or 0xHEX");
+    return BadOperand(option, "is both hex and a file; write @FILE or 0xHEX");
   }
-  if (hex.ok()) return text;
-  return text.Refusal(
-      absl::StrCat("there is no such file, and as hex: ", hex.message()));
+  if (hex.ok()) return FromBytes(option, std::string(word));
+  return BadOperand(option, absl::StrCat("there is no such file, and as hex: ",
+                                         hex.message()));
 }
 
-bool Operand::is_record() const { return protocols::IsRecord(Ascii().view()); }
+bool Operand::is_record() const { return protocols::IsRecord(text_.view()); }
 
 absl::StatusOr<Secret> Operand::Hex() const {
   if (is_record()) return Refusal("takes bare hex, not a stored key");
@@ -72,19 +78,7 @@ absl::StatusOr<Secret> Operand::Hex() const {
 }
 
 absl::Status Operand::Refusal(std::string_view cause) const {
-  return absl::InvalidArgumentError(absl::StrCat(option_, ": ", cause));
-}
-
-// Drops byte-order marks, the zeros of UTF-16 and no-break spaces. A record's
-// checksum vouches for what is left.
-Secret Operand::Ascii() const {
-  std::string text =
-      absl::StrReplaceAll(text_.view(), {{"\xef\xbb\xbf", ""},
-                                         {"\xff\xfe", ""},
-                                         {"\xfe\xff", ""},
-                                         {std::string_view("\0", 1), ""},
-                                         {"\xc2\xa0", ""}});
-  return Secret::Take(text);
+  return BadOperand(option_, cause);
 }
 
 Invocation::Invocation(const GeneralOptions& general)

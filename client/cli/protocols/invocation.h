@@ -38,7 +38,7 @@ class Operand {
   // What `parse` makes of the record.
   template <typename Parser>
   auto Parse(Parser parse) const {
-    auto result = parse(Ascii().view());
+    auto result = parse(text_.view());
     return result.ok() ? result : Refusal(result.status().message());
   }
 
@@ -48,7 +48,8 @@ class Operand {
   Operand(std::string_view option, protocols::Secret text)
       : option_(option), text_(std::move(text)) {}
 
-  protocols::Secret Ascii() const;
+  static absl::StatusOr<Operand> FromBytes(std::string_view option,
+                                           std::string bytes);
 
   std::string option_;
   protocols::Secret text_;

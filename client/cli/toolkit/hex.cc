@@ -4,8 +4,10 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
@@ -14,32 +16,14 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
+#include "client/status_macros.h"
+#include "net/read_file.h"
+#include "openssl/crypto.h"
 
 namespace pairingd::cli {
 namespace {
 
-// Windows PowerShell redirects output in UTF-16. Whatever is not ASCII becomes
-// a character that is not hex either.
-std::string FromUtf16(std::string_view text, bool big_endian) {
-  std::string ascii;
-  for (size_t i = 0; i < text.size(); i += 2) {
-    const bool is_ascii =
-        i + 1 < text.size() && text[big_endian ? i : i + 1] == '\0';
-    ascii.push_back(is_ascii ? text[big_endian ? i + 1 : i] : '?');
-  }
-  return ascii;
-}
-
-std::string PlainText(std::string_view text) {
-  if (absl::ConsumePrefix(&text, "\xff\xfe")) return FromUtf16(text, false);
-  if (absl::ConsumePrefix(&text, "\xfe\xff")) return FromUtf16(text, true);
-  absl::ConsumePrefix(&text, "\xef\xbb\xbf");
-  // Web pages have no-break spaces.
-  return absl::StrReplaceAll(text, {{"\xc2\xa0", " "}});
-}
-
-// What the character at `i` suggests, if anything.
+// A hint at the mistake that put a character other than a digit at `i`.
 std::string_view Advice(std::string_view text, size_t i) {
   const char c = absl::ascii_tolower(text[i]);
   if (c == 'x' && i > 0 && text[i - 1] == '0') {
@@ -66,12 +50,25 @@ bool HasShortBytes(std::string_view text) {
 
 }  // namespace
 
+absl::StatusOr<std::string> PlainText(std::string bytes) {
+  ASSIGN_OR_RETURN(std::string text, net::ToText(std::move(bytes)));
+  const absl::Cleanup wiper = [&] {
+    OPENSSL_cleanse(text.data(), text.size());
+  };
+  return absl::StrReplaceAll(text, {{"\u00a0", " "}});
+}
+
 absl::StatusOr<std::string> ParseHex(std::string_view text, HexKind kind) {
-  const std::string plain = PlainText(text);
+  ASSIGN_OR_RETURN(std::string plain, PlainText(std::string(text)));
+  std::string digits;
+  digits.reserve(plain.size() + 1);  // Growing would leave copies behind.
+  const absl::Cleanup wiper = [&] {
+    OPENSSL_cleanse(plain.data(), plain.size());
+    OPENSSL_cleanse(digits.data(), digits.size());
+  };
   std::string_view rest = absl::StripLeadingAsciiWhitespace(plain);
   if (absl::StartsWithIgnoreCase(rest, "0x")) rest.remove_prefix(2);
 
-  std::string digits;
   for (size_t i = plain.size() - rest.size(); i < plain.size(); ++i) {
     if (absl::ascii_isspace(plain[i])) continue;
     if (!absl::ascii_isxdigit(plain[i])) {

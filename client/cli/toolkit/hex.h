@@ -16,9 +16,13 @@ enum class HexKind {
   kInteger,
 };
 
-// Takes either case, one leading 0x, white space anywhere, and a byte-order
-// mark of UTF-8 or UTF-16. Returns InvalidArgument for anything else, and for
-// spaced bytes that lack their leading zeros.
+// Returns the text of `bytes` as net::ToText does, but with plain spaces for
+// the no-break ones that come with text copied from a web page.
+absl::StatusOr<std::string> PlainText(std::string bytes);
+
+// Reads PlainText(text). Takes either case, one leading 0x, and white space
+// anywhere. Returns InvalidArgument for anything else, and for spaced bytes
+// that lack their leading zeros.
 absl::StatusOr<std::string> ParseHex(std::string_view text, HexKind kind);
 
 }  // namespace pairingd::cli

@@ -1,79 +1,71 @@
 #include "client/cli/toolkit/input.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <cerrno>
 #include <cstddef>
-#include <cstdio>
 #include <cstring>
 #include <string>
 #include <string_view>
 #include <utility>
 
-#include "absl/cleanup/cleanup.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "client/cli/toolkit/hex.h"
+#include "client/status_macros.h"
+#include "net/read_file.h"
 
 namespace pairingd::cli {
-namespace {
 
-absl::Status Refusal(std::string_view name, std::string_view cause) {
+absl::Status BadOperand(std::string_view name, std::string_view cause) {
   return absl::InvalidArgumentError(absl::StrCat(name, ": ", cause));
 }
 
-absl::StatusOr<std::string> ParseNamedHex(std::string_view name,
-                                          std::string_view text, HexKind kind) {
-  absl::StatusOr<std::string> bytes = ParseHex(text, kind);
-  return bytes.ok() ? bytes : Refusal(name, bytes.status().message());
+std::string Nth(std::string_view option, size_t index, size_t count) {
+  return count == 1 ? std::string(option)
+                    : absl::StrCat(option, " #", index + 1);
 }
 
-}  // namespace
+bool ClaimStandardInput() {
+  static bool claimed = false;
+  return !std::exchange(claimed, true);
+}
 
 absl::StatusOr<std::string> ReadFile(std::string_view name,
                                      std::string_view path,
                                      size_t max_mebibytes) {
-  static bool has_read_stdin = false;
-  if (path == "-" && std::exchange(has_read_stdin, true)) {
-    return Refusal(name, "only one operand can come from standard input");
+  if (path == "-" && !ClaimStandardInput()) {
+    return BadOperand(name, "only one operand can come from standard input");
   }
   const auto failure = [&](std::string_view cause) {
     // A path that is all hex may be the secret itself.
-    return Refusal(name,
-                   ParseHex(path, HexKind::kInteger).ok()
-                       ? absl::StrCat("takes a file, and not hex: ", cause)
-                       : absl::StrCat("cannot read \"", path, "\": ", cause));
+    return BadOperand(
+        name, ParseHex(path, HexKind::kInteger).ok()
+                  ? absl::StrCat("takes a file, and not hex: ", cause)
+                  : absl::StrCat("cannot read \"", path, "\": ", cause));
   };
-  std::FILE* const file =
-      path == "-" ? stdin : std::fopen(std::string(path).c_str(), "rb");
-  if (file == nullptr) return failure(std::strerror(errno));
-  const absl::Cleanup closer = [file] {
-    if (file != stdin) std::fclose(file);
-  };
-  constexpr size_t kChunk = 1 << 16;
-  std::string bytes;
-  while (std::feof(file) == 0) {
-    const size_t size = bytes.size();
-    bytes.resize(size + kChunk);
-    bytes.resize(size + std::fread(&bytes[size], 1, kChunk, file));
-    if (std::ferror(file) != 0) return failure(std::strerror(errno));
-    if (bytes.size() > max_mebibytes << 20) {
-      return failure(absl::StrCat("it is over ", max_mebibytes, " MiB"));
-    }
-  }
+  const int file = path == "-" ? dup(STDIN_FILENO)
+                               : open(std::string(path).c_str(), O_RDONLY);
+  if (file < 0) return failure(std::strerror(errno));
+  absl::StatusOr<std::string> bytes = net::ReadBytes(file, max_mebibytes);
+  close(file);
+  if (!bytes.ok()) return failure(bytes.status().message());
   return bytes;
-}
-
-absl::StatusOr<std::string> ReadHexFile(std::string_view name,
-                                        std::string_view path, HexKind kind) {
-  const absl::StatusOr<std::string> text = ReadFile(name, path);
-  return text.ok() ? ParseNamedHex(name, *text, kind) : text.status();
 }
 
 absl::StatusOr<std::string> ReadHex(std::string_view name,
                                     std::string_view text, HexKind kind) {
-  return absl::ConsumePrefix(&text, "@") ? ReadHexFile(name, text, kind)
-                                         : ParseNamedHex(name, text, kind);
+  std::string contents;
+  if (absl::ConsumePrefix(&text, "@")) {
+    ASSIGN_OR_RETURN(contents, ReadFile(name, text));
+    text = contents;
+  }
+  absl::StatusOr<std::string> bytes = ParseHex(text, kind);
+  if (!bytes.ok()) return BadOperand(name, bytes.status().message());
+  return bytes;
 }
 
 }  // namespace pairingd::cli

@@ -9,21 +9,28 @@
 #include <string>
 #include <string_view>
 
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "client/cli/toolkit/hex.h"  // IWYU pragma: export
 
 namespace pairingd::cli {
 
-// A file's bytes. "-" is standard input, which only one operand can use.
+// The error "NAME: CAUSE".
+absl::Status BadOperand(std::string_view name, std::string_view cause);
+
+// The name of one of an option's `count` operands: "--g1" if it is alone, and
+// "--g1 #2" for the second of several.
+std::string Nth(std::string_view option, size_t index, size_t count);
+
+// Returns true the first time only, since standard input can be read once.
+bool ClaimStandardInput();
+
+// A file's bytes. "-" is standard input.
 absl::StatusOr<std::string> ReadFile(std::string_view name,
                                      std::string_view path,
                                      size_t max_mebibytes = 1);
 
-// The hex in a file, or in standard input for "-": the way to give a secret.
-absl::StatusOr<std::string> ReadHexFile(std::string_view name,
-                                        std::string_view path, HexKind kind);
-
-// `text` is hex, @FILE or @-.
+// `text` is hex, or @FILE or @- to read the hex from a file or standard input.
 absl::StatusOr<std::string> ReadHex(std::string_view name,
                                     std::string_view text, HexKind kind);
 
