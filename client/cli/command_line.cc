@@ -1,20 +1,19 @@
 #include "client/cli/command_line.h"
 
+#include <algorithm>
+#include <cstddef>
 #include <optional>
+#include <set>
 #include <span>
 #include <sstream>
 #include <string>
 #include <string_view>
 #include <type_traits>
-#include <utility>
 #include <variant>
 #include <vector>
 
 #include "CLI/CLI.hpp"
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "client/cli/toolkit/command.h"
 #include "client/cli/toolkit/report.h"
@@ -45,112 +44,100 @@ std::vector<Option> OptionsOf(GeneralOptions& general) {
   };
 }
 
-// CLI11 reads "[a,b]" as a list, "[[aa]]" as an escape, "{}" as an empty list,
-// and "" and "%%" as separators, which would alter or drop a value. So until it
-// has finished, such a word is followed by a byte that no command line can
-// hold.
-constexpr char kShield = '\0';
+using Words = std::vector<std::string>;
 
-// Last word first, as CLI11 takes them.
-std::vector<std::string> Shielded(int argc, char** argv) {
-  std::vector<std::string> words;
-  for (int i = argc - 1; i > 0; --i) {
-    std::string& word = words.emplace_back(argv[i]);
-    if (word.empty() || absl::StrContains("]}%", word.back())) {
-      word.push_back(kShield);
-    }
-  }
-  return words;
+// Each Store takes the words that were given to one option.
+void Store(const Words& words, std::string& to) { to = words.back(); }
+void Store(const Words& words, std::optional<std::string>& to) {
+  to = words.back();
 }
+void Store(const Words& words, Words& to) { to = words; }
+void Store(const Words& words, std::vector<Words>& to) { to.push_back(words); }
 
-// Each Unshield returns false if a word is then empty.
-bool Unshield(bool) { return true; }
-
-bool Unshield(std::string& word) {
-  if (!word.ends_with(kShield)) return true;
-  word.pop_back();
-  return !word.empty();
-}
-
-bool Unshield(std::optional<std::string>& word) {
-  return !word.has_value() || Unshield(*word);
-}
-
-template <typename T>
-bool Unshield(std::vector<T>& words) {
-  bool filled = true;
-  for (T& word : words) filled &= Unshield(word);
-  return filled;
+CLI::Option* Declare(const Option& option, bool& flag, CLI::App& app) {
+  return app.add_flag(option.name, flag, option.help);
 }
 
 template <typename T>
 CLI::Option* Declare(const Option& option, T& variable, CLI::App& app) {
-  if constexpr (std::is_same_v<T, bool>) {
-    return app.add_flag(option.name, variable, option.help);
-  } else {
-    CLI::Option* const declared =
-        app.add_option(option.name, variable, option.help);
-    if constexpr (std::is_same_v<T, std::vector<std::string>>) {
-      // So that unquoted hex with spaces is not several operands.
-      declared->allow_extra_args(!option.name.starts_with('-'));
-    } else if constexpr (std::is_same_v<T, std::string>) {
-      if (!variable.empty()) declared->capture_default_str();
+  // It stores the words themselves, since CLI11's conversions would take "{}"
+  // for an empty list, and "" and "%%" for separators.
+  const CLI::callback_t store = [option, &variable, &app](const Words&) {
+    const Words& words = app.get_option(option.name)->results();
+    if (!option.may_be_empty && std::ranges::count(words, "") > 0) {
+      throw CLI::ValidationError(option.name, "is empty");
     }
-    return declared->type_name(option.type)->required(option.required);
+    Store(words, variable);
+    return true;
+  };
+  CLI::Option* const declared = app.add_option(option.name, store, option.help);
+  if constexpr (std::is_same_v<T, std::string>) {
+    declared->default_str(variable);
+  } else if constexpr (std::is_same_v<T, Words>) {
+    declared->take_all();
+  } else if constexpr (std::is_same_v<T, std::vector<Words>>) {
+    declared->take_all()->allow_extra_args()->trigger_on_parse();
   }
+  return declared->type_name(option.type)->required(option.required);
 }
 
-CLI::Option* Declare(const Option& option, CLI::App& app) {
-  return std::visit(
-      [&](auto* variable) { return Declare(option, *variable, app); },
-      option.variable);
-}
-
-void Declare(const Command& command, GeneralOptions& general, CLI::App& app) {
+// Adds to `with_values` the name of each option that takes a value.
+void Declare(const Command& command, GeneralOptions& general, CLI::App& app,
+             std::set<std::string>& with_values) {
+  const auto declare = [&](const Option& option) {
+    if (!std::holds_alternative<bool*>(option.variable)) {
+      with_values.insert(option.name);
+    }
+    return std::visit(
+        [&](auto* variable) { return Declare(option, *variable, app); },
+        option.variable);
+  };
   if (!command.footer.empty()) app.footer(command.footer);
   app.require_subcommand(0, 1);
-  for (const Option& option : command.options) Declare(option, app);
+  for (const Option& option : command.options) declare(option);
   for (const Option& option : OptionsOf(general)) {
-    Declare(option, app)->group("General options");
+    declare(option)->group("General options");
   }
   for (const Command& subcommand : command.subcommands) {
     Declare(subcommand, general,
-            *app.add_subcommand(subcommand.name, subcommand.help));
+            *app.add_subcommand(subcommand.name, subcommand.help), with_values);
   }
 }
 
-// No point or number starts with a bracket, so among them "[a,b]" is a list.
-// An empty list or item becomes an empty operand, which its reader refuses.
-void OpenLists(const Option& option) {
-  auto* const* words = std::get_if<std::vector<std::string>*>(&option.variable);
-  if (words == nullptr) return;
-  if (option.type != "POINT" && option.type != "NUMBER") return;
-  std::vector<std::string> operands;
-  for (const std::string& word : **words) {
-    std::string_view list = word;
-    if (absl::ConsumePrefix(&list, "[") && absl::ConsumeSuffix(&list, "]")) {
-      for (const std::string_view item : absl::StrSplit(list, ',')) {
-        operands.emplace_back(absl::StripAsciiWhitespace(item));
-      }
-    } else {
-      operands.push_back(word);
-    }
+// CLI11 reads a value in brackets as a list, but a message must arrive byte for
+// byte. Its escape for such a value is to write every character twice.
+std::string Escaped(std::string_view value) {
+  if (!value.starts_with('[') || !value.ends_with(']')) {
+    return std::string(value);
   }
-  **words = std::move(operands);
+  std::string escaped;
+  for (const char c : value) escaped.append(2, c);
+  return escaped;
+}
+
+// The arguments with their values escaped, last first as CLI11 takes them.
+Words ForCli11(std::span<char*> arguments,
+               const std::set<std::string>& with_values) {
+  Words words;
+  bool is_value = false;
+  for (const std::string word : arguments) {
+    const size_t equals =
+        !is_value && word.starts_with("--") ? word.find('=') : word.npos;
+    const size_t start = equals == word.npos ? 0 : equals + 1;
+    // CLI11 would take the next word for the value of "--option=".
+    if (start > 0 && start == word.size()) {
+      throw CLI::ValidationError(word + " has no value");
+    }
+    words.push_back(word.substr(0, start) + Escaped(word.substr(start)));
+    is_value =
+        !is_value && word.starts_with("--") && with_values.contains(word);
+  }
+  std::ranges::reverse(words);
+  return words;
 }
 
 ExitCode Run(const Command& command, GeneralOptions& general, CLI::App& app) {
   general.suite_given |= app.count("--suite") > 0;
-  std::vector<Option> options = OptionsOf(general);
-  options.insert(options.end(), command.options.begin(), command.options.end());
-  for (const Option& option : options) {
-    if (!std::visit([](auto* variable) { return Unshield(*variable); },
-                    option.variable) &&
-        !option.may_be_empty) {
-      return Fail(kBadInput, option.name + ": is empty; see --help");
-    }
-    OpenLists(option);
-  }
   if (command.run) return command.run(general);
   for (const Command& subcommand : command.subcommands) {
     CLI::App& parsed = *app.get_subcommand(subcommand.name);
@@ -162,8 +149,7 @@ ExitCode Run(const Command& command, GeneralOptions& general, CLI::App& app) {
 
 // A stray word may be part of a secret, so only an option is named.
 std::string DescribeExtras(const CLI::App& app) {
-  for (std::string& word : app.remaining(/*recurse=*/true)) {
-    Unshield(word);
+  for (const std::string& word : app.remaining(/*recurse=*/true)) {
     if (word.starts_with("--")) {
       return "unknown option " + word.substr(0, word.find('='));
     }
@@ -177,16 +163,10 @@ int RunCommandLine(const Command& program, int argc, char** argv) {
   CLI::App app(program.help, program.name);
   app.get_formatter()->enable_footer_formatting(false);
   GeneralOptions general;
-  Declare(program, general, app);
-
-  // CLI11 would take the next word for the value of "--flag=".
-  for (const std::string_view word : std::span(argv, argc)) {
-    if (word.starts_with("--") && word.find('=') == word.size() - 1) {
-      return Fail(kBadInput, absl::StrCat(word, " has no value"));
-    }
-  }
+  std::set<std::string> with_values;
+  Declare(program, general, app, with_values);
   try {
-    app.parse(Shielded(argc, argv));
+    app.parse(ForCli11({argv + std::min(argc, 1), argv + argc}, with_values));
   } catch (const CLI::Success& request_for_help) {
     std::ostringstream help;
     app.exit(request_for_help, help);

@@ -22,7 +22,6 @@
 #include "core/suite/registry.h"
 #include "net/local.h"
 #include "net/processors.h"
-#include "net/read_file.h"
 #include "server/main/log.h"
 #include "server/main/settings.h"
 #include "server/net/address.h"
@@ -74,8 +73,8 @@ absl::StatusOr<LogFormat> ParseLogFormat(std::string_view text) {
   return absl::InvalidArgumentError("expected text or json");
 }
 
-// CLI11 would read 0100 as octal. Of an option's transforms, the last runs
-// first.
+// CLI11 would read 0100 as octal. It runs an option's transforms in reverse, so
+// this one is added last.
 std::string WithoutLeadingZeros(std::string text) {
   const size_t first = text.find_first_of("0123456789");
   if (first == text.npos) return text;
@@ -116,18 +115,16 @@ class Parser {
   }
 
   absl::StatusOr<Flags> Parse(const std::vector<std::string>& command_line) {
-    // The command line may name the flag file, and must then override it, so it
-    // is applied both first and last.
-    if (absl::Status status = Apply(command_line); !status.ok()) return status;
-    if (!flags_.print_and_exit.empty()) return flags_;
-    const absl::StatusOr<std::vector<Setting>> settings = ReadSettings();
-    if (!settings.ok()) return settings.status();
-    for (const Setting& setting : *settings) {
-      if (const absl::Status status = Apply(setting); !status.ok()) {
-        return Invalid(setting.origin, status.message());
-      }
+    try {
+      app_.parse(WordsForCli11(command_line));
+    } catch (const CLI::CallForHelp&) {
+      return Flags{.print_and_exit = app_.help()};
+    } catch (const CLI::CallForVersion& version) {
+      return Flags{.print_and_exit = absl::StrCat(version.what(), "\n")};
+    } catch (const CLI::ParseError& error) {
+      return absl::InvalidArgumentError(error.what());
     }
-    if (absl::Status status = Apply(command_line); !status.ok()) return status;
+    if (absl::Status status = ApplySettings(app_); !status.ok()) return status;
     flags_.default_socket = !listen_;
     flags_.listen = listen_.value_or(*Address::Parse(net::kDefaultPort));
     if (absl::Status status = CheckAccess(); !status.ok()) return status;
@@ -215,7 +212,8 @@ class Parser {
         ->default_val("text");
     app_.add_flag("--allow_core_dumps", flags_.allow_core_dumps,
                   "Let core dumps and debuggers see callers' secrets");
-    AddPath("--flagfile", flagfile_, "A file of flags, one on each line");
+    AddPath("--flagfile", flagfile_, "A file of flags, one on each line")
+        ->configurable(false);
   }
 
   // `parse` turns text into a StatusOr of the value.
@@ -262,64 +260,6 @@ class Parser {
   CLI::Option* AddPath(const std::string& name, std::string& path,
                        const std::string& help) {
     return app_.add_option(name, path, help)->type_name("PATH");
-  }
-
-  // Sets the flags that `words` name, and leaves the others as they are.
-  absl::Status Apply(const std::vector<std::string>& words) {
-    try {
-      app_.parse(WordsForCli11(words));
-    } catch (const CLI::CallForHelp&) {
-      flags_ = {.print_and_exit = app_.help()};
-    } catch (const CLI::CallForVersion& version) {
-      flags_ = {.print_and_exit = absl::StrCat(version.what(), "\n")};
-    } catch (const CLI::ParseError& error) {
-      return absl::InvalidArgumentError(error.what());
-    }
-    return absl::OkStatus();
-  }
-
-  absl::Status Apply(const Setting& setting) {
-    const std::string word = "--" + setting.name;
-    const CLI::Option* const option = app_.get_option_no_throw(word);
-    if (option == nullptr) return Invalid(word, "no such flag");
-    if (!IsSetting(*option))
-      return Invalid(word, "allowed only on the command line");
-    if (!setting.value) return Apply(std::vector{word});
-    if (option->get_expected() != 0) {
-      return Apply(std::vector{word, *setting.value});
-    }
-    // A switch is on only if its value says so plainly.
-    bool on = false;
-    if (!setting.value->empty() && !absl::SimpleAtob(*setting.value, &on)) {
-      return Invalid(word, "expected true or false");
-    }
-    return Apply(std::vector{word + (on ? "=true" : "=false")});
-  }
-
-  static bool IsSetting(const CLI::Option& option) {
-    const std::string& name = option.get_single_name();
-    return name != "help" && name != "version" && name != "flagfile";
-  }
-
-  // The file's, and then the environment's.
-  absl::StatusOr<std::vector<Setting>> ReadSettings() {
-    std::vector<Setting> variables;
-    for (Setting& variable : EnvironmentSettings()) {
-      if (variable.name != "flagfile") {
-        variables.push_back(std::move(variable));
-      } else if (app_.count("--flagfile") == 0) {
-        flagfile_ = variable.value.value_or("");
-      }
-    }
-    absl::StatusOr<std::vector<Setting>> settings = std::vector<Setting>();
-    if (!flagfile_.empty()) {
-      const absl::StatusOr<std::string> text = net::ReadTextFile(flagfile_);
-      if (!text.ok()) return Invalid("--flagfile", text.status().message());
-      settings = ParseFlagFile(flagfile_, *text);
-      if (!settings.ok()) return settings;
-    }
-    settings->insert(settings->end(), variables.begin(), variables.end());
-    return settings;
   }
 
   absl::Status CheckAccess() const {

@@ -4,30 +4,35 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstddef>
+#include <cstdlib>
+#include <sstream>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "CLI/App.hpp"
+#include "CLI/Config.hpp"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/string_view.h"
 #include "absl/strings/strip.h"
+#include "net/read_file.h"
 
 namespace pairingd::server {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-
 constexpr std::string_view kPrefix = "PAIRINGD_";
 
-bool IsNoSetting(const std::string& variable, std::string_view value) {
+// Whether a variable with the prefix is meant for another program.
+bool IsForeign(const std::string& variable, std::string_view value) {
   constexpr const char* kPatterns[] = {
       // The clients', the build's and the tests'.
       "PAIRINGD_SERVER", "PAIRINGD_CACHE", "PAIRINGD_TOOLCHAIN",
@@ -44,78 +49,103 @@ bool IsNoSetting(const std::string& variable, std::string_view value) {
   });
 }
 
-// Removes the first `size` characters of `text`, or all, and the blanks after.
-std::string_view Take(std::string_view& text, size_t size) {
-  const std::string_view taken = text.substr(0, size);
-  text = absl::StripLeadingAsciiWhitespace(text.substr(taken.size()));
-  return taken;
+// Gives the flag `name` a value, which replaces any but the command line's.
+absl::Status Set(CLI::App& app, std::string_view origin,
+                 const std::string& name, std::string value) {
+  const auto refusal = [&](const auto&... parts) {
+    return absl::InvalidArgumentError(absl::StrCat(origin, ": ", parts...));
+  };
+  CLI::Option* const option = app.get_option_no_throw("--" + name);
+  if (option == nullptr) return refusal("--", name, ": no such flag");
+  if (!option->get_configurable()) {
+    return refusal("--", name, ": allowed only on the command line");
+  }
+  if (std::ranges::count(app.parse_order(), option) > 0) {
+    return absl::OkStatus();
+  }
+  if (option->get_expected() == 0) {
+    // A switch is on only if its value says so plainly.
+    bool on = false;
+    if (!value.empty() && !absl::SimpleAtob(value, &on)) {
+      return refusal("--", name, ": expected true or false");
+    }
+    value = on ? "true" : "false";
+  }
+  try {
+    option->clear();
+    option->add_result(value)->run_callback();
+  } catch (const CLI::ParseError& error) {
+    return refusal(error.what());
+  }
+  return absl::OkStatus();
 }
 
-bool IsOver(std::string_view rest) { return rest.empty() || rest[0] == '#'; }
-
-// Returns false unless `line` is one flag.
-bool ParseLine(std::string_view line, Setting& setting) {
-  absl::ConsumePrefix(&line, "--");
-  setting.name = Take(line, line.find_first_of("= \t"));
+absl::Status ApplyLine(CLI::App& app, std::string_view origin,
+                       std::string_view line) {
+  // No line holds a line feed, so this turns off arrays, whose brackets would
+  // swallow an IPv6 address.
+  CLI::ConfigBase format;
+  format.arrayBounds('\n', '\n');
+  std::istringstream input{std::string(absl::StripPrefix(line, "--"))};
+  std::vector<CLI::ConfigItem> items;
+  try {
+    items = format.from_config(input);
+  } catch (const CLI::ParseError&) {
+    items.clear();  // The library's message would quote the line.
+  }
   const auto in_name = [](char c) {
     return absl::ascii_islower(c) || c == '_' || c == '-';
   };
-  if (setting.name.empty() || !std::ranges::all_of(setting.name, in_name)) {
-    return false;
+  if (items.size() != 1 || items[0].inputs.size() != 1 ||
+      !std::ranges::all_of(items[0].fullname(), in_name) ||
+      absl::StrContains(items[0].inputs[0], " --")) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(origin, ": expected one --name=value"));
   }
-  if (IsOver(line)) return true;
-  if (line.starts_with('=')) Take(line, 1);
+  return Set(app, origin, items[0].name, items[0].inputs[0]);
+}
 
-  if (line.starts_with('"') || line.starts_with('\'')) {
-    const size_t close = line.find(line[0], 1);
-    if (close == line.npos) return false;
-    setting.value = Take(line, close + 1).substr(1, close - 1);
-  } else {
-    setting.value = IsOver(line) ? "" : Take(line, line.find_first_of(" \t"));
+absl::Status ApplyFile(CLI::App& app, const std::string& path) {
+  const absl::StatusOr<std::string> text = net::ReadTextFile(path);
+  if (!text.ok()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("--flagfile: ", text.status().message()));
   }
-  return IsOver(line);
+  absl::Status status;
+  int number = 0;
+  for (std::string_view line :
+       absl::StrSplit(absl::StrReplaceAll(*text, {{"\r\n", "\n"}}),
+                      absl::ByAnyChar("\r\n"))) {
+    ++number;
+    line = absl::StripAsciiWhitespace(line);
+    if (line.empty() || line.starts_with('#')) continue;
+    status.Update(ApplyLine(app, absl::StrCat(path, ":", number), line));
+  }
+  return status;
 }
 
 }  // namespace
 
-absl::StatusOr<std::vector<Setting>> ParseFlagFile(std::string_view path,
-                                                   std::string_view text) {
-  if (text.find('\0') != text.npos) {
-    return absl::InvalidArgumentError(absl::StrCat(path, ": not UTF-8 text"));
-  }
-  absl::ConsumePrefix(&text, kByteOrderMark);
-  const std::string lines =
-      absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}});
-  std::vector<Setting> settings;
-  int number = 0;
-  for (std::string_view line : absl::StrSplit(lines, '\n')) {
-    Setting setting = {.origin = absl::StrCat(path, ":", ++number)};
-    line = absl::StripAsciiWhitespace(line);
-    if (IsOver(line)) continue;
-    if (!ParseLine(line, setting)) {
-      return absl::InvalidArgumentError(
-          absl::StrCat(setting.origin,
-                       ": expected one --name=value, with quotes around a "
-                       "value that has spaces"));
-    }
-    settings.push_back(std::move(setting));
-  }
-  return settings;
-}
-
-std::vector<Setting> EnvironmentSettings() {
-  std::vector<Setting> settings;
+absl::Status ApplySettings(CLI::App& app) {
+  const CLI::Option& flagfile = *app.get_option("--flagfile");
+  const std::string path(
+      flagfile.empty()
+          ? absl::NullSafeStringView(std::getenv("PAIRINGD_FLAGFILE"))
+          : flagfile.results().back());
+  absl::Status status = path.empty() ? absl::OkStatus() : ApplyFile(app, path);
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const auto [variable, value] = std::pair<std::string, std::string>(
         absl::StrSplit(*entry, absl::MaxSplits('=', 1)));
-    if (!variable.starts_with(kPrefix) || IsNoSetting(variable, value))
+    if (!variable.starts_with(kPrefix) || variable == "PAIRINGD_FLAGFILE" ||
+        IsForeign(variable, value)) {
       continue;
+    }
     const std::string printable = absl::CHexEscape(variable);
-    settings.push_back({printable,
-                        absl::AsciiStrToLower(printable.substr(kPrefix.size())),
-                        value});
+    status.Update(Set(app, printable,
+                      absl::AsciiStrToLower(printable.substr(kPrefix.size())),
+                      value));
   }
-  return settings;
+  return status;
 }
 
 }  // namespace pairingd::server

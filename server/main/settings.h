@@ -3,34 +3,19 @@
 #ifndef PAIRINGD_SERVER_MAIN_SETTINGS_H_
 #define PAIRINGD_SERVER_MAIN_SETTINGS_H_
 
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include "absl/status/statusor.h"
+#include "CLI/App.hpp"
+#include "absl/status/status.h"
 
 namespace pairingd::server {
 
-struct Setting {
-  // For errors: a file and line, or a variable.
-  std::string origin;
-  // Without its dashes.
-  std::string name;
-  // Absent if a switch stands alone.
-  std::optional<std::string> value;
-};
-
-// Reads a flag file's `text`: on each line --NAME=VALUE, --NAME VALUE or
-// --NAME, where the dashes are optional, a value may be in quotes, and # begins
-// a comment. An error never quotes the file, which might be a key given by
-// mistake.
-absl::StatusOr<std::vector<Setting>> ParseFlagFile(std::string_view path,
-                                                   std::string_view text);
-
-// Every variable PAIRINGD_NAME, whether or not there is such a flag, except the
-// project's other variables and those that Kubernetes makes for a Service.
-std::vector<Setting> EnvironmentSettings();
+// Sets each flag that the command line of `app` left out: from its variable
+// PAIRINGD_NAME, or else from the file that --flagfile names. An error names
+// the variable, or the file and the line. It never quotes a line that is not a
+// flag, since the file might be a key given by mistake.
+//
+// CLI11's own envname and set_config are not safe enough: they pass over a
+// variable that is empty, invalid or misspelt, and put the file above it.
+absl::Status ApplySettings(CLI::App& app);
 
 }  // namespace pairingd::server
 

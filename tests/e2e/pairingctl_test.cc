@@ -168,8 +168,8 @@ TEST_F(PairingctlTest, Blinds) {
   EXPECT_EQ(
       Output({"blind", "--value", value_, "--exponent=1", "--exponent=0"}),
       absl::StrCat(value_, "\n", one));
-  EXPECT_EQ(Output({"blind", "--value", value_, "--exponent", "[1,0]"}),
-            absl::StrCat(value_, "\n", one));
+  EXPECT_THAT(Refusal({"blind", "--value", value_, "--exponent", "[1,0]"}),
+              StartsWith("--exponent: character 1 is not a hex digit"));
   EXPECT_EQ(
       json::parse(Output({"blind", "--value", value_, "--json", "--exponent",
                           Hex(bls_.order), "--allow_unreduced_scalars"}))

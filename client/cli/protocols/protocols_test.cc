@@ -298,7 +298,8 @@ TEST_F(CommandTest, TakesTextByteForByte) {
   const std::string sign = "bls sign --secret_key old/bls.bn254.secret ";
   const std::string extract =
       "ibe extract --master_key old/bf-g2.bn254.master --out - --identity ";
-  for (const std::string text : {"[a]", "[1,2]", "[]", "[[aa]]", "{}", "%%"}) {
+  for (const std::string text : {"[a]", "[1,2]", "[]", "[[]]", "[[aa]]", "{}",
+                                 "%%", "--x=[a]", "--x="}) {
     const std::string signature = Run(sign + "--message_file -", text);
     ASSERT_THAT(signature, StartsWith("pairingd:v1:bls-signature:"));
     EXPECT_EQ(Run(absl::StrCat(sign, "--message ", text)), signature) << text;

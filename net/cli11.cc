@@ -1,0 +1,14 @@
+// The parts of CLI11 that are not templates, compiled once for all programs.
+
+#include "CLI/CLI.hpp"
+#include "CLI/impl/App_inl.hpp"
+#include "CLI/impl/Argv_inl.hpp"
+#include "CLI/impl/Config_inl.hpp"
+#include "CLI/impl/Encoding_inl.hpp"
+#include "CLI/impl/ExtraValidators_inl.hpp"
+#include "CLI/impl/Formatter_inl.hpp"
+#include "CLI/impl/Option_inl.hpp"
+#include "CLI/impl/Split_inl.hpp"
+#include "CLI/impl/StringTools_inl.hpp"
+#include "CLI/impl/TypeTools_inl.hpp"
+#include "CLI/impl/Validators_inl.hpp"
