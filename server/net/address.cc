@@ -12,7 +12,6 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
@@ -34,19 +33,6 @@ bool IsHost(std::string_view host) {
          }));
 }
 
-// As gRPC reads a URI: a % that two hex digits do not follow stands for itself.
-std::string PercentDecoded(std::string_view text) {
-  std::string decoded;
-  while (!text.empty()) {
-    std::string byte;
-    const bool escape = text.size() >= 3 && text[0] == '%' &&
-                        absl::HexStringToBytes(text.substr(1, 2), &byte);
-    decoded += escape ? byte[0] : text[0];
-    text.remove_prefix(escape ? 3 : 1);
-  }
-  return decoded;
-}
-
 }  // namespace
 
 absl::StatusOr<Address> Address::Parse(std::string_view text) {
@@ -54,14 +40,11 @@ absl::StatusOr<Address> Address::Parse(std::string_view text) {
     // gRPC also writes an absolute path as unix:///PATH.
     if (text.starts_with("///")) text.remove_prefix(2);
     constexpr size_t kMaxPath = sizeof(sockaddr_un::sun_path) - 1;
-    const std::string path = PercentDecoded(text);
-    if (path.empty() || path.size() > kMaxPath ||
-        path.find('\0') != path.npos) {
+    if (text.empty() || text.size() > kMaxPath) {
       return absl::InvalidArgumentError(
-          absl::StrCat("a socket's path needs 1 to ", kMaxPath,
-                       " bytes, none of them zero"));
+          absl::StrCat("a socket's path needs 1 to ", kMaxPath, " bytes"));
     }
-    return Address{.path = path};
+    return Address{.path = std::string(text)};
   }
   const size_t colon = text.rfind(':');
   int port = 0;

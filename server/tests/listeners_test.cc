@@ -122,10 +122,10 @@ TEST_F(ListenersTest, NeverDeletesWhatIsNotASocket) {
   ExpectRefusal({"--listen=unix:missing/p.sock"}, 1, "No such file");
 }
 
-TEST_F(ListenersTest, ASocketsPathIsReadAsAClientReadsIt) {
-  Start({"--listen=unix:%41%2541%.sock"});
+TEST_F(ListenersTest, ASocketsPathIsLiteralAndIsLoggedAsAClientWritesIt) {
+  Start({"--listen=unix:A%41%.sock"});
   EXPECT_TRUE(S_ISSOCK(ModeOf("A%41%.sock")));
-  EXPECT_EQ(Health(Connect("unix:%41%2541%.sock")), "SERVING");
+  EXPECT_EQ(Health(Connect(server_->address())), "SERVING");
   EXPECT_EQ(server_->Stop(), 0);
 }
 
