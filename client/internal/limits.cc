@@ -18,9 +18,6 @@ namespace {
 // Of `cache_hit` or `equal`.
 constexpr size_t kFlagBytes = 2;
 
-// No encoding of a point is this many times as long as the default.
-constexpr size_t kPointExpansion = 3;
-
 }  // namespace
 
 size_t FieldBytes(size_t size) {
@@ -67,13 +64,19 @@ Cost Limits::CostOf(const v1::CheckRequest& request) const {
 }
 
 Cost Limits::CostOf(const v1::MultiplyRequest& request) const {
-  const v1::Suite& suite = FindSuite(request.suite());
-  const std::string& point = request.group() == v1::GROUP_G2
-                                 ? suite.g2_generator()
-                                 : suite.g1_generator();
+  size_t point_bytes = 0;
+  for (const v1::PointEncodingSize& size :
+       FindSuite(request.suite()).point_encodings()) {
+    // The suite's default may be any of its encodings, so take the longest.
+    if (request.encoding() == size.encoding() ||
+        request.encoding() == v1::POINT_ENCODING_UNSPECIFIED) {
+      point_bytes = std::max<size_t>(
+          point_bytes, request.group() == v1::GROUP_G2 ? size.g2_size_bytes()
+                                                       : size.g1_size_bytes());
+    }
+  }
   const size_t count = request.terms_size();
-  return {count, request.ByteSizeLong(),
-          FieldBytes(kPointExpansion * point.size())};
+  return {count, request.ByteSizeLong(), FieldBytes(point_bytes)};
 }
 
 Cost Limits::CostOf(const v1::BatchRequest& request) const {

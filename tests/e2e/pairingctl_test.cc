@@ -105,6 +105,9 @@ TEST_F(PairingctlTest, ListsSuites) {
   EXPECT_EQ(list.at("suites").size(), SuitesWithVectors().size());
   EXPECT_EQ(list.at("suites").at(0).at("order"), Hex(bls_.order));
   EXPECT_EQ(list.at("suites").at(0).at("encodings").at("t2"), 288);
+  EXPECT_EQ(
+      list.at("suites").at(0).at("point_encodings").at("compressed").dump(),
+      R"({"g1":48,"g2":96})");
   EXPECT_GT(list.at("limits").at("max_items"), 0);
 }
 

@@ -72,7 +72,8 @@ BatchLine BatchLineParser::Parse(std::string_view text) {
     return line;
   }
   // A line may come from a stranger, so it cannot name a file.
-  OperandReader reader(sizes_, arguments_, OperandReader::Files::kRefused);
+  OperandReader reader(client_, served_, arguments_,
+                       OperandReader::Files::kRefused);
   line.operation = (*kind)->Build(arguments_, reader);
   line.names = reader.names();
   return line;

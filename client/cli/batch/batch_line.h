@@ -30,12 +30,12 @@ class BatchLineParser {
  public:
   // `defaults` stand for the keys that a line leaves out.
   BatchLineParser(const client::Client& client, Arguments defaults)
-      : sizes_(client), defaults_(std::move(defaults)) {}
+      : client_(client), defaults_(std::move(defaults)) {}
   BatchLineParser(const BatchLineParser&) = delete;
   BatchLineParser& operator=(const BatchLineParser&) = delete;
 
-  // A bad line's operation is InvalidArgument. It may ask the server for the
-  // sizes of points, and fail as that call does.
+  // A bad line's operation is InvalidArgument. It may ask the server for its
+  // suites, and fail as that call does.
   BatchLine Parse(std::string_view text);
 
   // `message`, with keys such as "g1" in place of options such as "--g1".
@@ -46,7 +46,8 @@ class BatchLineParser {
   absl::StatusOr<const OperationKind*> Read(
       const std::vector<JsonMember>& members);
 
-  PointSizes sizes_;
+  const client::Client& client_;
+  v1::ListSuitesResponse served_;
   const Arguments defaults_;
   Arguments arguments_;
   const std::vector<OperationKind> kinds_ = OperationKinds(arguments_);

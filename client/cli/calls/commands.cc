@@ -55,8 +55,9 @@ ExitCode Run(const OperationKind& kind, Arguments& arguments,
   const absl::StatusOr<Client> client = Connect(general);
   if (!client.ok()) return Fail(client.status(), general);
   arguments.suite = general.suite;
-  PointSizes sizes(*client);
-  OperandReader reader(sizes, arguments, OperandReader::Files::kAllowed);
+  v1::ListSuitesResponse served;
+  OperandReader reader(*client, served, arguments,
+                       OperandReader::Files::kAllowed);
   absl::StatusOr<v1::Operation> operation = kind.Build(arguments, reader);
   if (!operation.ok()) return Fail(operation.status(), general);
   const absl::StatusOr<v1::Result> result =

@@ -75,23 +75,23 @@ v1::PointEncoding OperandReader::EncodingOfSize(size_t size, v1::Group group,
                                                 std::string_view name) {
   // One byte can only be the identity, which then has no other form.
   if (!status_.ok() || size == 1) return v1::POINT_ENCODING_UNSPECIFIED;
-  std::vector<std::string> sizes;
-  // In this order, a point of a right length meets no encoding that the suite
-  // lacks, and so adds nothing to the server's count of errors.
-  for (const v1::PointEncoding encoding :
-       {v1::POINT_ENCODING_UNSPECIFIED, v1::POINT_ENCODING_UNCOMPRESSED,
-        v1::POINT_ENCODING_EIP2537}) {
-    const absl::StatusOr<size_t> expected =
-        sizes_.Get(arguments_.suite, group, encoding);
-    if (!expected.ok()) {
-      if (!sizes.empty() && absl::IsInvalidArgument(expected.status())) break;
-      status_.Update(expected.status());
-      return encoding;
-    }
-    if (*expected == size) return encoding;
-    std::string text = absl::StrCat(*expected);
-    if (std::ranges::count(sizes, text) == 0) sizes.push_back(std::move(text));
+  if (served_.suites().empty()) {
+    absl::StatusOr<v1::ListSuitesResponse> list = client_.ListSuites();
+    status_.Update(list.status());
+    served_ = std::move(list).value_or(v1::ListSuitesResponse());
   }
+  std::vector<std::string> sizes;
+  for (const v1::Suite& suite : served_.suites()) {
+    if (suite.name() != arguments_.suite) continue;
+    for (const v1::PointEncodingSize& listed : suite.point_encodings()) {
+      const size_t expected = group == v1::GROUP_G1 ? listed.g1_size_bytes()
+                                                    : listed.g2_size_bytes();
+      if (expected == size) return listed.encoding();
+      sizes.push_back(absl::StrCat(expected));
+    }
+  }
+  // The server itself will say why it does not serve this suite.
+  if (sizes.empty()) return v1::POINT_ENCODING_UNSPECIFIED;
   Refuse(name, absl::StrCat("a ", group == v1::GROUP_G1 ? "G1" : "G2",
                             " point of ", arguments_.suite, " has ",
                             Alternatives(sizes), " bytes, not ", size));

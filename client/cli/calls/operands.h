@@ -11,8 +11,8 @@
 #include "absl/status/status.h"
 #include "client/cli/calls/arguments.h"
 #include "client/cli/calls/field_names.h"
-#include "client/cli/calls/point_sizes.h"
 #include "client/cli/toolkit/hex.h"
+#include "client/client.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::cli {
@@ -36,8 +36,14 @@ class OperandReader {
   // Whether an operand may be @FILE or @-.
   enum class Files { kAllowed, kRefused };
 
-  OperandReader(PointSizes& sizes, const Arguments& arguments, Files files)
-      : sizes_(sizes), arguments_(arguments), files_(files) {}
+  // `served` holds the server's suites, which tell a point's encoding by its
+  // length. If it is empty, the first encoded point has `client` fill it.
+  OperandReader(const client::Client& client, v1::ListSuitesResponse& served,
+                const Arguments& arguments, Files files)
+      : client_(client),
+        served_(served),
+        arguments_(arguments),
+        files_(files) {}
 
   v1::Point Point(const Operand& operand, v1::Group group);
   // Here each operand's `field` is the path of the Base.
@@ -63,7 +69,8 @@ class OperandReader {
   v1::PointEncoding EncodingOfSize(size_t size, v1::Group group,
                                    std::string_view name);
 
-  PointSizes& sizes_;
+  const client::Client& client_;
+  v1::ListSuitesResponse& served_;
   const Arguments& arguments_;
   const Files files_;
   absl::Status status_;

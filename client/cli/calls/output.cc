@@ -39,6 +39,11 @@ Output OutputOf(const v1::ListSuitesResponse& response) {
       sizes.push_back(absl::StrCat(name, " ", size.size_bytes()));
       encodings[name] = size.size_bytes();
     }
+    Json points = Json::object();
+    for (const v1::PointEncodingSize& size : suite.point_encodings()) {
+      points[ShortName(v1::PointEncoding_Name(size.encoding()))] = {
+          {"g1", size.g1_size_bytes()}, {"g2", size.g2_size_bytes()}};
+    }
     const std::string security = ShortName(v1::Security_Name(suite.security()));
     output.lines.push_back(Printable(row(suite.name(), security, suite.kernel(),
                                          absl::StrJoin(sizes, ", "))));
@@ -51,6 +56,7 @@ Output OutputOf(const v1::ListSuitesResponse& response) {
          {"g1_generator", BytesToHexString(suite.g1_generator())},
          {"g2_generator", BytesToHexString(suite.g2_generator())},
          {"encodings", encodings},
+         {"point_encodings", points},
          {"kernel", suite.kernel()}});
   }
   output.json["limits"] = {

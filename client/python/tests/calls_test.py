@@ -53,6 +53,8 @@ def test_every_suite_gives_its_known_answers(client, vectors):
         assert suites[name].order == int(suite["order"], 16)
         assert suites[name].g2_generator == unhex(suite["g2"])
         assert suites[name].encodings[pd.Encoding.T2] == len(unhex(suite["pair"][0]["t2"]))
+        generators = (len(suites[name].g1_generator), len(suites[name].g2_generator))
+        assert generators in suites[name].point_encodings.values()
         operations, results = known_answers(suite)
         assert client.batch(operations) == results, name
     assert suites["ss3-97"].security == pd.Security.BROKEN < suites["bls12-381"].security

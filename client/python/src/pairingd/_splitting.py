@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pairingd.v1 import pairing_pb2 as pb
 
-# At least what a field's tag and length take, and what a point has over a FULL value.
+# At least what a field's tag and length take.
 _FRAMING = 16
 # A value is written in the shortest of these, unless its request says otherwise.
 _PLAIN = (pb.ENCODING_FULL, pb.ENCODING_T2, pb.ENCODING_T6)
@@ -30,6 +30,13 @@ class Splitter:
             suite.name: {size.encoding: size.size_bytes for size in suite.encodings}
             for suite in server.suites
         }
+        self._longest_point = {
+            suite.name: max(
+                (max(size.g1_size_bytes, size.g2_size_bytes) for size in suite.point_encodings),
+                default=0,
+            )
+            for suite in server.suites
+        }
 
     def messages(self, operations: Iterable[tuple[int, pb.Operation]]) -> Iterator[list[Piece]]:
         """Takes operations with their numbers, and keeps their order."""
@@ -47,14 +54,17 @@ class Splitter:
             yield message
 
     def _element_bytes(self, operation: pb.Operation) -> int:
-        """Is tight for values: if a needless second message is refused, the first was in vain."""
+        """Bounds the bytes of one value, point or verdict in the operation's result.
+
+        A value's bound is tight, so that a batch which fits in one message is not split.
+        """
         kind = operation.WhichOneof("request") or "pair"
         request = getattr(operation, kind)
         sizes = self._sizes.get(request.suite, {})
         if kind == "check":
             return _FRAMING
         if kind == "multiply":
-            return max(sizes.values(), default=0) + _FRAMING
+            return self._longest_point.get(request.suite, 0) + _FRAMING
         shortest = min((sizes[plain] for plain in _PLAIN if plain in sizes), default=0)
         return sizes.get(request.encoding, shortest) + _FRAMING
 

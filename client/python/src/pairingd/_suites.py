@@ -4,7 +4,7 @@ import enum
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pairingd._operands import Encoding
+from pairingd._operands import Encoding, PointEncoding
 from pairingd.v1 import pairing_pb2 as pb
 
 
@@ -30,6 +30,8 @@ class Suite:
     g2_generator: bytes
     # The length of a value in each encoding that the suite has.
     encodings: Mapping[Encoding, int]
+    # The lengths of a G1 and a G2 point in each encoding that the suite has.
+    point_encodings: Mapping[PointEncoding, tuple[int, int]]
     kernel: str
 
 
@@ -37,6 +39,7 @@ def read_suite(message: pb.Suite) -> Suite:
     """Leaves out the enum values of a newer server."""
     levels = {level.value: level for level in Security}
     known = {encoding.value: encoding for encoding in Encoding}
+    known_for_points = {encoding.value: encoding for encoding in PointEncoding}
     return Suite(
         name=message.name,
         description=message.description,
@@ -49,6 +52,11 @@ def read_suite(message: pb.Suite) -> Suite:
             known[size.encoding]: size.size_bytes
             for size in message.encodings
             if size.encoding in known
+        },
+        point_encodings={
+            known_for_points[size.encoding]: (size.g1_size_bytes, size.g2_size_bytes)
+            for size in message.point_encodings
+            if size.encoding in known_for_points
         },
         kernel=message.kernel,
     )
