@@ -19,6 +19,7 @@
 #include "client/internal/transport/replicas.h"
 #include "client/internal/transport/resending_stream.h"
 #include "client/internal/transport/retry.h"
+#include "client/status_macros.h"
 #include "google/protobuf/wrappers.pb.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
@@ -59,12 +60,12 @@ class Client::Connection {
   static absl::StatusOr<Client> Open(
       const absl::StatusOr<std::vector<Target>>& targets,
       const ClientOptions& options) {
-    if (!targets.ok()) return targets.status();
-    if (absl::Status status = Validate(options); !status.ok()) return status;
-    auto replicas = internal::Replicas::Create(*targets, options);
-    if (!replicas.ok()) return replicas.status();
+    RETURN_IF_ERROR(targets.status());
+    RETURN_IF_ERROR(Validate(options));
+    ASSIGN_OR_RETURN(auto replicas,
+                     internal::Replicas::Create(*targets, options));
     return Client(std::make_shared<Connection>(
-        std::make_shared<Sender>(*std::move(replicas), options)));
+        std::make_shared<Sender>(std::move(replicas), options)));
   }
 
   explicit Connection(std::shared_ptr<Sender> sender)
@@ -108,13 +109,12 @@ class Client::Connection {
     constexpr int kServing = 1;
     const google::protobuf::StringValue whole_server;
     google::protobuf::Int32Value health;
-    absl::Status status =
+    RETURN_IF_ERROR(
         internal::CallWithRetries(sender_->replicas(),
                                   {"/grpc.health.v1.Health/Check",
                                    &whole_server, &health, Deadline(options),
                                    /*route=*/""},
-                                  sender_->options().retry);
-    if (!status.ok()) return status;
+                                  sender_->options().retry));
     return health.value() == kServing;
   }
 
@@ -154,10 +154,9 @@ class Client::Connection {
 };
 
 absl::StatusOr<std::string> DefaultAddress(const ClientOptions& options) {
-  const auto targets = internal::DefaultTargets(options);
-  if (!targets.ok()) return targets.status();
+  ASSIGN_OR_RETURN(const auto targets, internal::DefaultTargets(options));
   return absl::StrJoin(
-      *targets, ",",
+      targets, ",",
       [](std::string* out, const Target& target) { *out += target.name; });
 }
 

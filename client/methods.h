@@ -28,8 +28,8 @@ std::future<absl::StatusOr<Response>> FutureOf(Start start) {
   return future;
 }
 
-// The five that can also be operations of a batch have kResult, their field of
-// a Result.
+// Describes the method that takes a `Request`. The five that can also be items
+// of a batch name their fields in an Operation and in a Result.
 template <typename Request>
 struct Method;
 
@@ -46,6 +46,7 @@ template <>
 struct Method<v1::PairRequest> {
   using Response = v1::PairResponse;
   static constexpr char kPath[] = "/pairingd.v1.PairingService/Pair";
+  static constexpr auto kOperation = &v1::Operation::mutable_pair;
   static constexpr auto kResult = &v1::Result::mutable_pair;
 };
 
@@ -53,6 +54,7 @@ template <>
 struct Method<v1::BlindRequest> {
   using Response = v1::BlindResponse;
   static constexpr char kPath[] = "/pairingd.v1.PairingService/Blind";
+  static constexpr auto kOperation = &v1::Operation::mutable_blind;
   static constexpr auto kResult = &v1::Result::mutable_blind;
 };
 
@@ -60,6 +62,7 @@ template <>
 struct Method<v1::ProductRequest> {
   using Response = v1::ProductResponse;
   static constexpr char kPath[] = "/pairingd.v1.PairingService/Product";
+  static constexpr auto kOperation = &v1::Operation::mutable_product;
   static constexpr auto kResult = &v1::Result::mutable_product;
 };
 
@@ -67,6 +70,7 @@ template <>
 struct Method<v1::CheckRequest> {
   using Response = v1::CheckResponse;
   static constexpr char kPath[] = "/pairingd.v1.PairingService/Check";
+  static constexpr auto kOperation = &v1::Operation::mutable_check;
   static constexpr auto kResult = &v1::Result::mutable_check;
 };
 
@@ -74,6 +78,7 @@ template <>
 struct Method<v1::MultiplyRequest> {
   using Response = v1::MultiplyResponse;
   static constexpr char kPath[] = "/pairingd.v1.PairingService/Multiply";
+  static constexpr auto kOperation = &v1::Operation::mutable_multiply;
   static constexpr auto kResult = &v1::Result::mutable_multiply;
 };
 

@@ -139,34 +139,4 @@ v1::MultiplyRequest MakeMultiplyRequest(std::string_view suite, v1::Group group,
   return request;
 }
 
-v1::Operation MakeOperation(v1::PairRequest request) {
-  v1::Operation operation;
-  *operation.mutable_pair() = std::move(request);
-  return operation;
-}
-
-v1::Operation MakeOperation(v1::BlindRequest request) {
-  v1::Operation operation;
-  *operation.mutable_blind() = std::move(request);
-  return operation;
-}
-
-v1::Operation MakeOperation(v1::ProductRequest request) {
-  v1::Operation operation;
-  *operation.mutable_product() = std::move(request);
-  return operation;
-}
-
-v1::Operation MakeOperation(v1::CheckRequest request) {
-  v1::Operation operation;
-  *operation.mutable_check() = std::move(request);
-  return operation;
-}
-
-v1::Operation MakeOperation(v1::MultiplyRequest request) {
-  v1::Operation operation;
-  *operation.mutable_multiply() = std::move(request);
-  return operation;
-}
-
 }  // namespace pairingd::client

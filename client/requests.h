@@ -1,8 +1,9 @@
 // Builders of the API's messages. Each sets what is required; set the rest on
 // the message that it returns. Nothing is validated until the server sees it.
 //
-//   // A BLS signature is valid if e(key, H(message)) = e(generator,
-//   signature). MakeCheckRequest(
+// A BLS signature is valid if e(key, H(m)) = e(generator, signature):
+//
+//   MakeCheckRequest(
 //       "bls12-381",
 //       {MakeFactor(Pairing(Fixed(EncodedPoint(key)), HashedPoint(m, dst)))},
 //       {MakeFactor(Pairing(Generator(), EncodedPoint(signature)))});
@@ -12,8 +13,10 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "client/methods.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::client {
@@ -57,12 +60,13 @@ v1::CheckRequest MakeCheckRequest(std::string_view suite,
 v1::MultiplyRequest MakeMultiplyRequest(std::string_view suite, v1::Group group,
                                         std::vector<v1::Term> terms);
 
-// Items of a batch or a stream.
-v1::Operation MakeOperation(v1::PairRequest request);
-v1::Operation MakeOperation(v1::BlindRequest request);
-v1::Operation MakeOperation(v1::ProductRequest request);
-v1::Operation MakeOperation(v1::CheckRequest request);
-v1::Operation MakeOperation(v1::MultiplyRequest request);
+// Makes any of those five requests an item of a batch or a stream.
+template <typename Request>
+v1::Operation MakeOperation(Request request) {
+  v1::Operation operation;
+  *(operation.*Method<Request>::kOperation)() = std::move(request);
+  return operation;
+}
 
 }  // namespace pairingd::client
 

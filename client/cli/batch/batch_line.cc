@@ -15,6 +15,7 @@
 #include "client/cli/calls/operands.h"
 #include "client/cli/calls/operations.h"
 #include "client/cli/toolkit/command.h"
+#include "client/status_macros.h"
 
 namespace pairingd::cli {
 namespace {
@@ -105,8 +106,7 @@ absl::StatusOr<const OperationKind*> BatchLineParser::Read(
       return absl::InvalidArgumentError(
           absl::StrCat(key, ": is not a key of ", kind->name));
     }
-    absl::Status status = Assign(value, key == "suite" ? suite_ : *option);
-    if (!status.ok()) return status;
+    RETURN_IF_ERROR(Assign(value, key == "suite" ? suite_ : *option));
   }
   return &*kind;
 }

@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "client/status_macros.h"
 
 namespace pairingd::cli {
 namespace {
@@ -70,25 +71,22 @@ absl::StatusOr<InputJson> Parse(std::string_view line) {
 }  // namespace
 
 absl::StatusOr<std::vector<JsonMember>> ParseJsonLine(std::string_view line) {
-  absl::StatusOr<std::vector<std::string>> parts = Split(line);
-  if (!parts.ok()) return parts.status();
-  absl::StatusOr<InputJson> object = Parse(line);
-  if (!object.ok()) return object.status();
-  if (!object->is_object()) {
+  ASSIGN_OR_RETURN(std::vector<std::string> parts, Split(line));
+  ASSIGN_OR_RETURN(InputJson object, Parse(line));
+  if (!object.is_object()) {
     return absl::InvalidArgumentError(
         "not a JSON object; put one on each line");
   }
   std::vector<JsonMember> members;
-  for (size_t i = 0; i + 1 < parts->size(); i += 2) {
-    auto key =
-        InputJson::parse(std::string_view((*parts)[i])).get<std::string>();
-    const auto member = object->find(key);
-    if (member == object->end()) {
+  for (size_t i = 0; i + 1 < parts.size(); i += 2) {
+    auto key = InputJson::parse(std::string_view(parts[i])).get<std::string>();
+    const auto member = object.find(key);
+    if (member == object.end()) {
       return absl::InvalidArgumentError(key + ": is given twice");
     }
     members.push_back(
-        {std::move(key), std::move(*member), std::move((*parts)[i + 1])});
-    object->erase(member);
+        {std::move(key), std::move(*member), std::move(parts[i + 1])});
+    object.erase(member);
   }
   return members;
 }

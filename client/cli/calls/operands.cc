@@ -12,7 +12,6 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "client/cli/toolkit/hex.h"
@@ -22,24 +21,13 @@
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::cli {
-namespace {
-
-// "a, b or c".
-std::string Alternatives(std::vector<std::string> items) {
-  std::string last = std::move(items.back());
-  items.pop_back();
-  if (items.empty()) return last;
-  return absl::StrCat(absl::StrJoin(items, ", "), " or ", last);
-}
-
-}  // namespace
 
 std::string ShortName(std::string_view enumerator) {
   return absl::AsciiStrToLower(enumerator.substr(enumerator.rfind('_') + 1));
 }
 
 void OperandReader::Refuse(std::string_view name, std::string_view message) {
-  status_.Update(absl::InvalidArgumentError(absl::StrCat(name, ": ", message)));
+  status_.Update(BadOperand(name, message));
 }
 
 std::string OperandReader::Hex(std::string_view text, std::string_view name,
@@ -57,18 +45,15 @@ template <typename Enum>
 Enum OperandReader::Choice(const std::optional<std::string>& text,
                            std::string_view name) {
   if (!text.has_value()) return Enum{};
-  const std::string wanted =
-      absl::StrReplaceAll(absl::AsciiStrToLower(*text), {{"-", ""}});
   const auto* type = google::protobuf::GetEnumDescriptor<Enum>();
   std::vector<std::string> choices;
   for (int i = 1; i < type->value_count(); ++i) {  // The first is UNSPECIFIED.
     choices.push_back(ShortName(type->value(i)->name()));
-    if (choices.back() == wanted) {
-      return static_cast<Enum>(type->value(i)->number());
-    }
   }
-  Refuse(name, absl::StrCat("choose ", Alternatives(choices)));
-  return Enum{};
+  const absl::StatusOr<int> index =
+      Choose(name, absl::StrReplaceAll(*text, {{"-", ""}}), choices);
+  status_.Update(index.status());
+  return static_cast<Enum>(index.ok() ? type->value(1 + *index)->number() : 0);
 }
 
 v1::PointEncoding OperandReader::EncodingOfSize(size_t size, v1::Group group,

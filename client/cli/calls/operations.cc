@@ -15,6 +15,7 @@
 #include "client/cli/toolkit/command.h"
 #include "client/cli/toolkit/input.h"
 #include "client/client.h"
+#include "client/status_macros.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::cli {
@@ -97,12 +98,10 @@ absl::StatusOr<v1::Operation> Check(const Arguments& arguments,
   if (arguments.left.empty()) {
     return absl::InvalidArgumentError("check needs a --left");
   }
-  auto left = Factors(arguments.left, "left", reader);
-  if (!left.ok()) return left.status();
-  auto right = Factors(arguments.right, "right", reader);
-  if (!right.ok()) return right.status();
-  return Finish(client::MakeCheckRequest(arguments.suite, *std::move(left),
-                                         *std::move(right)),
+  ASSIGN_OR_RETURN(auto left, Factors(arguments.left, "left", reader));
+  ASSIGN_OR_RETURN(auto right, Factors(arguments.right, "right", reader));
+  return Finish(client::MakeCheckRequest(arguments.suite, std::move(left),
+                                         std::move(right)),
                 arguments);
 }
 

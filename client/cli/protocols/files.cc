@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -47,28 +48,24 @@ std::string Cannot(std::string_view option, std::string_view verb,
 
 }  // namespace
 
-absl::StatusOr<Input> Input::Open(const std::string& path) {
+absl::StatusOr<Input> OpenInput(const std::string& path) {
   if (path == "-" && !ClaimStandardInput()) {
     return absl::InvalidArgumentError(
         "--in: another operand has read standard input, so name a file");
   }
-  Input input;
-  input.path_ = path;
-  input.file_ = path == "-" ? Borrowed(stdin)
-                            : File(std::fopen(path.c_str(), "rb"), std::fclose);
-  if (input.file_ == nullptr) {
+  std::FILE* const opened =
+      path == "-" ? stdin : std::fopen(path.c_str(), "rb");
+  if (opened == nullptr) {
     return absl::InvalidArgumentError(Cannot("--in", "read", path));
   }
-  return input;
-}
-
-absl::StatusOr<std::string> Input::Read(size_t size) {
-  std::string bytes(size, '\0');
-  bytes.resize(std::fread(bytes.data(), 1, size, file_.get()));
-  if (std::ferror(file_.get()) != 0) {
-    return absl::InvalidArgumentError(Cannot("--in", "read", path_));
-  }
-  return bytes;
+  const std::shared_ptr<std::FILE> file =
+      path == "-" ? Borrowed(opened) : File(opened, std::fclose);
+  return [path, file](size_t size) -> absl::StatusOr<std::string> {
+    std::string bytes(size, '\0');
+    bytes.resize(std::fread(bytes.data(), 1, size, file.get()));
+    if (std::ferror(file.get()) == 0) return bytes;
+    return absl::InvalidArgumentError(Cannot("--in", "read", path));
+  };
 }
 
 absl::StatusOr<Output> Output::Create(const std::string& path,

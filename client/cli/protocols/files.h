@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdio>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -16,20 +17,11 @@ namespace pairingd::cli::schemes {
 
 using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
-// Every error is InvalidArgument.
-class Input {
- public:
-  static absl::StatusOr<Input> Open(const std::string& path);
+// Returns the next `size` bytes of a file, or fewer only at its end.
+using Input = std::function<absl::StatusOr<std::string>(size_t size)>;
 
-  // Fewer bytes only at the end.
-  absl::StatusOr<std::string> Read(size_t size);
-
- private:
-  Input() = default;
-
-  std::string path_;
-  File file_ = {nullptr, std::fclose};
-};
+// Every error, of this function and of its result, is InvalidArgument.
+absl::StatusOr<Input> OpenInput(const std::string& path);
 
 // A new file, which appears whole at Commit or not at all. It never replaces
 // another.

@@ -10,7 +10,6 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "client/cli/protocols/commands.h"
 #include "client/cli/protocols/files.h"
@@ -131,19 +130,15 @@ absl::StatusOr<Secret> HexOf(const absl::StatusOr<Operand>& operand) {
   return operand.ok() ? operand->Hex() : operand.status();
 }
 
-absl::StatusOr<v1::CachePolicy> ReadCachePolicy(const Arguments& arguments) {
-  const std::string name = absl::AsciiStrToLower(arguments.cache);
-  if (name == "default") return v1::CACHE_POLICY_UNSPECIFIED;
-  if (name == "use") return v1::CACHE_POLICY_USE;
-  if (name == "bypass") return v1::CACHE_POLICY_BYPASS;
-  return absl::InvalidArgumentError("--cache: choose default, use or bypass");
-}
-
 absl::StatusOr<Ibe> OpenIbe(const Arguments& arguments,
                             Invocation& invocation) {
-  ASSIGN_OR_RETURN(const v1::CachePolicy cache, ReadCachePolicy(arguments));
+  constexpr v1::CachePolicy kPolicies[] = {v1::CACHE_POLICY_UNSPECIFIED,
+                                           v1::CACHE_POLICY_USE,
+                                           v1::CACHE_POLICY_BYPASS};
+  ASSIGN_OR_RETURN(const int policy, Choose("--cache", arguments.cache,
+                                            {"default", "use", "bypass"}));
   ASSIGN_OR_RETURN(const protocols::RemoteSuite suite, invocation.OpenSuite());
-  return Ibe(suite, cache);
+  return Ibe(suite, kPolicies[policy]);
 }
 
 absl::Status WriteSecret(const Arguments& arguments, const Secret& line) {
@@ -156,29 +151,24 @@ absl::Status WriteSecret(const Arguments& arguments, const Secret& line) {
 absl::Status Transfer(
     const Arguments& arguments, Output::Secrecy secrecy,
     absl::FunctionRef<absl::Status(protocols::Source, protocols::Sink)> run) {
-  ASSIGN_OR_RETURN(Input input, Input::Open(arguments.in));
+  ASSIGN_OR_RETURN(const Input input, OpenInput(arguments.in));
   ASSIGN_OR_RETURN(Output output,
                    Output::Create(arguments.out.value_or("-"), secrecy));
   RETURN_IF_ERROR(
-      run([&](size_t size) { return input.Read(size); },
-          [&](std::string_view bytes) { return output.Write(bytes); }));
+      run(input, [&](std::string_view bytes) { return output.Write(bytes); }));
   return output.Commit();
 }
 
 absl::Status SetUp(const Arguments& arguments, Invocation& invocation) {
-  const std::string scheme = absl::AsciiStrToLower(arguments.scheme);
-  const std::string group = absl::AsciiStrToLower(arguments.group);
-  if (scheme != "bf" && scheme != "sk") {
-    return absl::InvalidArgumentError("--scheme: choose bf or sk");
-  }
-  if (group != "g1" && group != "g2") {
-    return absl::InvalidArgumentError("--group: choose g1 or g2");
-  }
+  ASSIGN_OR_RETURN(const int scheme,
+                   Choose("--scheme", arguments.scheme, {"bf", "sk"}));
+  ASSIGN_OR_RETURN(const int group,
+                   Choose("--group", arguments.group, {"g1", "g2"}));
   ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(arguments, invocation));
   ASSIGN_OR_RETURN(const IbeMasterKey key,
-                   ibe.SetUp(scheme == "bf" ? IbeScheme::kBonehFranklin
-                                            : IbeScheme::kSakaiKasahara,
-                             group == "g1" ? v1::GROUP_G1 : v1::GROUP_G2));
+                   ibe.SetUp(scheme == 0 ? IbeScheme::kBonehFranklin
+                                         : IbeScheme::kSakaiKasahara,
+                             group == 0 ? v1::GROUP_G1 : v1::GROUP_G2));
   RETURN_IF_ERROR(WriteSecret(arguments, FormatKey(key)));
   if (arguments.out == "-") return absl::OkStatus();
   return invocation.Print("public_key", FormatKey(key.public_key));

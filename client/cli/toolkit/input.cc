@@ -3,16 +3,20 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstddef>
 #include <cstring>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "client/cli/toolkit/hex.h"
 #include "client/status_macros.h"
@@ -27,6 +31,20 @@ absl::Status BadOperand(std::string_view name, std::string_view cause) {
 std::string Nth(std::string_view option, size_t index, size_t count) {
   return count == 1 ? std::string(option)
                     : absl::StrCat(option, " #", index + 1);
+}
+
+std::string Alternatives(std::vector<std::string> items) {
+  std::string last = std::move(items.back());
+  items.pop_back();
+  if (items.empty()) return last;
+  return absl::StrCat(absl::StrJoin(items, ", "), " or ", last);
+}
+
+absl::StatusOr<int> Choose(std::string_view name, std::string_view text,
+                           const std::vector<std::string>& choices) {
+  const auto found = std::ranges::find(choices, absl::AsciiStrToLower(text));
+  if (found != choices.end()) return found - choices.begin();
+  return BadOperand(name, "choose " + Alternatives(choices));
 }
 
 bool ClaimStandardInput() {

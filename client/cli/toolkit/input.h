@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -21,6 +22,13 @@ absl::Status BadOperand(std::string_view name, std::string_view cause);
 // The name of one of an option's `count` operands: "--g1" if it is alone, and
 // "--g1 #2" for the second of several.
 std::string Nth(std::string_view option, size_t index, size_t count);
+
+// "a, b or c". There is at least one item.
+std::string Alternatives(std::vector<std::string> items);
+
+// The index of `text` among `choices`, whatever its case.
+absl::StatusOr<int> Choose(std::string_view name, std::string_view text,
+                           const std::vector<std::string>& choices);
 
 // Returns true the first time only, since standard input can be read once.
 bool ClaimStandardInput();

@@ -17,6 +17,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "client/options.h"
+#include "client/status_macros.h"
 #include "net/local.h"
 
 namespace pairingd::client::internal {
@@ -116,10 +117,9 @@ absl::StatusOr<std::vector<Target>> DefaultTargets(
   }
   // A certificate names a host, and shows that the port is the server's.
   if (options.tls) return ParseAddress("address", net::kDefaultPort, options);
-  const absl::StatusOr<std::string> path = net::DefaultSocketPath();
-  if (!path.ok()) return path.status();
+  ASSIGN_OR_RETURN(const std::string path, net::DefaultSocketPath());
   return std::vector<Target>{
-      {net::UnixTarget(*path), Target::Kind::kDefaultSocket}};
+      {net::UnixTarget(path), Target::Kind::kDefaultSocket}};
 }
 
 }  // namespace pairingd::client::internal

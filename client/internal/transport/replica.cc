@@ -16,6 +16,7 @@
 #include "client/internal/transport/address.h"
 #include "client/internal/transport/channel.h"
 #include "client/options.h"
+#include "client/status_macros.h"
 #include "net/local.h"
 
 namespace pairingd::client::internal {
@@ -74,13 +75,11 @@ Channel::State Replica::Connect() {
 absl::StatusOr<Channel> Replica::channel() {
   absl::MutexLock lock(mutex_);
   if (target_.kind != Target::Kind::kDefaultSocket) return channel_;
-  const absl::StatusOr<std::string> path = net::DefaultSocketPath();
-  if (!path.ok()) return path.status();
-  absl::StatusOr<std::string> folder = FolderStamp(*path);
-  if (!folder.ok()) return folder.status();
-  if (*folder != folder_) {
-    folder_ = *std::move(folder);
-    channel_ = Channel(net::UnixTarget(*path), options_, credentials_);
+  ASSIGN_OR_RETURN(const std::string path, net::DefaultSocketPath());
+  ASSIGN_OR_RETURN(std::string folder, FolderStamp(path));
+  if (folder != folder_) {
+    folder_ = std::move(folder);
+    channel_ = Channel(net::UnixTarget(path), options_, credentials_);
   }
   return channel_;
 }

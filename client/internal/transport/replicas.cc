@@ -24,6 +24,7 @@
 #include "client/internal/transport/replica.h"
 #include "client/internal/transport/timer.h"
 #include "client/options.h"
+#include "client/status_macros.h"
 
 namespace pairingd::client::internal {
 namespace {
@@ -47,11 +48,10 @@ Replicas::Replicas(std::deque<Replica> replicas)
 
 absl::StatusOr<std::shared_ptr<Replicas>> Replicas::Create(
     std::span<const Target> targets, const ClientOptions& options) {
-  const auto credentials = MakeCredentials(options.tls);
-  if (!credentials.ok()) return credentials.status();
+  ASSIGN_OR_RETURN(const auto credentials, MakeCredentials(options.tls));
   std::deque<Replica> replicas;
   for (const Target& target : targets) {
-    replicas.emplace_back(target, options, *credentials);
+    replicas.emplace_back(target, options, credentials);
   }
   return std::make_shared<Replicas>(std::move(replicas));
 }

@@ -11,16 +11,17 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "absl/time/time.h"
 #include "client/cli/toolkit/command.h"
+#include "client/cli/toolkit/input.h"
 #include "client/status_macros.h"
 
 namespace pairingd::load {
 namespace {
+
+using ::pairingd::cli::BadOperand;
 
 constexpr std::array kWorkloads = {"pair", "blind", "check", "mixed"};
 constexpr std::array kModes = {"unary", "batch", "stream"};
@@ -35,17 +36,12 @@ constexpr int kMaxResultsInFlight = 1 << 20;
 constexpr int kCallsOnAConnection = 512;
 constexpr double kWeek = 7 * 24 * 3600;
 
-absl::Status Refuse(std::string_view option, std::string_view message) {
-  return absl::InvalidArgumentError(absl::StrCat(option, ": ", message));
-}
-
 template <typename Enum, size_t kCount>
 absl::StatusOr<Enum> Choice(std::string_view option, std::string_view text,
                             const std::array<const char*, kCount>& names) {
-  for (size_t i = 0; i < kCount; ++i) {
-    if (absl::EqualsIgnoreCase(text, names[i])) return static_cast<Enum>(i);
-  }
-  return Refuse(option, "choose one of " + absl::StrJoin(names, ", "));
+  ASSIGN_OR_RETURN(const int index,
+                   cli::Choose(option, text, {names.begin(), names.end()}));
+  return static_cast<Enum>(index);
 }
 
 absl::StatusOr<int> Integer(std::string_view option, std::string_view text,
@@ -54,8 +50,8 @@ absl::StatusOr<int> Integer(std::string_view option, std::string_view text,
   if (absl::SimpleAtoi(text, &value) && value >= least && value <= most) {
     return value;
   }
-  return Refuse(option,
-                absl::StrCat("give a whole number from ", least, " to ", most));
+  return BadOperand(
+      option, absl::StrCat("give a whole number from ", least, " to ", most));
 }
 
 absl::StatusOr<double> Real(std::string_view option, std::string_view text,
@@ -64,7 +60,8 @@ absl::StatusOr<double> Real(std::string_view option, std::string_view text,
   if (absl::SimpleAtod(text, &value) && value > 0 && value <= most) {
     return value;
   }
-  return Refuse(option, absl::StrCat("give a number above 0, at most ", most));
+  return BadOperand(option,
+                    absl::StrCat("give a number above 0, at most ", most));
 }
 
 // A bare number is in seconds.
@@ -79,7 +76,8 @@ absl::StatusOr<double> Seconds(std::string_view option, std::string_view text,
   if (seconds <= kWeek && (seconds > 0 || (may_be_zero && seconds == 0))) {
     return seconds;
   }
-  return Refuse(option, "give a duration such as 500ms or 10s, up to a week");
+  return BadOperand(option,
+                    "give a duration such as 500ms or 10s, up to a week");
 }
 
 }  // namespace
@@ -150,10 +148,11 @@ absl::Status Flags::CheckTraffic(Plan& plan) const {
     ASSIGN_OR_RETURN(plan.batch, Integer("--batch", batch_.value_or("64"), 1,
                                          kUsualResultsInFlight));
   } else if (batch_) {
-    return Refuse("--batch", "needs --mode batch or --mode stream");
+    return BadOperand("--batch", "needs --mode batch or --mode stream");
   }
   if (exponents_ && !plan.has(Workload::kBlind)) {
-    return Refuse("--exponents", "needs --workload blind or --workload mixed");
+    return BadOperand("--exponents",
+                      "needs --workload blind or --workload mixed");
   }
   ASSIGN_OR_RETURN(plan.exponents,
                    Integer("--exponents", exponents_.value_or("1"), 1,
@@ -165,12 +164,12 @@ absl::Status Flags::CheckTraffic(Plan& plan) const {
       plan.distribution,
       Choice<Distribution>("--distribution", distribution_, kDistributions));
   if (zipf_exponent_ && plan.distribution != Distribution::kZipf) {
-    return Refuse("--zipf_exponent", "needs --distribution zipf");
+    return BadOperand("--zipf_exponent", "needs --distribution zipf");
   }
   ASSIGN_OR_RETURN(plan.zipf_exponent,
                    Real("--zipf_exponent", zipf_exponent_.value_or("1"), 10));
   if (!absl::SimpleAtoi(seed_, &plan.seed)) {
-    return Refuse("--seed", "give a whole number from 0 to 2^64 - 1");
+    return BadOperand("--seed", "give a whole number from 0 to 2^64 - 1");
   }
   return absl::OkStatus();
 }
@@ -178,10 +177,10 @@ absl::Status Flags::CheckTraffic(Plan& plan) const {
 absl::Status Flags::CheckLoad(Plan& plan) const {
   const bool open = rate_ || sweep_;
   if (concurrency_ && open) {
-    return Refuse("--concurrency", "cannot go with --rate or --sweep");
+    return BadOperand("--concurrency", "cannot go with --rate or --sweep");
   }
   if (max_in_flight_ && !open) {
-    return Refuse("--max_in_flight", "needs --rate or --sweep");
+    return BadOperand("--max_in_flight", "needs --rate or --sweep");
   }
   if (rate_) {
     ASSIGN_OR_RETURN(plan.rate, Real("--rate", *rate_, kMaxRate));
@@ -222,15 +221,15 @@ absl::StatusOr<Plan> Flags::Check() const {
   ASSIGN_OR_RETURN(plan.retries, Integer("--retries", retries_, 0, 100));
   ASSIGN_OR_RETURN(plan.verify, Integer("--verify", verify_, 0, 100'000));
   if (route_ && plan.mode == Mode::kStream) {
-    return Refuse("--route", "a stream carries no routing header");
+    return BadOperand("--route", "a stream carries no routing header");
   }
   const bool cached = plan.cache == Caching::kDefault
                           ? plan.has(Workload::kBlind)
                           : plan.cache == Caching::kUse;
   if (route_ && !cached) {
-    return Refuse("--route",
-                  "only cached bases are routed; give --cache use or "
-                  "--workload blind");
+    return BadOperand("--route",
+                      "only cached bases are routed; give --cache use or "
+                      "--workload blind");
   }
   return plan;
 }

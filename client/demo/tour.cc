@@ -1,5 +1,5 @@
-// A tour of pairingd: starts a server, pairs and blinds on two suites, and
-// stops it. Run it with `./bazelw run //:demo`.
+// A tour of the server at the address in its argument: pairs and blinds on two
+// suites, and times the calls. demo.sh starts that server.
 
 #include <algorithm>
 #include <cstdio>
@@ -17,8 +17,8 @@
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "client/client.h"
+#include "client/status_macros.h"
 #include "proto/pairingd/v1/pairing.pb.h"
-#include "tests/support/server_process.h"
 
 namespace pairingd::client {
 namespace {
@@ -54,12 +54,11 @@ absl::Status ShowSizes(const Client& client, const v1::Suite& suite) {
   for (const v1::Encoding encoding :
        {v1::ENCODING_FULL, v1::ENCODING_T2, v1::ENCODING_T6}) {
     request.set_encoding(encoding);
-    const auto response = client.Pair(request);
-    if (!response.ok()) return response.status();
+    ASSIGN_OR_RETURN(const auto response, client.Pair(request));
     absl::PrintF("    %-4s %4d bytes  %s...\n",
                  v1::Encoding_Name(encoding).substr(sizeof("ENCODING")),
-                 response->value().size(),
-                 absl::BytesToHexString(response->value().substr(0, 20)));
+                 response.value().size(),
+                 absl::BytesToHexString(response.value().substr(0, 20)));
   }
   return absl::OkStatus();
 }
@@ -67,16 +66,18 @@ absl::Status ShowSizes(const Client& client, const v1::Suite& suite) {
 // Blinds in the target group and on the curve, and compares.
 absl::Status ShowBlinding(const Client& client, const v1::Suite& suite) {
   const std::string k = RandomExponents(suite, 1).front();
-  const auto blinded = client.Blind(MakeBlindRequest(
-      suite.name(), Pairing(Generator(), Recipient("alice")), {k}));
-  if (!blinded.ok()) return blinded.status();
-  const auto multiple = client.Multiply(MakeMultiplyRequest(
-      suite.name(), v1::GROUP_G1, {MakeTerm(Generator(), k)}));
-  if (!multiple.ok()) return multiple.status();
-  const auto paired = client.Pair(MakePairRequest(
-      suite.name(), EncodedPoint(multiple->point()), Recipient("alice")));
-  if (!paired.ok()) return paired.status();
-  if (blinded->values(0) != paired->value()) {
+  ASSIGN_OR_RETURN(
+      const auto blinded,
+      client.Blind(MakeBlindRequest(
+          suite.name(), Pairing(Generator(), Recipient("alice")), {k})));
+  ASSIGN_OR_RETURN(const auto multiple, client.Multiply(MakeMultiplyRequest(
+                                            suite.name(), v1::GROUP_G1,
+                                            {MakeTerm(Generator(), k)})));
+  ASSIGN_OR_RETURN(
+      const auto paired,
+      client.Pair(MakePairRequest(suite.name(), EncodedPoint(multiple.point()),
+                                  Recipient("alice"))));
+  if (blinded.values(0) != paired.value()) {
     return absl::InternalError("the two ways to blind disagree");
   }
   absl::PrintF("  e(P, Q)^k equals e(kP, Q) for a random k\n");
@@ -91,10 +92,9 @@ absl::Status ShowTime(std::string_view label, int results,
   int hits = 0;
   for (int round = 0; round < kRounds; ++round) {
     const absl::Time start = absl::Now();
-    const absl::StatusOr<bool> hit = call();
+    ASSIGN_OR_RETURN(const bool hit, call());
     times.push_back(absl::Now() - start);
-    if (!hit.ok()) return hit.status();
-    hits += *hit ? 1 : 0;
+    hits += hit ? 1 : 0;
   }
   std::ranges::sort(times);
   absl::PrintF("    %-32s %7.0f us  %d of %d\n", label,
@@ -146,44 +146,30 @@ absl::Status ShowTimes(const Client& client, const v1::Suite& suite) {
   return status;
 }
 
-absl::Status Demo() {
-  auto server = test::ServerProcess::Start(test::kServerBinary,
-                                           {"--allow_broken_suites"});
-  if (!server.ok()) return server.status();
-  absl::PrintF("Started pairingd on %s.\n", server->address());
-  const auto client = Client::Create(server->address());
-  if (!client.ok()) return client.status();
-  const auto list = client->ListSuites();
-  if (!list.ok()) return list.status();
+absl::Status Tour(std::string_view address) {
+  ASSIGN_OR_RETURN(const Client client, Client::Create(address));
+  ASSIGN_OR_RETURN(const auto list, client.ListSuites());
 
   for (const std::string_view name : kSuites) {
-    const auto suite =
-        std::ranges::find(list->suites(), name, &v1::Suite::name);
-    if (suite == list->suites().end()) {
+    const auto suite = std::ranges::find(list.suites(), name, &v1::Suite::name);
+    if (suite == list.suites().end()) {
       return absl::NotFoundError(absl::StrCat("the server lacks ", name));
     }
     absl::PrintF("\n%s, on the %s kernel (%s)\n", name, suite->kernel(),
                  SecurityNotice(*suite));
     for (const auto show : {ShowSizes, ShowBlinding, ShowTimes}) {
-      if (absl::Status status = show(*client, *suite); !status.ok()) {
-        return status;
-      }
+      RETURN_IF_ERROR(show(client, *suite));
     }
   }
 
-  if (const int status = server->Stop(); status != 0) {
-    return absl::InternalError(absl::StrCat("the server exited with status ",
-                                            status, ": ", server->Log()));
-  }
-  absl::PrintF("\nStopped the server. Times include the round trip.\n");
   return absl::OkStatus();
 }
 
 }  // namespace
 }  // namespace pairingd::client
 
-int main() {
-  const absl::Status status = pairingd::client::Demo();
+int main(int argc, char** argv) {
+  const absl::Status status = pairingd::client::Tour(argc > 1 ? argv[1] : "");
   if (status.ok()) return 0;
   absl::FPrintF(stderr, "demo: %s\n", status.message());
   return 1;
