@@ -1,5 +1,7 @@
 // Calls that are lost or refused.
 
+#include "client/internal/transport/retry.h"
+
 #include <set>
 #include <string>
 
@@ -9,7 +11,6 @@
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "client/client.h"
-#include "client/internal/transport/backoff.h"
 #include "client/testing/scripted_server.h"
 #include "client/testing/servers.h"
 #include "gtest/gtest.h"

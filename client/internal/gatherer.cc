@@ -15,7 +15,7 @@
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "client/internal/limits.h"
-#include "client/internal/transport/backoff.h"
+#include "client/internal/transport/retry.h"
 #include "client/internal/transport/timer.h"
 #include "client/methods.h"
 #include "client/route.h"

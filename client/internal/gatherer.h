@@ -13,7 +13,6 @@
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
-#include "client/internal/batch_sender.h"
 #include "client/internal/limits.h"
 #include "client/internal/transport/timer.h"
 #include "client/methods.h"

@@ -5,13 +5,22 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "absl/time/time.h"
+#include "client/methods.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::client::internal {
+
+// Starts a Batch call with a deadline, and returns before it calls back. An OK
+// response has one result for each operation.
+using BatchSender =
+    std::function<void(std::shared_ptr<const v1::BatchRequest>, absl::Time,
+                       Callback<v1::BatchResponse>)>;
 
 struct Cost {
   friend Cost operator+(const Cost& a, const Cost& b) {

@@ -103,9 +103,10 @@ v1::Result JoinPowers(std::span<v1::Result> parts) {
 }  // namespace
 
 template <typename Element, typename Add>
-bool Division::Cut(const google::protobuf::RepeatedPtrField<Element>& elements,
-                   std::string_view list, const v1::Operation& blank, Add add,
-                   const Limits& limits) {
+bool RequestSplit::Cut(
+    const google::protobuf::RepeatedPtrField<Element>& elements,
+    std::string_view list, const v1::Operation& blank, Add add,
+    const Limits& limits) {
   const Cost empty = limits.CostOf(blank) + kFraming;
   const size_t answer_bytes =
       blank.has_blind()
@@ -127,34 +128,33 @@ bool Division::Cut(const google::protobuf::RepeatedPtrField<Element>& elements,
   return true;
 }
 
-std::optional<Division> Division::Of(const v1::Operation& operation,
-                                     const Limits& limits) {
-  Division division;
+std::optional<RequestSplit> RequestSplit::Of(const v1::Operation& operation,
+                                             const Limits& limits) {
+  RequestSplit split;
   // A cleared list keeps its memory, which a copy leaves behind.
-  division.whole_.CopyFrom(WithoutLists(operation));
-  const v1::Operation& whole = division.whole_;
+  split.whole_.CopyFrom(WithoutLists(operation));
+  const v1::Operation& whole = split.whole_;
   bool fits = false;
   if (whole.has_blind()) {
-    fits = division.Cut(operation.blind().exponents(), "exponents", whole,
-                        AddExponent, limits);
+    fits = split.Cut(operation.blind().exponents(), "exponents", whole,
+                     AddExponent, limits);
   } else if (whole.has_product()) {
-    fits = division.Cut(operation.product().factors(), "factors",
-                        BlankProduct(whole.product()), AddFactor, limits);
+    fits = split.Cut(operation.product().factors(), "factors",
+                     BlankProduct(whole.product()), AddFactor, limits);
   } else if (whole.has_check()) {
     const v1::Operation blank = BlankProduct(whole.check());
-    fits = division.Cut(operation.check().left(), "left", blank, AddFactor,
-                        limits) &&
-           division.Cut(operation.check().right(), "right", blank, AddFactor,
-                        limits);
+    fits =
+        split.Cut(operation.check().left(), "left", blank, AddFactor, limits) &&
+        split.Cut(operation.check().right(), "right", blank, AddFactor, limits);
   } else if (whole.has_multiply()) {
-    fits = division.Cut(operation.multiply().terms(), "terms",
-                        BlankSum(whole.multiply()), AddTerm, limits);
+    fits = split.Cut(operation.multiply().terms(), "terms",
+                     BlankSum(whole.multiply()), AddTerm, limits);
   }
-  if (!fits || division.size() < 2) return std::nullopt;
-  return division;
+  if (!fits || split.size() < 2) return std::nullopt;
+  return split;
 }
 
-std::variant<v1::Result, v1::Operation> Division::Join(
+std::variant<v1::Result, v1::Operation> RequestSplit::Join(
     std::span<v1::Result> results) const {
   for (size_t i = 0; i < size(); ++i) {
     if (!results[i].has_error() || SumsToIdentity(results[i])) continue;

@@ -22,11 +22,11 @@
 
 namespace pairingd::client::internal {
 
-class Division {
+class RequestSplit {
  public:
   // Nothing if `operation` does not make two parts that are within `limits`.
-  static std::optional<Division> Of(const v1::Operation& operation,
-                                    const Limits& limits);
+  static std::optional<RequestSplit> Of(const v1::Operation& operation,
+                                        const Limits& limits);
 
   size_t size() const { return origins_.size(); }
 
@@ -48,7 +48,7 @@ class Division {
     int offset;
   };
 
-  Division() = default;
+  RequestSplit() = default;
 
   // Adds parts that are `blank` with a run of `elements`, which `add` appends.
   // Returns false if an element is too long even alone.

@@ -16,7 +16,6 @@
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "client/errors.h"
-#include "client/internal/batch_sender.h"
 #include "client/internal/limits.h"
 #include "client/internal/request_split.h"
 #include "client/methods.h"
@@ -72,18 +71,18 @@ class Job : public std::enable_shared_from_this<Job> {
     const Limits& limits = settings_.limits;
     absl::MutexLock lock(mutex_);
     for (v1::Operation& operation : operations) {
-      std::optional<Division>& division = divisions_.emplace_back();
+      std::optional<RequestSplit>& split = splits_.emplace_back();
       if (!limits.Admits(limits.CostOf(operation))) {
-        division = Division::Of(operation, limits);
+        split = RequestSplit::Of(operation, limits);
       }
-      if (division && settings_.joining && !division->shrinks()) {
-        division.reset();
+      if (split && settings_.joining && !split->shrinks()) {
+        split.reset();
       }
-      if (!division) {
+      if (!split) {
         Pack(std::move(operation), request);
         continue;
       }
-      for (v1::Operation& part : division->TakeParts()) {
+      for (v1::Operation& part : split->TakeParts()) {
         Pack(std::move(part), request);
       }
     }
@@ -154,13 +153,13 @@ class Job : public std::enable_shared_from_this<Job> {
     // For each of `joins`, its index in `whole`.
     std::vector<int> places;
     std::span<v1::Result> rest = results_;
-    for (const std::optional<Division>& division : divisions_) {
+    for (const std::optional<RequestSplit>& split : splits_) {
       v1::Result& result = *whole.add_results();
-      const auto pieces = rest.first(division ? division->size() : 1);
+      const auto pieces = rest.first(split ? split->size() : 1);
       rest = rest.subspan(pieces.size());
-      if (!division) {
+      if (!split) {
         result = std::move(pieces.front());
-      } else if (auto joined = division->Join(pieces);
+      } else if (auto joined = split->Join(pieces);
                  std::holds_alternative<v1::Result>(joined)) {
         result = std::get<v1::Result>(std::move(joined));
       } else {
@@ -185,7 +184,7 @@ class Job : public std::enable_shared_from_this<Job> {
   const Settings settings_;
   Callback<v1::BatchResponse> done_;
   // For each operation.
-  std::vector<std::optional<Division>> divisions_;
+  std::vector<std::optional<RequestSplit>> splits_;
   // For each piece. Guarded by the mutex while messages are in flight.
   std::vector<v1::Result> results_;
 

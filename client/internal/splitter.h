@@ -4,7 +4,6 @@
 #define PAIRINGD_CLIENT_INTERNAL_SPLITTER_H_
 
 #include "absl/time/time.h"
-#include "client/internal/batch_sender.h"
 #include "client/internal/limits.h"
 #include "client/methods.h"
 #include "proto/pairingd/v1/pairing.pb.h"

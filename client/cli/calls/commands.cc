@@ -6,7 +6,6 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/str_join.h"
-#include "client/cli/calls/arguments.h"
 #include "client/cli/calls/operands.h"
 #include "client/cli/calls/operations.h"
 #include "client/cli/calls/output.h"

@@ -17,10 +17,30 @@
 #include "client/cli/toolkit/hex.h"
 #include "client/cli/toolkit/input.h"
 #include "client/client.h"
+#include "client/errors.h"
 #include "google/protobuf/descriptor.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::cli {
+
+absl::Status FieldNames::Reworded(const absl::Status& status) const {
+  v1::Error error = client::ToError(status);
+  if (error.reason().empty()) return status;
+  const std::string& field = error.field();
+  const std::string_view cause =
+      absl::StripPrefix(status.message(), field + ": ");
+
+  std::string prefix = field.empty() ? "" : field + ": ";
+  if (field == "suite" || field == "encoding") prefix = "--" + prefix;
+  // The name of the innermost enclosing field that has one.
+  for (const auto& [path, name] : names_) {
+    if (field == path || field.starts_with(path + ".")) prefix = name + ": ";
+  }
+  error.set_message(
+      absl::StrCat(prefix, absl::StrReplaceAll(cause, {{"allow.", "--allow_"}}),
+                   " (", error.reason(), ")"));
+  return client::ToStatus(error);
+}
 
 std::string ShortName(std::string_view enumerator) {
   return absl::AsciiStrToLower(enumerator.substr(enumerator.rfind('_') + 1));

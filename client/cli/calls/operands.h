@@ -4,18 +4,54 @@
 #define PAIRINGD_CLIENT_CLI_CALLS_OPERANDS_H_
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/status.h"
-#include "client/cli/calls/arguments.h"
-#include "client/cli/calls/field_names.h"
 #include "client/cli/toolkit/hex.h"
 #include "client/client.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::cli {
+
+// One member for each option, of the same name.
+struct Arguments {
+  std::string suite;
+
+  std::vector<std::string> g1;
+  std::vector<std::string> g2;
+  std::optional<std::string> value;
+  std::vector<std::string> exponent;
+  std::vector<std::string> scalar;
+  // Each factor is a value or two points.
+  std::vector<std::vector<std::string>> left;
+  std::vector<std::vector<std::string>> right;
+
+  std::string dst = "PAIRINGCTL-V01-DEFAULT";
+  std::optional<std::string> encoding;
+  std::optional<std::string> value_encoding;
+  std::optional<std::string> cache;
+  bool allow_identity = false;
+  bool allow_unreduced_scalars = false;
+};
+
+class FieldNames {
+ public:
+  // `field` is a path such as "base.pairing.g1", and `name` such as "--g1".
+  void Add(const std::string& field, const std::string& name) {
+    names_[field] = name;
+  }
+
+  // A server's refusal names the operand, and ends with its reason. Any other
+  // status stays as it is.
+  absl::Status Reworded(const absl::Status& status) const;
+
+ private:
+  std::map<std::string, std::string> names_;
+};
 
 struct Operand {
   std::string_view text;

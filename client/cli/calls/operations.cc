@@ -10,7 +10,6 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
-#include "client/cli/calls/arguments.h"
 #include "client/cli/calls/operands.h"
 #include "client/cli/toolkit/command.h"
 #include "client/cli/toolkit/input.h"

@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "client/cli/calls/arguments.h"
 #include "client/cli/calls/operands.h"
 #include "client/cli/toolkit/command.h"
 #include "client/client.h"

@@ -10,7 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "client/cli/calls/operands.h"
 #include "client/cli/toolkit/command.h"
-#include "client/cli/toolkit/printable.h"
+#include "client/cli/toolkit/terminal.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::cli {

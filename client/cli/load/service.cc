@@ -3,20 +3,22 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <optional>
 #include <string>
+#include <thread>
 #include <utility>
 #include <vector>
 
+#include "absl/base/thread_annotations.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_replace.h"
-#include "client/cli/load/measure/interrupt.h"
+#include "absl/synchronization/mutex.h"
 #include "client/cli/load/measure/plan.h"
 #include "client/cli/load/measure/questions.h"
 #include "client/cli/load/measure/run.h"
 #include "client/cli/load/measure/verifier.h"
 #include "client/cli/load/operands.h"
-#include "client/cli/load/stream_caller.h"
 #include "client/cli/toolkit/command.h"
 #include "client/cli/toolkit/connect.h"
 #include "client/client.h"
@@ -27,6 +29,88 @@ namespace pairingd::load {
 namespace {
 
 using ::pairingd::client::Client;
+
+// When its stream ends, the unanswered requests fail and the next opens
+// another.
+class StreamCaller {
+ public:
+  explicit StreamCaller(client::Client client);
+  StreamCaller(const StreamCaller&) = delete;
+  StreamCaller& operator=(const StreamCaller&) = delete;
+  // Does not wait for the answers that are due.
+  ~StreamCaller();
+
+  // For one thread at a time. `done` runs on another.
+  void Start(v1::StreamRequest request,
+             client::Callback<v1::StreamResponse> done);
+
+ private:
+  class Reader;
+
+  const client::Client client_;
+  std::shared_ptr<client::Stream> stream_;
+  const std::shared_ptr<Reader> reader_;
+};
+
+// Receives the answers, in the order of their requests.
+class StreamCaller::Reader {
+ public:
+  struct Awaited {
+    std::shared_ptr<client::Stream> stream;
+    client::Callback<v1::StreamResponse> done;
+  };
+
+  void Expect(Awaited awaited) {
+    absl::MutexLock lock(mutex_);
+    queue_.push_back(std::move(awaited));
+  }
+
+  void Close() {
+    absl::MutexLock lock(mutex_);
+    closed_ = true;
+  }
+
+  void ReadUntilClosed() {
+    while (std::optional<Awaited> next = Next()) {
+      next->done(next->stream->Receive());
+    }
+  }
+
+ private:
+  bool HasNews() const ABSL_SHARED_LOCKS_REQUIRED(mutex_) {
+    return closed_ || !queue_.empty();
+  }
+
+  std::optional<Awaited> Next() {
+    absl::MutexLock lock(mutex_, absl::Condition(this, &Reader::HasNews));
+    if (closed_) return std::nullopt;
+    Awaited next = std::move(queue_.front());
+    queue_.pop_front();
+    return next;
+  }
+
+  absl::Mutex mutex_;
+  std::deque<Awaited> queue_ ABSL_GUARDED_BY(mutex_);
+  bool closed_ ABSL_GUARDED_BY(mutex_) = false;
+};
+
+StreamCaller::StreamCaller(client::Client client)
+    : client_(std::move(client)),
+      stream_(client_.OpenStream()),
+      reader_(std::make_shared<Reader>()) {
+  // Never joined: a stalled server would hold up the exit after Ctrl-C.
+  std::thread(&Reader::ReadUntilClosed, reader_).detach();
+}
+
+StreamCaller::~StreamCaller() { reader_->Close(); }
+
+void StreamCaller::Start(v1::StreamRequest request,
+                         client::Callback<v1::StreamResponse> done) {
+  if (!stream_->status().ok()) stream_ = client_.OpenStream();
+  // If this fails, Receive gives the same error in its turn.
+  stream_->Send(std::move(request)).IgnoreError();
+  reader_->Expect({stream_, std::move(done)});
+}
 
 // Counts the results of one call, and shows them to the verifier.
 class Inspection {

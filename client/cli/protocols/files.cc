@@ -18,7 +18,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "client/cli/toolkit/input.h"
-#include "client/cli/toolkit/printable.h"
+#include "client/cli/toolkit/terminal.h"
 #include "client/status_macros.h"
 
 namespace pairingd::cli::schemes {

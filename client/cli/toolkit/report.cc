@@ -13,7 +13,7 @@
 #include "absl/strings/strip.h"
 #include "client/cli/toolkit/command.h"
 #include "client/cli/toolkit/connect.h"
-#include "client/cli/toolkit/printable.h"
+#include "client/cli/toolkit/terminal.h"
 
 namespace pairingd::cli {
 namespace {

@@ -1,5 +1,6 @@
 #include "client/internal/transport/channel.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <deque>
@@ -7,23 +8,24 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/base/thread_annotations.h"
 #include "absl/functional/any_invocable.h"
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "client/errors.h"
-#include "client/internal/transport/credentials.h"
-#include "client/internal/transport/error_details.h"
-#include "client/internal/transport/rpc.h"
 #include "client/internal/transport/timer.h"
 #include "client/options.h"
 #include "client/route.h"
 #include "google/protobuf/message.h"
+#include "google/protobuf/unknown_field_set.h"
 #include "grpc/grpc.h"
 #include "grpcpp/channel.h"
 #include "grpcpp/client_context.h"
@@ -31,9 +33,11 @@
 #include "grpcpp/create_channel.h"
 #include "grpcpp/generic/generic_stub.h"
 #include "grpcpp/impl/proto_utils.h"
+#include "grpcpp/security/credentials.h"
 #include "grpcpp/support/channel_arguments.h"
 #include "grpcpp/support/client_callback.h"
 #include "grpcpp/support/status.h"
+#include "net/certificates.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::client::internal {
@@ -42,6 +46,67 @@ namespace {
 using ::google::protobuf::Message;
 using StreamStub =
     grpc::TemplatedGenericStub<v1::StreamRequest, v1::StreamResponse>;
+
+struct Reloaded {
+  net::Certificates certificates;
+  absl::Duration interval;
+  std::shared_ptr<grpc::ChannelCredentials> credentials =
+      certificates.ForClient();
+};
+
+void ReloadLater(const std::shared_ptr<Reloaded>& tls) {
+  Timer::After(tls->interval, [weak = std::weak_ptr(tls)] {
+    const std::shared_ptr<Reloaded> tls = weak.lock();
+    if (tls == nullptr) return;
+    // Files that are half renewed will be whole at a later look.
+    tls->certificates.Reload().IgnoreError();
+    ReloadLater(tls);
+  });
+}
+
+// The contents of each length-delimited field `number` of a message.
+std::vector<std::string> Fields(std::string_view message, int number) {
+  google::protobuf::UnknownFieldSet set;
+  std::vector<std::string> contents;
+  if (!set.ParseFromString(message)) return contents;
+  for (int i = 0; i < set.field_count(); ++i) {
+    const google::protobuf::UnknownField& field = set.field(i);
+    if (field.number() == number &&
+        field.type() == field.TYPE_LENGTH_DELIMITED) {
+      contents.emplace_back(field.length_delimited());
+    }
+  }
+  return contents;
+}
+
+std::string Field(std::string_view message, int number) {
+  const std::vector<std::string> contents = Fields(message, number);
+  return contents.empty() ? "" : contents.back();
+}
+
+// Makes a Status that errors.h can read. `details` is a serialized
+// google.rpc.Status, or empty. It is read by field numbers, because generated
+// code for it would clash with the copy that a caller may link.
+absl::Status StatusWithDetails(int code, std::string_view message,
+                               std::string_view details) {
+  constexpr int kDetails = 3, kTypeUrl = 1, kKey = 1, kValue = 2;
+  constexpr int kReason = 1, kDomain = 2, kMetadata = 3;
+  v1::Error error;
+  error.set_code(code);
+  error.set_message(message);
+  for (const std::string& any : Fields(details, kDetails)) {
+    const std::string info = Field(any, kValue);
+    if (!Field(any, kTypeUrl).ends_with("/google.rpc.ErrorInfo") ||
+        Field(info, kDomain) != "pairingd") {
+      continue;
+    }
+    error.set_reason(Field(info, kReason));
+    for (const std::string& entry : Fields(info, kMetadata)) {
+      if (Field(entry, kKey) == "field") error.set_field(Field(entry, kValue));
+    }
+  }
+  return ToStatus(error);
+}
 
 grpc::ChannelArguments ArgumentsFor(const ClientOptions& options) {
   grpc::ChannelArguments arguments;
@@ -191,6 +256,27 @@ class Reactor final
 };
 
 }  // namespace
+
+absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> MakeCredentials(
+    const std::optional<TlsOptions>& tls) {
+  if (!tls.has_value()) return grpc::InsecureChannelCredentials();
+  if (tls->cert_file.empty() != tls->key_file.empty()) {
+    return absl::InvalidArgumentError(
+        "tls.cert_file and tls.key_file: give both or neither");
+  }
+  absl::StatusOr<net::Certificates> certificates = net::Certificates::Load(
+      {.options = {"tls.cert_file", "tls.key_file", "tls.ca_file"},
+       .paths = {tls->cert_file, tls->key_file, tls->ca_file}});
+  if (!certificates.ok()) {
+    return absl::InvalidArgumentError(certificates.status().message());
+  }
+  const auto reloaded = std::make_shared<Reloaded>(
+      *std::move(certificates),
+      std::max(tls->reload_interval, absl::Seconds(1)));
+  ReloadLater(reloaded);
+  return std::shared_ptr<grpc::ChannelCredentials>(reloaded,
+                                                   reloaded->credentials.get());
+}
 
 struct Channel::Stubs {
   // Kept, so that they are reloaded.

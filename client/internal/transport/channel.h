@@ -5,15 +5,50 @@
 #define PAIRINGD_CLIENT_INTERNAL_TRANSPORT_CHANNEL_H_
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "absl/functional/any_invocable.h"
-#include "client/internal/transport/credentials.h"
-#include "client/internal/transport/rpc.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
 #include "client/options.h"
+#include "google/protobuf/message.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
+namespace grpc {
+class ChannelCredentials;
+}  // namespace grpc
+
 namespace pairingd::client::internal {
+
+// The credentials follow their files for as long as the pointer, or a copy of
+// it, is kept. Returns InvalidArgument for a file that cannot be used. Its
+// message starts with the option, such as "tls.key_file: ".
+absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> MakeCredentials(
+    const std::optional<TlsOptions>& tls);
+
+// The reason of an Outcome whose request, or answer, is too long.
+inline constexpr char kMessageTooLarge[] = "MESSAGE_TOO_LARGE";
+
+// The messages must last until the call ends.
+struct Rpc {
+  const char* path;
+  const google::protobuf::Message* request;
+  google::protobuf::Message* response;
+  absl::Time deadline;
+  // The value of the routing header, or empty for none.
+  std::string route;
+};
+
+struct Outcome {
+  absl::Status status;
+  // How long the server asked the client to stay away, if it did. Infinite if
+  // it asked for no retry at all.
+  std::optional<absl::Duration> pushback = {};
+  // The socket address of the server, if it answered or pushed back.
+  std::string peer = {};
+};
 
 // One gRPC stream. Thread-safe.
 class StreamCall {

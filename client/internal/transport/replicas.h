@@ -20,10 +20,35 @@
 #include "absl/time/time.h"
 #include "client/internal/transport/address.h"
 #include "client/internal/transport/channel.h"
-#include "client/internal/transport/replica.h"
 #include "client/options.h"
 
 namespace pairingd::client::internal {
+
+// Thread-safe.
+class Replica {
+ public:
+  Replica(Target target, ClientOptions options,
+          std::shared_ptr<grpc::ChannelCredentials> credentials);
+
+  // Starts to connect, if it is idle.
+  Channel::State Connect();
+
+  // For one attempt. For the default socket, it fails as net::DefaultSocketPath
+  // does.
+  absl::StatusOr<Channel> channel();
+
+ private:
+  const Target target_;
+  const ClientOptions options_;
+  const std::shared_ptr<grpc::ChannelCredentials> credentials_;
+
+  absl::Mutex mutex_;
+  Channel channel_ ABSL_GUARDED_BY(mutex_);
+  // From when a failing channel is replaced.
+  absl::Time renewal_ ABSL_GUARDED_BY(mutex_) = absl::InfiniteFuture();
+  // Identifies the default socket's folder as it was when `channel_` was made.
+  std::string folder_ ABSL_GUARDED_BY(mutex_);
+};
 
 // Thread-safe.
 class Replicas : public std::enable_shared_from_this<Replicas> {

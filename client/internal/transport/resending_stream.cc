@@ -16,7 +16,6 @@
 #include "client/internal/transport/channel.h"
 #include "client/internal/transport/replicas.h"
 #include "client/internal/transport/retry.h"
-#include "client/internal/transport/rpc.h"
 #include "client/internal/transport/timer.h"
 #include "client/options.h"
 #include "client/stream.h"

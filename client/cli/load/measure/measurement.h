@@ -9,10 +9,16 @@
 #include <string>
 #include <vector>
 
-#include "client/cli/load/measure/histogram.h"
 #include "client/cli/load/measure/timeline.h"
 
 namespace pairingd::load {
+
+// "0.5", "12.3", "1,234,567".
+std::string Number(double value);
+// "412 µs", "1.9 s".
+std::string Time(double seconds);
+// 0.125 is "12.5%".
+std::string Percent(double share);
 
 struct Load {
   // Absent means a closed loop, where a call is due when there is room for it.

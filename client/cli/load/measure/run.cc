@@ -3,8 +3,10 @@
 #include <sys/prctl.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <cmath>
+#include <csignal>
 #include <cstdint>
 #include <ctime>
 #include <functional>
@@ -20,11 +22,14 @@
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "client/cli/load/measure/measurement.h"
+#include "client/cli/load/measure/plan.h"
 #include "client/cli/load/measure/timeline.h"
 #include "net/processors.h"
 
 namespace pairingd::load {
 namespace {
+
+std::atomic<bool> interrupted = false;
 
 // How long after its end a run may still send the calls that were due.
 constexpr double kGrace = 1;
@@ -214,6 +219,30 @@ class Runner : public std::enable_shared_from_this<Runner> {
 };
 
 }  // namespace
+
+std::optional<double> Sweep::Next() const {
+  if (met_ && missed_) {
+    if (*missed_ <= 1.05 * *met_) return std::nullopt;
+    return (*met_ + *missed_) / 2;
+  }
+  if (met_) {
+    if (*met_ >= kMaxRate) return std::nullopt;
+    return std::min(2 * *met_, kMaxRate);
+  }
+  if (missed_) {
+    if (*missed_ <= first_rate_ / 16) return std::nullopt;
+    return *missed_ / 2;
+  }
+  return first_rate_;
+}
+
+void CatchInterrupts() {
+  for (const int signal : {SIGINT, SIGTERM}) {
+    std::signal(signal, [](int) { interrupted = true; });
+  }
+}
+
+bool Interrupted() { return interrupted; }
 
 Measurement Run(const Load& load, const std::function<Call(uint64_t)>& make,
                 const std::function<bool(const Progress&)>& watch) {

@@ -3,14 +3,54 @@
 #ifndef PAIRINGD_CLIENT_CLI_LOAD_MEASURE_RUN_H_
 #define PAIRINGD_CLIENT_CLI_LOAD_MEASURE_RUN_H_
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
+#include <future>
+#include <optional>
 
 #include "absl/functional/any_invocable.h"
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "client/cli/load/measure/measurement.h"
 
 namespace pairingd::load {
+
+// Doubles or halves the rate until one has met the objective and one has
+// missed it, and then bisects until the two are within 5%.
+class Sweep {
+ public:
+  explicit Sweep(double first_rate) : first_rate_(first_rate) {}
+
+  // The rate to try, or nothing if the search is over. It gives up after
+  // halving the first rate four times in vain, or on reaching kMaxRate.
+  std::optional<double> Next() const;
+
+  void Record(double rate, bool met) { (met ? met_ : missed_) = rate; }
+
+ private:
+  const double first_rate_;
+  // The highest that met it, and the lowest that missed.
+  std::optional<double> met_;
+  std::optional<double> missed_;
+};
+
+// From now on, SIGINT and SIGTERM only make Interrupted true.
+void CatchInterrupts();
+
+bool Interrupted();
+
+// The future's value, or Cancelled after two seconds of waiting past Ctrl-C.
+template <typename T>
+absl::StatusOr<T> Await(std::future<absl::StatusOr<T>> future) {
+  for (int patience = 20; patience > 0; patience -= Interrupted()) {
+    if (future.wait_for(std::chrono::milliseconds(100)) ==
+        std::future_status::ready) {
+      return future.get();
+    }
+  }
+  return absl::CancelledError("interrupted");
+}
 
 struct Outcome {
   // The call's error, or that of its first failed operation.

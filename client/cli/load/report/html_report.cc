@@ -10,7 +10,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
-#include "client/cli/load/measure/format.h"
 #include "client/cli/load/measure/measurement.h"
 #include "client/cli/load/measure/timeline.h"
 #include "client/cli/load/report/chart.h"

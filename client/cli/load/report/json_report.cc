@@ -1,7 +1,6 @@
 #include <optional>
 #include <string>
 
-#include "client/cli/load/measure/histogram.h"
 #include "client/cli/load/measure/measurement.h"
 #include "client/cli/load/measure/plan.h"
 #include "client/cli/load/measure/timeline.h"

@@ -1,13 +1,14 @@
 #include "client/cli/load/report/report.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "client/cli/load/measure/format.h"
 #include "client/cli/load/measure/measurement.h"
 #include "client/cli/load/measure/plan.h"
 #include "client/cli/load/measure/verifier.h"
@@ -17,6 +18,37 @@ namespace {
 
 using ::absl::StrAppend;
 using ::absl::StrCat;
+
+enum class Align { kLeft, kRight };
+
+// In characters, since "µ" has two bytes.
+size_t Width(std::string_view text) {
+  return std::ranges::count_if(text, [](char c) { return (c & 0xc0) != 0x80; });
+}
+
+// The last column is never padded.
+std::string Lay(const Table& table, Align align) {
+  std::vector<size_t> widths(table.front().size() - 1);
+  for (const auto& row : table) {
+    for (size_t i = 0; i < widths.size(); ++i) {
+      widths[i] = std::max(widths[i], Width(row[i]));
+    }
+  }
+  std::string text;
+  for (const auto& row : table) {
+    std::string line;
+    for (size_t i = 0; i < widths.size(); ++i) {
+      const std::string padding(widths[i] - Width(row[i]), ' ');
+      absl::StrAppend(&line, align == Align::kRight ? padding : "", row[i],
+                      align == Align::kLeft ? padding : "", "  ");
+    }
+    line += row.back();
+    // A server wrote the errors, and must not steer the terminal.
+    std::ranges::replace_if(line, absl::ascii_iscntrl, ' ');
+    absl::StrAppend(&text, "\n  ", line);
+  }
+  return text;
+}
 
 // "1 call", "1,000 calls".
 std::string Some(int64_t count, std::string_view noun) {
@@ -80,6 +112,16 @@ bool Counts(const Plan& plan, const Measurement& run) {
 }
 
 }  // namespace
+
+std::string AsText(const Report& report) {
+  std::string text = report.Title();
+  if (report.plan.sweep) {
+    absl::StrAppend(&text, "\n", Lay(report.Steps(), Align::kRight));
+  }
+  absl::StrAppend(&text, "\n", Lay(report.Figures(), Align::kLeft));
+  if (report.plan.p99) absl::StrAppend(&text, "\n\n", report.Conclusion());
+  return text;
+}
 
 std::vector<const Measurement*> Report::RunsByRate() const {
   std::vector<const Measurement*> sorted;

@@ -1,13 +1,19 @@
 // A line on standard error that is redrawn in place, if that is a terminal.
 
-#ifndef PAIRINGD_CLIENT_CLI_TOOLKIT_PROGRESS_H_
-#define PAIRINGD_CLIENT_CLI_TOOLKIT_PROGRESS_H_
+#ifndef PAIRINGD_CLIENT_CLI_TOOLKIT_TERMINAL_H_
+#define PAIRINGD_CLIENT_CLI_TOOLKIT_TERMINAL_H_
 
+#include <string>
 #include <string_view>
 
 #include "absl/time/time.h"
 
 namespace pairingd::cli {
+
+// `text`, with an escape such as \u001b for each control character that is not
+// in `kept`: C0, DEL, and C1 in UTF-8 or as a lone byte. Inside a JSON string
+// the escape means the character that it replaced.
+std::string Printable(std::string_view text, std::string_view kept = "");
 
 // For one thread at a time.
 class ProgressLine {
@@ -32,4 +38,4 @@ class ProgressLine {
 
 }  // namespace pairingd::cli
 
-#endif  // PAIRINGD_CLIENT_CLI_TOOLKIT_PROGRESS_H_
+#endif  // PAIRINGD_CLIENT_CLI_TOOLKIT_TERMINAL_H_
