@@ -103,8 +103,9 @@ class Client::Connection {
                             Deadline(options), std::move(done));
   }
 
-  // These two have the wire format of grpc.health.v1's messages, whose
-  // generated code would clash with the copy that a caller may link.
+  // StringValue and Int32Value have the wire format of the health service's
+  // request and response. The generated code for those would clash with the
+  // copy that a caller may link.
   absl::StatusOr<bool> IsServing(const CallOptions& options) {
     constexpr int kServing = 1;
     const google::protobuf::StringValue whole_server;

@@ -65,7 +65,8 @@ class Client {
   absl::StatusOr<v1::MultiplyResponse> Multiply(
       const v1::MultiplyRequest& request,
       const CallOptions& options = {}) const;
-  // An OK status speaks for the call. ResultStatus speaks for each operation.
+  // An OK status means that the call succeeded. ResultStatus says whether each
+  // operation did.
   absl::StatusOr<v1::BatchResponse> Batch(
       const v1::BatchRequest& request, const CallOptions& options = {}) const;
 

@@ -22,7 +22,7 @@ std::string ErrorField(const absl::Status& status);
 // OK if `result`, of a batch or a stream, holds a response; else its error.
 absl::Status ResultStatus(const v1::Result& result);
 
-// Never OK.
+// Converts an error of the API to a Status, which is never OK.
 absl::Status ToStatus(const v1::Error& error);
 
 // The inverse of ToStatus.

@@ -65,7 +65,8 @@ absl::StatusOr<std::string> DefaultSocketPath() {
   absl::StatusOr<std::string> path = PrivateFolder();
   if (!path.ok()) return path;
   *path += "/pairingd.sock";
-  // gRPC's clients read it as a list, and no escape helps.
+  // gRPC's clients read a target with a comma as a list, and there is no escape
+  // for it.
   if (path->find(',') != path->npos) {
     return absl::UnavailableError(absl::StrCat(
         *path, " has a comma, which the default socket's path cannot"));

@@ -44,9 +44,10 @@ Command Program() {
   return program;
 }
 
-// A file or a socket would take the number of a closed standard descriptor, and
-// be read or written in its place. A folder's path holds the number, and fails
-// every read and write, even if it is opened again as /dev/stdin.
+// If a standard descriptor is closed, the next file or socket to be opened
+// would take its number, and be read or written in its place. So this fills the
+// gap with an O_PATH descriptor of a folder, which fails every read and write,
+// even if it is opened again as /dev/stdin.
 bool HoldClosedDescriptors() {
   for (int descriptor = 0; descriptor <= STDERR_FILENO; ++descriptor) {
     if (fcntl(descriptor, F_GETFD) < 0 && open("/", O_PATH) != descriptor) {

@@ -73,7 +73,7 @@ void Gatherer::Add(v1::Operation operation, const Limits& limits,
                  Caller::Create(deadline, std::move(done))};
 
   absl::MutexLock lock(mutex_);
-  if (!limits.Tightened(options_.max_items).Admits(waiting_cost_ + cost)) {
+  if (!limits.WithMaxItems(options_.max_items).Admits(waiting_cost_ + cost)) {
     Flush();
   }
   const bool is_first = waiting_.empty();
@@ -101,7 +101,7 @@ void Gatherer::Flush() {
 void Gatherer::Send(std::vector<Entry> entries) {
   const auto request = std::make_shared<v1::BatchRequest>();
   std::vector<std::shared_ptr<Caller>> callers;
-  // The message lasts as long as anyone waits for it.
+  // The message gets the latest of its callers' deadlines.
   absl::Time deadline = absl::InfinitePast();
   for (Entry& entry : entries) {
     if (entry.caller->answered()) continue;
@@ -119,7 +119,9 @@ void Gatherer::Send(std::vector<Entry> entries) {
 void Gatherer::OnResponse(const std::shared_ptr<v1::BatchRequest>& request,
                           const std::vector<std::shared_ptr<Caller>>& callers,
                           absl::StatusOr<v1::BatchResponse> response) {
-  // One operation can spoil a whole message, as with a suite that is not UTF-8.
+  // One operation can make a whole message fail, as a suite's name that is not
+  // UTF-8 does. Each is then sent again alone, so that only its own caller gets
+  // the error.
   const bool one_may_be_at_fault =
       !response.ok() && callers.size() > 1 && !IsTransient(response.status());
   for (size_t i = 0; i < callers.size(); ++i) {
@@ -132,7 +134,8 @@ void Gatherer::OnResponse(const std::shared_ptr<v1::BatchRequest>& request,
       callers[i]->Answer(response.status());
     }
   }
-  // Only now, so that the calls that those callbacks made go together.
+  // The message counts as in flight until its callbacks have run, so that any
+  // calls they make are gathered together.
   absl::MutexLock lock(mutex_);
   --in_flight_;
   Flush();

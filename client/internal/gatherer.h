@@ -29,7 +29,8 @@ class Gatherer : public std::enable_shared_from_this<Gatherer> {
   Gatherer(const GatherOptions& options, bool by_route, BatchSender send)
       : options_(options), by_route_(by_route), send_(std::move(send)) {}
 
-  // Whether an operation of this cost would hold others up only a little.
+  // Whether an operation of this cost is cheap enough to share a message. All
+  // that share one wait for the slowest.
   bool IsSmall(const Cost& cost) const;
 
   // `done` runs by `deadline`, whatever becomes of the shared message.
@@ -54,7 +55,7 @@ class Gatherer : public std::enable_shared_from_this<Gatherer> {
   const BatchSender send_;
 
   absl::Mutex mutex_;
-  // By route.
+  // The operations that wait for a message, keyed by their route.
   std::map<std::string, std::vector<Entry>> waiting_ ABSL_GUARDED_BY(mutex_);
   Cost waiting_cost_ ABSL_GUARDED_BY(mutex_);
   Timer flush_timer_ ABSL_GUARDED_BY(mutex_);

@@ -15,7 +15,7 @@
 namespace pairingd::client::internal {
 namespace {
 
-// Of `cache_hit` or `equal`.
+// The bytes that a `cache_hit` or `equal` field takes.
 constexpr size_t kFlagBytes = 2;
 
 }  // namespace
@@ -35,7 +35,7 @@ Limits::Limits(v1::ListSuitesResponse list)
       max_bytes_(list.limits().max_message_bytes()),
       list_(std::make_shared<v1::ListSuitesResponse>(std::move(list))) {}
 
-Limits Limits::Tightened(size_t max_items) const {
+Limits Limits::WithMaxItems(size_t max_items) const {
   Limits limits = *this;
   limits.max_items_ = std::min(max_items_, max_items);
   return limits;

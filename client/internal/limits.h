@@ -1,4 +1,4 @@
-// A server's limits on one message, and what a request takes of them.
+// A server's limits on one message, and how much of them a request takes.
 
 #ifndef PAIRINGD_CLIENT_INTERNAL_LIMITS_H_
 #define PAIRINGD_CLIENT_INTERNAL_LIMITS_H_
@@ -16,12 +16,15 @@
 
 namespace pairingd::client::internal {
 
-// Starts a Batch call with a deadline, and returns before it calls back. An OK
-// response has one result for each operation.
+// How the splitter and the gatherer reach a server. It starts a Batch call with
+// a deadline, and returns before it calls back. An OK response has one result
+// for each operation.
 using BatchSender =
     std::function<void(std::shared_ptr<const v1::BatchRequest>, absl::Time,
                        Callback<v1::BatchResponse>)>;
 
+// What a request counts against the limits. Items are operations, exponents,
+// factors and terms.
 struct Cost {
   friend Cost operator+(const Cost& a, const Cost& b) {
     return {a.items + b.items, a.request_bytes + b.request_bytes,
@@ -30,7 +33,7 @@ struct Cost {
 
   size_t items = 0;
   size_t request_bytes = 0;
-  // An upper bound, if the suite is known and nothing fails.
+  // An upper bound, provided that the suite is known and no operation fails.
   size_t answer_bytes = 0;
 };
 
@@ -48,7 +51,7 @@ class Limits {
   explicit Limits(v1::ListSuitesResponse list);
 
   // These limits, with at most `max_items`.
-  Limits Tightened(size_t max_items) const;
+  Limits WithMaxItems(size_t max_items) const;
 
   bool Admits(const Cost& cost) const {
     return cost.items <= max_items_ && AdmitsBytes(cost);
@@ -57,21 +60,21 @@ class Limits {
     return std::max(cost.request_bytes, cost.answer_bytes) <= max_bytes_;
   }
 
-  // As a call of its own.
+  // The cost of a request that is a call of its own.
   Cost CostOf(const v1::PairRequest& request) const;
   Cost CostOf(const v1::BlindRequest& request) const;
   Cost CostOf(const v1::ProductRequest& request) const;
   Cost CostOf(const v1::CheckRequest& request) const;
   Cost CostOf(const v1::MultiplyRequest& request) const;
   Cost CostOf(const v1::BatchRequest& request) const;
-  // As an item of a batch.
+  // The cost of an operation that is one item of a BatchRequest.
   Cost CostOf(const v1::Operation& operation) const;
 
   // What one pairing value adds to an answer.
   size_t ValueBytes(std::string_view suite, v1::Encoding encoding) const;
 
  private:
-  // An empty one if there is none.
+  // Returns an empty Suite if the name is not known.
   const v1::Suite& FindSuite(std::string_view name) const;
 
   size_t max_items_ = 8192;

@@ -20,11 +20,13 @@
 namespace pairingd::client::internal {
 namespace {
 
-// Every suite has these, and each can hold the identity.
+// Partial results travel in these encodings, because every suite has them and
+// they can hold the identity.
 constexpr v1::Encoding kPartialValue = v1::ENCODING_T2;
 constexpr v1::PointEncoding kPartialPoint = v1::POINT_ENCODING_UNCOMPRESSED;
 
-// As a part grows, so do the two lengths that frame it, by four bytes at most.
+// Protobuf writes two lengths before a part's contents. Each grows by at most
+// four bytes as the part is filled.
 constexpr Cost kFraming = {.request_bytes = 8, .answer_bytes = 8};
 
 size_t Bytes(const std::string& exponent) { return exponent.size(); }
@@ -64,8 +66,9 @@ v1::Operation BlankSum(v1::MultiplyRequest whole) {
   return MakeOperation(std::move(whole));
 }
 
-// To allow a partial sum to be the identity would allow its terms to be, so the
-// refusal stands for that answer. It comes only if every term is valid.
+// Whether a part's terms are all valid and add up to the identity. The server
+// reports that as an error. Setting `allow.identity` would avoid the error, but
+// would also let each term be the identity, which the caller may not want.
 bool SumsToIdentity(const v1::Result& result) {
   return result.error().reason() == "IDENTITY_NOT_ALLOWED" &&
          result.error().field() == "terms";
@@ -131,7 +134,7 @@ bool RequestSplit::Cut(
 std::optional<RequestSplit> RequestSplit::Of(const v1::Operation& operation,
                                              const Limits& limits) {
   RequestSplit split;
-  // A cleared list keeps its memory, which a copy leaves behind.
+  // Copying, unlike moving, drops the memory that the cleared lists still hold.
   split.whole_.CopyFrom(WithoutLists(operation));
   const v1::Operation& whole = split.whole_;
   bool fits = false;
@@ -185,7 +188,8 @@ std::variant<v1::Result, v1::Operation> RequestSplit::Join(
       *join.mutable_check()->add_right() = factor;
     }
   }
-  // A partial product may be 1, and the caller's own factors have passed.
+  // A partial product may be 1. Allowing that is safe, since the caller's own
+  // factors have already been validated.
   if (join.has_product()) {
     join.mutable_product()->mutable_allow()->set_identity(true);
   }

@@ -1,9 +1,8 @@
-// One operation that is too large for a message, as several that are not.
+// Splits an operation that is too large for one message into parts that fit.
 //
-// The parts of a Blind take a run of its exponents each. The parts of a
-// Product, Check or Multiply give partial products or sums, and one more
-// operation joins those. Each operand is validated under the caller's own
-// `allow`.
+// Each part of a Blind takes some of its exponents. The parts of a Product,
+// Check or Multiply give partial products or sums, and one more operation
+// combines those. Each operand is validated under the caller's own `allow`.
 
 #ifndef PAIRINGD_CLIENT_INTERNAL_REQUEST_SPLIT_H_
 #define PAIRINGD_CLIENT_INTERNAL_REQUEST_SPLIT_H_
@@ -24,7 +23,8 @@ namespace pairingd::client::internal {
 
 class RequestSplit {
  public:
-  // Nothing if `operation` does not make two parts that are within `limits`.
+  // Returns nothing unless `operation` makes two or more parts, all within
+  // `limits`.
   static std::optional<RequestSplit> Of(const v1::Operation& operation,
                                         const Limits& limits);
 
@@ -33,16 +33,18 @@ class RequestSplit {
   // Whether there are fewer parts than exponents, factors or terms.
   bool shrinks() const { return size() < elements_; }
 
-  // For one use.
+  // Gives up the parts, so call it only once.
   std::vector<v1::Operation> TakeParts() { return std::move(parts_); }
 
-  // From the result of each part: the whole's result, or the operation that
-  // gives it. An error has the whole's indices. Spoils `results`.
+  // Takes the result of each part, and may move from it. Returns the result of
+  // the whole operation, or else one more operation whose result that is. An
+  // error's field is renumbered as in the whole operation.
   std::variant<v1::Result, v1::Operation> Join(
       std::span<v1::Result> results) const;
 
  private:
-  // Where a part's list lies in the whole.
+  // The list of the whole operation that a part came from, such as "left", and
+  // the index there of the part's first element.
   struct Origin {
     std::string_view list;
     int offset;

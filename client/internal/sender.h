@@ -1,5 +1,5 @@
-// Unary calls as the options ask for them: routed, retried, and split if they
-// are over the server's limits.
+// Makes unary calls as the options ask: routed, retried, and split if they are
+// over the server's limits.
 
 #ifndef PAIRINGD_CLIENT_INTERNAL_SENDER_H_
 #define PAIRINGD_CLIENT_INTERNAL_SENDER_H_
@@ -47,7 +47,8 @@ class Sender : public std::enable_shared_from_this<Sender> {
   const std::shared_ptr<Replicas>& replicas() const { return replicas_; }
   const ClientOptions& options() const { return options_; }
 
-  // As last heard. A server is asked only when a request seems to be over them.
+  // The limits that a server last reported. A server is asked only when a
+  // request seems to be over them.
   Limits limits() const;
 
   template <typename Request>

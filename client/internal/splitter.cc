@@ -24,7 +24,7 @@
 namespace pairingd::client::internal {
 namespace {
 
-// Enough to keep a few replicas busy, and to leave room in one's queue.
+// So many messages keep a few replicas busy, and do not fill the queue of one.
 constexpr int kMessagesInFlight = 4;
 
 struct Settings {
@@ -32,16 +32,20 @@ struct Settings {
   Limits limits;
   absl::Time deadline;
   int window = kMessagesInFlight;
-  // The operations join the parts of others. To divide one of them into single
-  // elements would lead back to it.
+  // Whether these operations combine the partial results of larger ones. Such
+  // an operation is split again only if that leaves fewer partial results.
+  // Otherwise splitting and combining would repeat for ever.
   bool joining = false;
 };
 
-// Divides the operations that are too large, packs the pieces into messages,
-// sends those, and joins the results.
+// Answers one BatchRequest. It splits each operation that is too large, packs
+// the resulting pieces into messages, sends those, and joins the results. An
+// operation that is not split is a single piece.
 class Job : public std::enable_shared_from_this<Job> {
  public:
-  // `refusal`, unless OK, is what a server has already said of `request`.
+  // `refusal` is OK, or else the error with which a server has already refused
+  // `request` as too large. It becomes the result if `request` cannot be made
+  // smaller.
   static void Run(v1::BatchRequest request, const absl::Status& refusal,
                   Settings settings, Callback<v1::BatchResponse> done) {
     const auto job =
@@ -60,7 +64,7 @@ class Job : public std::enable_shared_from_this<Job> {
  private:
   struct Message {
     std::shared_ptr<v1::BatchRequest> request;
-    // The index of its first piece.
+    // The index in `results_` of its first piece.
     size_t first;
     Cost cost;
   };
@@ -88,7 +92,9 @@ class Job : public std::enable_shared_from_this<Job> {
     }
   }
 
-  // `blank` has any fields of the batch that this library does not know.
+  // Adds `piece` to the last message, or to a new one if that is full. A new
+  // message starts as `blank`, so that it keeps any fields of the caller's
+  // request that this library does not know.
   void Pack(v1::Operation piece, const v1::BatchRequest& blank)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     const Cost cost = settings_.limits.CostOf(piece);
@@ -102,7 +108,8 @@ class Job : public std::enable_shared_from_this<Job> {
     results_.emplace_back();
   }
 
-  // Sends what the window allows, or joins if all is answered.
+  // Sends messages until `window` of them are in flight. Once all are answered,
+  // it joins their results.
   void Advance() {
     absl::ReleasableMutexLock lock(mutex_);
     if (ended_) return;
@@ -122,9 +129,11 @@ class Job : public std::enable_shared_from_this<Job> {
   void OnResponse(const Message& message,
                   absl::StatusOr<v1::BatchResponse> response) {
     if (IsOverLimit(response.status())) {
-      // Errors can be longer than results, and replicas can differ.
+      // The message was planned to fit, but errors can be longer than the
+      // results that they replace, and another replica can have lower limits.
+      // Send it again in halves.
       Settings halved = settings_;
-      halved.limits = halved.limits.Tightened(message.cost.items / 2);
+      halved.limits = halved.limits.WithMaxItems(message.cost.items / 2);
       halved.window = 1;
       return Run(
           *message.request, response.status(), std::move(halved),
@@ -147,6 +156,8 @@ class Job : public std::enable_shared_from_this<Job> {
     Advance();
   }
 
+  // Builds the response from the pieces' results. A product, check or sum that
+  // was split needs one more operation, and a further Job runs all of those.
   void Join() {
     v1::BatchResponse whole;
     v1::BatchRequest joins;
@@ -183,9 +194,9 @@ class Job : public std::enable_shared_from_this<Job> {
 
   const Settings settings_;
   Callback<v1::BatchResponse> done_;
-  // For each operation.
+  // How each operation was split, if it was.
   std::vector<std::optional<RequestSplit>> splits_;
-  // For each piece. Guarded by the mutex while messages are in flight.
+  // The result of each piece. The mutex guards it while messages are in flight.
   std::vector<v1::Result> results_;
 
   absl::Mutex mutex_;

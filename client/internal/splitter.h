@@ -1,4 +1,5 @@
-// A batch of any size, as messages that are each within a server's limits.
+// Sends a BatchRequest of any size as messages that are each within a server's
+// limits.
 
 #ifndef PAIRINGD_CLIENT_INTERNAL_SPLITTER_H_
 #define PAIRINGD_CLIENT_INTERNAL_SPLITTER_H_
@@ -10,9 +11,9 @@
 
 namespace pairingd::client::internal {
 
-// Gives `done` the response of a server without limits, or the failure of the
-// first message that fails as a whole. An operation that can be made small
-// enough in no way has the server's refusal as its result.
+// Gives `done` the response that a server without limits would give, or else
+// the error of the first message that fails as a whole. If an operation cannot
+// be made small enough, its result is the server's refusal.
 void SendInParts(v1::BatchRequest request, const Limits& limits,
                  absl::Time deadline, BatchSender send,
                  Callback<v1::BatchResponse> done);

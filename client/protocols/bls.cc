@@ -157,8 +157,9 @@ absl::Status Bls::AggregateVerify(List public_keys, List messages,
     factors.push_back(Signed(keys[i].point, messages[i], signature_dst_));
   }
   absl::Status status = CoreVerify(factors, "signature", signature);
-  // Keys that cancel make such a signature valid. Allowing the identity in the
-  // first call would have allowed it as a key too.
+  // The identity is a valid signature if the keys cancel, so check that case in
+  // a second call. Allowing the identity in the first call would have allowed
+  // it as a key too.
   if (client::ErrorField(status) == "signature" &&
       client::ErrorReason(status) == "IDENTITY_NOT_ALLOWED") {
     return Verdict(suite_.Equal(factors, {}), "signature");

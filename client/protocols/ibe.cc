@@ -153,8 +153,9 @@ class Recipient {
                                : suite_.scalars().Multiply(k.view(), h_.view());
   }
 
-  // As (kh)P + kT, Sakai-Kasahara's U needs no earlier call for hP + T, and has
-  // only bases whose multiples the server keeps.
+  // The point U of a wrap. In Sakai-Kasahara it is written as (kh)P + kT. That
+  // needs no earlier call for hP + T, and the server keeps tables for both P
+  // and T.
   Sum U(const Secret& k, const Secret& kh) const {
     return hashes_to_a_point()
                ? SumOf(key_.group, {{Point(), k.view()}})

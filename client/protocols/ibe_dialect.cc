@@ -82,7 +82,8 @@ class Timelock final : public FujisakiOkamoto {
 
   v1::Encoding value_encoding() const override { return v1::ENCODING_GNARK; }
 
-  // Nine candidates in ten pass. The time shows only how many did not.
+  // drand's rejection sampling. Nine candidates in ten are below the order, and
+  // the time shows only how many were rejected.
   Secret Exponent(std::string_view seed,
                   std::string_view /*identity*/) const override {
     const Secret digest = Sha256({"IBE-H3", seed});

@@ -95,7 +95,8 @@ class Writer {
   absl::Status Explain(const absl::Status& status) const {
     const std::string field = client::ErrorField(status);
     const std::string reason = client::ErrorReason(status);
-    // The server's message advises a permission that no protocol may use.
+    // The server's message would suggest allowing the identity, which is unsafe
+    // in these protocols, so it is replaced.
     const bool is_identity = reason == "IDENTITY_NOT_ALLOWED";
     if (is_identity && field == "terms") {
       return Refusal(sum_name_, reason, "gives the point at infinity");
@@ -124,7 +125,8 @@ absl::StatusOr<RemoteSuite> RemoteSuite::Open(const client::Client& client,
     ASSIGN_OR_RETURN(ScalarField scalars, ScalarField::Create(suite.order()));
     return RemoteSuite(client, name, std::move(scalars));
   }
-  // The server knows whether the suite is unknown or turned off.
+  // Any call with this suite gets the server's own error, which says whether
+  // the suite is unknown or turned off.
   RETURN_IF_ERROR(client
                       .Pair(client::MakePairRequest(name, client::Generator(),
                                                     client::Generator()))

@@ -50,22 +50,24 @@ Example:
 Exit status:
   0 success, 1 a check is false, 2 a line is bad, 3 no answer from the server)";
 
-// Reading stops while the lines in progress weigh this much. A line weighs its
-// length, and 1 KiB for each value in its answer.
+// To bound memory, reading pauses while the lines in progress weigh this much.
+// A line's weight is its length, plus 1 KiB for each value in its answer.
 constexpr size_t kMaxWeight = 1 << 20;
 constexpr size_t kValueWeight = 1 << 10;
 
 // How often input is looked for while an answer is awaited.
 constexpr std::chrono::milliseconds kPollInterval(10);
 
-// A long run should outlast more than a single call need.
+// A long run waits longer for a lost server than a single call does, since more
+// work is at stake.
 constexpr client::RetryOptions kRetry = {.max_attempts = 7,
                                          .max_total_wait = absl::Seconds(10)};
 
-class Batch {
+// Reads lines, keeps several at the server, and writes their results in order.
+class LineRunner {
  public:
-  Batch(const client::Client& client, const Arguments& defaults,
-        const GeneralOptions& general, absl::Duration timeout)
+  LineRunner(const client::Client& client, const Arguments& defaults,
+             const GeneralOptions& general, absl::Duration timeout)
       : client_(client),
         general_(general),
         timeout_(timeout),
@@ -108,8 +110,8 @@ class Batch {
     std::future<absl::StatusOr<v1::Result>> result;
   };
 
-  // Nothing stays in the buffer during a wait. Returns false if it cannot
-  // write.
+  // Flushes the results so far, and then waits for an answer or for input.
+  // Returns false if it cannot write.
   bool Wait(LineReader& input) {
     if (!std::cout.flush()) return false;
     ShowProgress();
@@ -138,13 +140,14 @@ class Batch {
     }
     weight_ += pending.weight;
     pending_.push_back(std::move(pending));
-    // The server is in trouble, and each further line would wait for it.
-    if (!IsLinesOwn(pending_.back().line.operation.status())) {
+    // Parsing needed the server and got no answer. Each further line would wait
+    // as long, so stop reading.
+    if (!ConcernsOnlyItsLine(pending_.back().line.operation.status())) {
       weight_ += kMaxWeight;
     }
   }
 
-  static bool IsLinesOwn(const absl::Status& status) {
+  static bool ConcernsOnlyItsLine(const absl::Status& status) {
     return status.ok() || absl::IsInvalidArgument(status);
   }
 
@@ -154,7 +157,8 @@ class Batch {
     return !next.line.operation.ok() || pacer_.HasRoom(next.kind);
   }
 
-  // A line among others gives up early, since it will have another chance.
+  // A line that is sent along with others gets half of the timeout, because it
+  // is sent again alone if that runs out.
   void Start(Pending& pending) {
     if (!pending.line.operation.ok()) return;
     pending.ticket = pacer_.Sent(pending.kind);
@@ -169,7 +173,7 @@ class Batch {
     const bool was_sent = first.line.operation.ok();
     const absl::StatusOr<v1::Result> result =
         was_sent ? first.result.get() : first.line.operation.status();
-    if (IsLinesOwn(result.status())) {
+    if (ConcernsOnlyItsLine(result.status())) {
       if (was_sent) pacer_.Answered(first.ticket);
       Write(first, result);
       weight_ -= first.weight;
@@ -274,7 +278,7 @@ ExitCode RunBatch(BatchOptions& options, const GeneralOptions& general) {
   absl::Duration timeout;
   absl::ParseDuration(general.timeout, &timeout);
   const ExitCode code =
-      Batch(*client, options.defaults, general, timeout).Run(input);
+      LineRunner(*client, options.defaults, general, timeout).Run(input);
   return input.status().ok() ? code : unreadable(input.status().message());
 }
 

@@ -25,8 +25,9 @@ namespace {
 // No line needs more, and each level costs far more memory than its bracket.
 constexpr int kMaxDepth = 5;
 
-// If `line` is an object, the text of each key and then of its value. The
-// parser keeps no such text, and its callbacks take quadratic time.
+// Returns the text of each key and value of the object in `line`, alternately.
+// It lets an "id" be copied exactly as it was typed. The JSON library keeps no
+// such text, and its callbacks take quadratic time.
 absl::StatusOr<std::vector<std::string>> Split(std::string_view line) {
   std::vector<std::string> parts(1);
   int depth = 0;
@@ -56,9 +57,9 @@ absl::StatusOr<std::vector<std::string>> Split(std::string_view line) {
   return parts;
 }
 
-// The parser's own errors quote the text.
+// Replaces the library's errors, which would quote text that may be secret.
 absl::StatusOr<InputJson> Parse(std::string_view line) {
-  // The parser would take it for the end.
+  // The library would take a zero byte for the end of the input.
   if (line.find('\0') != line.npos) {
     return absl::InvalidArgumentError(
         "not JSON: it holds a zero byte; save the file as UTF-8");
@@ -81,7 +82,7 @@ bool Assign(const InputJson& value, bool& flag) {
   return value.is_boolean();
 }
 
-// A JSON number is decimal and an operand is hex, so none is taken for one.
+// A JSON number is refused, because it is decimal and every operand is hex.
 bool Assign(const InputJson& value, std::string& text) {
   if (value.is_string()) text = value.get<std::string>();
   return value.is_string();
@@ -170,7 +171,8 @@ absl::StatusOr<const OperationKind*> BatchLineParser::Read(
   }
   arguments_ = defaults_;
   for (const auto& [key, value, text] : members) {
-    // Without scalars the points are added, which a missing value must not do.
+    // With no scalars, multiply adds the points. A scalar that is missing by
+    // mistake must not have that effect.
     if (key == "scalar" && kind->name == "multiply" && value.empty()) {
       return absl::InvalidArgumentError(
           "scalar: is empty; give one for each point, or leave the key out");

@@ -1,5 +1,6 @@
-// One line of `pairingctl batch`: a JSON object whose "op" is a command, and
-// whose other keys are that command's options.
+// Parses one line of `pairingctl batch`: a JSON object whose "op" is a command,
+// and whose other keys are that command's options. A line is untrusted, so the
+// time is linear in its length.
 
 #ifndef PAIRINGD_CLIENT_CLI_BATCH_BATCH_LINE_H_
 #define PAIRINGD_CLIENT_CLI_BATCH_BATCH_LINE_H_
@@ -20,7 +21,8 @@
 
 namespace pairingd::cli {
 
-// Its keys are in a tree, and a number may have thousands of digits.
+// Keys are kept in a std::map, so that many of them cannot make parsing slow.
+// Numbers are long doubles, so that an "id" may have thousands of digits.
 using InputJson = nlohmann::basic_json<std::map, std::vector, std::string, bool,
                                        int64_t, uint64_t, long double>;
 

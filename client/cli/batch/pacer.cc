@@ -16,9 +16,11 @@ namespace pairingd::cli {
 namespace {
 
 constexpr double kMaxWindow = 1024;
-// In one round trip, so that a few quick answers risk little.
+// A window grows by at most this factor in one round trip, so that a few quick
+// answers cannot lead to overload.
 constexpr double kMaxGrowth = 4;
-// Each misspelt suite is a kind.
+// Kinds are forgotten beyond this number, since input can make any number of
+// them, as by naming suites that do not exist.
 constexpr size_t kMaxKinds = 4096;
 
 // What the cost of an operation depends on.
@@ -105,8 +107,9 @@ void Pacer::Reset() {
   unanswered_ = 0;
 }
 
-// A server that is far away or busy is slow even for one operation, and sending
-// fewer would not help.
+// The latency to aim for. It allows twice that of a lone operation: a server
+// that is far away or busy is slow even for one, and sending fewer would not
+// help.
 absl::Duration Pacer::Target() const {
   return std::clamp(2 * lone_latency_,
                     std::min(absl::Seconds(1), timeout_ / 16), timeout_ / 4);

@@ -1,8 +1,10 @@
-// How many operations `pairingctl batch` keeps at the server: as many as were
-// lately answered in about a second, or in a small part of a short timeout.
+// Decides how many operations `pairingctl batch` keeps at the server: about a
+// second's work, or less if the timeout is short.
 //
-// The cost of an operation is learnt for each kind, so that cheap lines say
-// nothing about the slow ones that follow. The first of a kind goes alone.
+// Operations are sorted into kinds of similar cost. Each kind has a window,
+// which is how many of that kind may be unanswered at once. It starts at 1,
+// grows while answers are quick, and shrinks when they are slow. So a run of
+// cheap lines cannot open the way for a flood of costly ones.
 
 #ifndef PAIRINGD_CLIENT_CLI_BATCH_PACER_H_
 #define PAIRINGD_CLIENT_CLI_BATCH_PACER_H_
@@ -28,7 +30,8 @@ class Pacer {
 
     Kind kind;
     absl::Time sent;
-    // Of its kind, as it was sent. The count includes it.
+    // The window of its kind when it was sent, and how many of that kind were
+    // then unanswered, itself included.
     double window;
     int count;
   };
@@ -44,7 +47,7 @@ class Pacer {
   // Call it in the order of sending.
   void Answered(const Ticket& ticket);
 
-  // Forgets every ticket and all that was learnt, after it proved too hopeful.
+  // Forgets every ticket and every window. Call it when too much was sent.
   void Reset();
 
  private:
@@ -62,7 +65,8 @@ class Pacer {
   // The sum of 1 / window over the unanswered tickets.
   double fullness_ = 0;
   absl::Duration lone_latency_;
-  // Hashes of recent bases, each at the index that it picks.
+  // A small hash table of recent bases. One that recurs is probably cached, so
+  // its operation is of a cheaper kind.
   std::vector<size_t> bases_ = std::vector<size_t>(1 << 14);
 };
 

@@ -78,7 +78,7 @@ Enum OperandReader::Choice(const std::optional<std::string>& text,
 
 v1::PointEncoding OperandReader::EncodingOfSize(size_t size, v1::Group group,
                                                 std::string_view name) {
-  // One byte can only be the identity, which then has no other form.
+  // A single byte can only be the identity, in the suite's default encoding.
   if (!status_.ok() || size == 1) return v1::POINT_ENCODING_UNSPECIFIED;
   if (served_.suites().empty()) {
     absl::StatusOr<v1::ListSuitesResponse> list = client_.ListSuites();

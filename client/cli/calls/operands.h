@@ -1,4 +1,4 @@
-// From the text of operands and options to the fields of a request.
+// Turns the text of operands and options into the fields of a request.
 
 #ifndef PAIRINGD_CLIENT_CLI_CALLS_OPERANDS_H_
 #define PAIRINGD_CLIENT_CLI_CALLS_OPERANDS_H_
@@ -17,7 +17,7 @@
 
 namespace pairingd::cli {
 
-// One member for each option, of the same name.
+// The options of one call as they were typed, each under its own name.
 struct Arguments {
   std::string suite;
 
@@ -38,6 +38,7 @@ struct Arguments {
   bool allow_unreduced_scalars = false;
 };
 
+// Remembers which operand each field of a request came from.
 class FieldNames {
  public:
   // `field` is a path such as "base.pairing.g1", and `name` such as "--g1".
@@ -45,8 +46,8 @@ class FieldNames {
     names_[field] = name;
   }
 
-  // A server's refusal names the operand, and ends with its reason. Any other
-  // status stays as it is.
+  // Rewrites a server's refusal to name the user's operand in place of the
+  // field, and to end with its reason. Any other status stays as it is.
   absl::Status Reworded(const absl::Status& status) const;
 
  private:
@@ -94,7 +95,7 @@ class OperandReader {
 
   // The first failure to read.
   const absl::Status& status() const { return status_; }
-  // Of the operands read so far.
+  // The names of the operands that have been read so far.
   const FieldNames& names() const { return names_; }
 
  private:

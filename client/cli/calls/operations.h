@@ -18,7 +18,8 @@
 namespace pairingd::cli {
 
 struct OperationKind {
-  // An error that the reader met comes first.
+  // Builds the operation. An error in reading an operand takes precedence over
+  // any other.
   absl::StatusOr<v1::Operation> Build(const Arguments& arguments,
                                       OperandReader& reader) const;
 
@@ -28,13 +29,14 @@ struct OperationKind {
   absl::StatusOr<v1::Operation> (*build)(const Arguments&, OperandReader&);
 };
 
-// Their options write to `to`.
+// Describes the five commands, whose options store their values in `to`.
 std::vector<OperationKind> OperationKinds(Arguments& to);
 
 // The options that every kind has.
 std::vector<Option> CommonOptions(Arguments& to);
 
-// Makes the operation's own call. The result is never an error: the status is.
+// Starts the unary call for `operation`. A refusal comes as the status, so a
+// Result never holds an error.
 std::future<absl::StatusOr<v1::Result>> StartOperation(
     const client::Client& client, v1::Operation operation,
     const client::CallOptions& options = {});

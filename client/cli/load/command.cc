@@ -116,7 +116,8 @@ class Experiment {
     return absl::OkStatus();
   }
 
-  // Each `stage` has calls of its own, however many the others made.
+  // Makes one run. Calls are numbered within each `stage`, so a run's calls do
+  // not depend on how many the earlier runs made.
   absl::StatusOr<Measurement> Measure(std::string_view label, uint64_t stage,
                                       std::optional<double> rate,
                                       double seconds) {
@@ -180,7 +181,8 @@ absl::StatusOr<Report> Measure(const Flags& flags,
   ASSIGN_OR_RETURN(const Plan plan, flags.Check());
   ASSIGN_OR_RETURN(const std::unique_ptr<Service> service,
                    Service::Connect(general, plan));
-  // Before the run, not after it. An older page stays until there is a new one.
+  // Find out before the run whether the page can be written. Appending nothing
+  // keeps an older page until there is a new one.
   if (plan.html) RETURN_IF_ERROR(WritePage(*plan.html, "", std::ios::app));
   CatchInterrupts();
   return Experiment(general, plan, *service).Conduct();

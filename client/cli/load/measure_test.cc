@@ -24,13 +24,13 @@ namespace {
 
 bool GoOn(const Progress&) { return true; }
 
-TEST(Engine, SplitMixGivesItsPublishedSequence) {
+TEST(MeasureTest, SplitMixGivesItsPublishedSequence) {
   Random random(1234567);
   EXPECT_EQ(random.Next(), 6457827717110365317U);
   EXPECT_EQ(random.Next(), 3203168211198807973U);
 }
 
-TEST(Engine, ScalarsAreBelowTheOrderAndNotZero) {
+TEST(MeasureTest, ScalarsAreBelowTheOrderAndNotZero) {
   Random random(1);
   for (const std::string order : {"\x01\x01", "\x73\x01", "\xff\x01"}) {
     for (int i = 0; i < 2000; ++i) {
@@ -41,7 +41,7 @@ TEST(Engine, ScalarsAreBelowTheOrderAndNotZero) {
   }
 }
 
-TEST(Engine, BasesFollowTheirDistribution) {
+TEST(MeasureTest, BasesFollowTheirDistribution) {
   constexpr int kDraws = 40'000;
   const std::pair<Distribution, std::vector<double>> cases[] = {
       {Distribution::kUniform, {1 / 3.0, 1 / 3.0, 1 / 3.0}},
@@ -58,7 +58,7 @@ TEST(Engine, BasesFollowTheirDistribution) {
   }
 }
 
-TEST(Engine, TheSampleReachesTheLastAnswers) {
+TEST(MeasureTest, TheSampleReachesTheLastAnswers) {
   Verifier verifier(/*sample_size=*/100, /*value_bytes=*/1, /*seed=*/1);
   const Question question = {Workload::kBlind, 0, true, Random(0)};
   for (int i = 0; i < 10'000; ++i) {
@@ -75,7 +75,7 @@ TEST(Engine, TheSampleReachesTheLastAnswers) {
   EXPECT_EQ(verifier.Verify(oracle).wrong, found.wrong + 1);
 }
 
-TEST(Engine, ALongTimelineStaysSmallAndLosesNothing) {
+TEST(MeasureTest, ALongTimelineStaysSmallAndLosesNothing) {
   Timeline timeline;
   for (int second = 0; second < 3600; ++second) {
     timeline.RecordEnd(second, /*answered=*/true);
@@ -107,7 +107,7 @@ std::optional<double> Search(double first_rate, double capacity) {
   return std::nullopt;
 }
 
-TEST(Engine, ASweepEndsWithinFivePercent) {
+TEST(MeasureTest, ASweepEndsWithinFivePercent) {
   for (const double capacity : {13.0, 100.0, 199.0, 77'777.0}) {
     const double found = Search(100, capacity).value_or(0);
     EXPECT_LE(found, capacity);
@@ -117,7 +117,7 @@ TEST(Engine, ASweepEndsWithinFivePercent) {
   EXPECT_EQ(Search(100, INFINITY), kMaxRate);
 }
 
-TEST(Engine, AnObjectiveTakesMoreThanALowPercentile) {
+TEST(MeasureTest, AnObjectiveTakesMoreThanALowPercentile) {
   Measurement run;
   run.load = {.rate = 100, .seconds = 10};
   run.seconds = 10;
@@ -133,7 +133,7 @@ TEST(Engine, AnObjectiveTakesMoreThanALowPercentile) {
   EXPECT_EQ(run.Shortfall(1), "UNAVAILABLE errors");
 }
 
-TEST(Engine, ASilentServerHoldsFewCallsAndLosesNone) {
+TEST(MeasureTest, ASilentServerHoldsFewCallsAndLosesNone) {
   std::vector<Done> unanswered;
   const Measurement run = load::Run(
       {.rate = 1e7, .max_in_flight = 8, .seconds = 0.25},
@@ -149,7 +149,7 @@ TEST(Engine, ASilentServerHoldsFewCallsAndLosesNone) {
   for (Done& late : unanswered) late({});
 }
 
-TEST(Engine, ASlowSenderIsBlamed) {
+TEST(MeasureTest, ASlowSenderIsBlamed) {
   const auto slow = [](uint64_t) {
     absl::SleepFor(absl::Milliseconds(20));
     return [](Done done) { done({}); };
@@ -161,7 +161,7 @@ TEST(Engine, ASlowSenderIsBlamed) {
             std::nullopt);
 }
 
-TEST(Engine, ASlowServerIsNotBlamedOnTheTool) {
+TEST(MeasureTest, ASlowServerIsNotBlamedOnTheTool) {
   Measurement run;
   run.seconds = 10;
   run.cpu_seconds = 1;
@@ -178,7 +178,7 @@ TEST(Engine, ASlowServerIsNotBlamedOnTheTool) {
   EXPECT_NE(run.ToolBottleneck(), std::nullopt);
 }
 
-TEST(Engine, FiguresRoundToTheRightUnit) {
+TEST(MeasureTest, FiguresRoundToTheRightUnit) {
   EXPECT_EQ(Number(1234567.4), "1,234,567");
   EXPECT_EQ(Number(99.99), "100");
   EXPECT_EQ(Time(0.0009999), "1 ms");

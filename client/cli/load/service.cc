@@ -30,8 +30,8 @@ namespace {
 
 using ::pairingd::client::Client;
 
-// When its stream ends, the unanswered requests fail and the next opens
-// another.
+// Makes calls over a stream, with a callback for each answer. When the stream
+// ends, its unanswered requests fail, and the next call opens another.
 class StreamCaller {
  public:
   explicit StreamCaller(client::Client client);
@@ -224,12 +224,15 @@ class GrpcService final : public Service {
   Call Prepare(uint64_t number) override {
     const std::vector<Question> questions = questions_.Of(number);
     Inspection inspection(verifier_, questions, plan_.exponents);
-    // Each lap starts one further on, or a mixed load's kinds could keep to
-    // connections of their own.
-    const int lane = (number + number / clients_.size()) % clients_.size();
-    const Client& client = clients_[lane];
+    // Calls take the connections in turn, starting one further on in each
+    // round. Otherwise, in a mixed load, each kind of call could always get the
+    // same connection.
+    const int connection =
+        (number + number / clients_.size()) % clients_.size();
+    const Client& client = clients_[connection];
     if (plan_.mode == Mode::kStream) {
-      return MakeCall(streams_[lane], ListOf<v1::StreamRequest>(questions),
+      return MakeCall(streams_[connection],
+                      ListOf<v1::StreamRequest>(questions),
                       std::move(inspection));
     }
     if (plan_.mode == Mode::kBatch) {
@@ -274,7 +277,7 @@ class GrpcService final : public Service {
   const std::shared_ptr<Verifier> verifier_;
 };
 
-// So that no measured call waits for a handshake.
+// Connects and makes one call, so that no measured call waits for a handshake.
 absl::StatusOr<Client> Reach(const cli::GeneralOptions& general,
                              const client::ClientOptions& options = {}) {
   ASSIGN_OR_RETURN(Client client, cli::Connect(general, options));

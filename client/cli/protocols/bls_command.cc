@@ -49,7 +49,7 @@ Exit status:
 // The server hashes a message, and has a limit of its own.
 constexpr size_t kMaxMessageMebibytes = 256;
 
-// So many proofs take one round trip.
+// This many proofs are verified at once, so that they share a round trip.
 constexpr size_t kProofsAtOnce = 64;
 
 // One member for each option, of the same name.
@@ -67,7 +67,8 @@ struct Arguments {
   Strings message_file;
 };
 
-// Bare hex is for whichever suite the other operands name.
+// Reads a record, which names its suite, or bare hex, which is taken to be for
+// the suite that the other operands name.
 absl::StatusOr<Secret> Decode(const absl::StatusOr<Operand>& operand,
                               std::string_view option, BlsKind kind,
                               Invocation& invocation) {
@@ -119,7 +120,8 @@ absl::StatusOr<std::string> ReadPoint(const std::string& name,
 absl::StatusOr<Strings> ReadMessages(const Arguments& arguments) {
   const Strings& hex = arguments.message_hex;
   const Strings& files = arguments.message_file;
-  // Their order would be lost if the forms were mixed.
+  // Only one form is allowed, since the order of messages in different options
+  // is not known.
   if (arguments.message.empty() + hex.empty() + files.empty() != 2) {
     return absl::InvalidArgumentError(
         "give one of --message, --message_hex and --message_file");
@@ -138,8 +140,9 @@ absl::StatusOr<Strings> ReadMessages(const Arguments& arguments) {
   return messages;
 }
 
-// One for each key, or none if none is needed. Among several keys, one whose
-// owner does not know its secret can be chosen to cancel the others.
+// Reads a proof of possession for each key, unless none is needed. Several keys
+// need them, because a signer could otherwise choose a key that cancels the
+// others.
 absl::StatusOr<Strings> ReadProofs(const Arguments& arguments,
                                    Invocation& invocation) {
   const size_t keys = arguments.public_key.size();

@@ -24,7 +24,8 @@
 namespace pairingd::cli::schemes {
 namespace {
 
-// Through which a file without a name can be given one.
+// A file that was opened with O_TMPFILE has no name. Linking from this folder
+// gives it one.
 constexpr char kDescriptors[] = "/proc/self/fd/";
 
 File Borrowed(std::FILE* file) {
@@ -39,7 +40,7 @@ File OpenForWriting(const std::string& path, int flags,
   return {descriptor < 0 ? nullptr : fdopen(descriptor, "wb"), std::fclose};
 }
 
-// With the cause in errno.
+// Describes a failure whose cause is in errno.
 std::string Cannot(std::string_view option, std::string_view verb,
                    std::string_view path) {
   return absl::StrCat(option, ": cannot ", verb, " \"", path,
@@ -49,7 +50,7 @@ std::string Cannot(std::string_view option, std::string_view verb,
 }  // namespace
 
 absl::StatusOr<Input> OpenInput(const std::string& path) {
-  if (path == "-" && !ClaimStandardInput()) {
+  if (path == "-" && !TakeStandardInput()) {
     return absl::InvalidArgumentError(
         "--in: another operand has read standard input, so name a file");
   }
@@ -86,7 +87,8 @@ absl::StatusOr<Output> Output::Create(const std::string& path,
   if (errno != ENOENT || access(folder.c_str(), W_OK) != 0) {
     return absl::InvalidArgumentError(Cannot("--out", "write", path));
   }
-  // Some file systems have no files without a name.
+  // This fails on a file system without O_TMPFILE, and the bytes then wait in
+  // memory.
   if (access(kDescriptors, F_OK) == 0) {
     output.file_ = OpenForWriting(folder, O_TMPFILE, secrecy);
   }
@@ -106,7 +108,8 @@ absl::Status Output::Write(std::string_view bytes) {
 absl::Status Output::Commit() {
   if (path_ == "-") {
     file_ = Borrowed(stdout);
-    // Anyone may have written a message that was decrypted.
+    // A decrypted message is untrusted, so it must not send commands to the
+    // terminal.
     if (isatty(STDOUT_FILENO) == 1) {
       held_ = Printable(absl::StrReplaceAll(held_, {{"\r\n", "\n"}}),
                         /*kept=*/"\t\n");

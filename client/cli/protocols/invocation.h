@@ -69,8 +69,8 @@ class Invocation {
 
   absl::StatusOr<protocols::RemoteSuite> OpenSuite();
 
-  // An error of the library about `operand` blames `option`, and without this
-  // the option of the same name.
+  // Makes an error of the library about `operand` name `option`. By default it
+  // names the option --`operand`.
   void Blame(std::string operand, std::string option) {
     options_[std::move(operand)] = std::move(option);
   }

@@ -24,7 +24,7 @@ namespace pairingd::cli {
 namespace {
 
 // A hint at the mistake that put a character other than a digit at `i`.
-std::string_view Advice(std::string_view text, size_t i) {
+std::string_view Hint(std::string_view text, size_t i) {
   const char c = absl::ascii_tolower(text[i]);
   if (c == 'x' && i > 0 && text[i - 1] == '0') {
     return "; give one operand, with 0x only at its start";
@@ -73,7 +73,7 @@ absl::StatusOr<std::string> ParseHex(std::string_view text, HexKind kind) {
     if (absl::ascii_isspace(plain[i])) continue;
     if (!absl::ascii_isxdigit(plain[i])) {
       return absl::InvalidArgumentError(absl::StrCat(
-          "character ", i + 1, " is not a hex digit", Advice(plain, i)));
+          "character ", i + 1, " is not a hex digit", Hint(plain, i)));
     }
     digits.push_back(plain[i]);
   }

@@ -47,15 +47,15 @@ absl::StatusOr<int> Choose(std::string_view name, std::string_view text,
   return BadOperand(name, "choose " + Alternatives(choices));
 }
 
-bool ClaimStandardInput() {
-  static bool claimed = false;
-  return !std::exchange(claimed, true);
+bool TakeStandardInput() {
+  static bool taken = false;
+  return !std::exchange(taken, true);
 }
 
 absl::StatusOr<std::string> ReadFile(std::string_view name,
                                      std::string_view path,
                                      size_t max_mebibytes) {
-  if (path == "-" && !ClaimStandardInput()) {
+  if (path == "-" && !TakeStandardInput()) {
     return BadOperand(name, "only one operand can come from standard input");
   }
   const auto failure = [&](std::string_view cause) {

@@ -31,7 +31,7 @@ absl::StatusOr<int> Choose(std::string_view name, std::string_view text,
                            const std::vector<std::string>& choices);
 
 // Returns true the first time only, since standard input can be read once.
-bool ClaimStandardInput();
+bool TakeStandardInput();
 
 // A file's bytes. "-" is standard input.
 absl::StatusOr<std::string> ReadFile(std::string_view name,

@@ -24,7 +24,8 @@ ExitCode Fail(ExitCode code, std::string_view message);
 // come from a call: it is kNoAnswer, and names the server and the cause.
 ExitCode Fail(const absl::Status& status, const GeneralOptions& general);
 
-// That message, for a call that got no answer.
+// The message that names the server and the cause, for a call that got no
+// answer.
 std::string DescribeSilence(const absl::Status& status,
                             const GeneralOptions& general);
 

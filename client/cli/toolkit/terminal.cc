@@ -43,7 +43,8 @@ std::string Printable(std::string_view text, std::string_view kept) {
   while (!text.empty()) {
     const std::string_view character = FirstCharacter(text);
     text.remove_prefix(character.size());
-    // Below U+00C0, a character's last byte is its number.
+    // Below U+00C0, the last byte of a character in UTF-8 equals its code
+    // point.
     const uint8_t code = character.back();
     if ((character.size() == 1 || character[0] == '\xc2') &&
         (code < 0x20 || (code >= 0x7f && code < 0xa0)) &&

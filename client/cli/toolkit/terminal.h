@@ -1,4 +1,5 @@
-// A line on standard error that is redrawn in place, if that is a terminal.
+// Writes to a terminal safely: escapes text from a user or a server, and draws
+// a line of progress.
 
 #ifndef PAIRINGD_CLIENT_CLI_TOOLKIT_TERMINAL_H_
 #define PAIRINGD_CLIENT_CLI_TOOLKIT_TERMINAL_H_
@@ -15,7 +16,8 @@ namespace pairingd::cli {
 // the escape means the character that it replaced.
 std::string Printable(std::string_view text, std::string_view kept = "");
 
-// For one thread at a time.
+// A line on standard error that is redrawn in place, if that is a terminal. For
+// one thread at a time.
 class ProgressLine {
  public:
   ProgressLine();

@@ -62,8 +62,8 @@ bool IsLoopbackEndpoint(std::string_view endpoint) {
          std::ranges::all_of(endpoint.substr(colon + 1), absl::ascii_isalnum);
 }
 
-// What is not understood is not local. Neither is dns://AUTHORITY/NAME, since
-// that name server may answer anything.
+// A target that this function does not understand counts as remote. So does
+// dns://AUTHORITY/NAME, since that name server may answer anything.
 bool IsLocal(std::string_view target) {
   if (IsUnix(target)) return true;
   if (absl::ConsumePrefix(&target, "dns:") ||
@@ -75,7 +75,7 @@ bool IsLocal(std::string_view target) {
   return std::ranges::all_of(endpoints, IsLoopbackEndpoint);
 }
 
-// Empty if there is none.
+// Says why `target` is refused, or returns "" if it is acceptable.
 std::string FaultOf(std::string_view target, const ClientOptions& options) {
   if (target.empty()) return "is empty, or has an empty item";
   if (target.starts_with("http://") || target.starts_with("https://")) {
@@ -115,7 +115,8 @@ absl::StatusOr<std::vector<Target>> DefaultTargets(
       address != nullptr && address[0] != '\0') {
     return ParseAddress(kServerVariable, address, options);
   }
-  // A certificate names a host, and shows that the port is the server's.
+  // With TLS the default is the port, because a certificate names a host and
+  // proves that the server owns that port.
   if (options.tls) return ParseAddress("address", net::kDefaultPort, options);
   ASSIGN_OR_RETURN(const std::string path, net::DefaultSocketPath());
   return std::vector<Target>{

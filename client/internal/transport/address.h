@@ -26,7 +26,7 @@ absl::StatusOr<std::vector<Target>> ParseAddress(std::string_view label,
                                                  std::string_view address,
                                                  const ClientOptions& options);
 
-// Those of a client that is given no address. Fails as ParseAddress and
+// The targets of a client that is given no address. Fails as ParseAddress and
 // net::DefaultSocketPath do.
 absl::StatusOr<std::vector<Target>> DefaultTargets(
     const ClientOptions& options);

@@ -58,7 +58,8 @@ void ReloadLater(const std::shared_ptr<Reloaded>& tls) {
   Timer::After(tls->interval, [weak = std::weak_ptr(tls)] {
     const std::shared_ptr<Reloaded> tls = weak.lock();
     if (tls == nullptr) return;
-    // Files that are half renewed will be whole at a later look.
+    // If the files are only half renewed, the last good ones stay in use until
+    // a later reload succeeds.
     tls->certificates.Reload().IgnoreError();
     ReloadLater(tls);
   });
@@ -137,12 +138,13 @@ grpc::ChannelArguments ArgumentsFor(const ClientOptions& options) {
   return arguments;
 }
 
-// gRPC would end the process.
+// gRPC aborts the process if it is given a message of 2 GiB or more.
 bool IsTooLongToSend(const Message& message) {
   return message.ByteSizeLong() > std::numeric_limits<int32_t>::max();
 }
 
-// As the server says it of a request that is only a little too long.
+// The error that the server itself gives for a request that is a little too
+// long, so that callers see one error at any length.
 Outcome TooLongToSend() {
   v1::Error error;
   error.set_code(grpc::INVALID_ARGUMENT);
@@ -192,7 +194,8 @@ class Reactor final
  public:
   explicit Reactor(StreamEvents events) : events_(std::move(events)) {}
 
-  // Keeps `self`, which is this, until the call ends.
+  // Starts the call. `self` points to this object, and keeps it alive until the
+  // call ends.
   void Open(StreamStub& stub, std::shared_ptr<Reactor> self) {
     self_ = std::move(self);
     stub.PrepareBidiStreamingCall(
@@ -249,7 +252,7 @@ class Reactor final
   std::atomic<bool> too_long_ = false;
 
   absl::Mutex mutex_;
-  // The first is being written.
+  // The requests to write. The one at the front is being written.
   std::deque<std::shared_ptr<const v1::StreamRequest>> requests_
       ABSL_GUARDED_BY(mutex_);
   bool held_ ABSL_GUARDED_BY(mutex_) = true;
@@ -279,7 +282,7 @@ absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> MakeCredentials(
 }
 
 struct Channel::Stubs {
-  // Kept, so that they are reloaded.
+  // Holding the credentials keeps their files being reloaded.
   std::shared_ptr<grpc::ChannelCredentials> credentials;
   std::shared_ptr<grpc::Channel> channel;
   grpc::TemplatedGenericStub<Message, Message> unary{channel};
@@ -291,8 +294,9 @@ Channel::Channel(const std::string& target, const ClientOptions& options,
     : stubs_(std::make_shared<Stubs>(
           credentials, grpc::CreateCustomChannel(target, credentials,
                                                  ArgumentsFor(options)))) {
-  // A callback may drop the last channel while the program exits, which is no
-  // time for gRPC to shut down.
+  // This keeps gRPC initialised for good. Otherwise a callback that dropped the
+  // last channel while the program exits would shut gRPC down from one of its
+  // own threads.
   [[maybe_unused]] static const bool kept = (grpc_init(), true);
 }
 

@@ -1,5 +1,5 @@
-// Single attempts at calls to one gRPC target. Callbacks run on gRPC's threads,
-// never within the function that was given them.
+// Makes single attempts at calls to one gRPC target. Callbacks run on gRPC's
+// threads, never within the function that was given them.
 
 #ifndef PAIRINGD_CLIENT_INTERNAL_TRANSPORT_CHANNEL_H_
 #define PAIRINGD_CLIENT_INTERNAL_TRANSPORT_CHANNEL_H_
@@ -22,16 +22,16 @@ class ChannelCredentials;
 
 namespace pairingd::client::internal {
 
-// The credentials follow their files for as long as the pointer, or a copy of
-// it, is kept. Returns InvalidArgument for a file that cannot be used. Its
-// message starts with the option, such as "tls.key_file: ".
+// Makes gRPC's credentials, which reload the TLS files for as long as the
+// pointer, or a copy of it, is kept. Returns InvalidArgument for a file that
+// cannot be used. Its message starts with the option, such as "tls.key_file: ".
 absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> MakeCredentials(
     const std::optional<TlsOptions>& tls);
 
 // The reason of an Outcome whose request, or answer, is too long.
 inline constexpr char kMessageTooLarge[] = "MESSAGE_TOO_LARGE";
 
-// The messages must last until the call ends.
+// One unary call. The messages must last until it ends.
 struct Rpc {
   const char* path;
   const google::protobuf::Message* request;
@@ -41,6 +41,7 @@ struct Rpc {
   std::string route;
 };
 
+// How one attempt ended.
 struct Outcome {
   absl::Status status;
   // How long the server asked the client to stay away, if it did. Infinite if
@@ -63,7 +64,7 @@ class StreamCall {
 // The callbacks of a StreamCall, which run one at a time.
 struct StreamEvents {
   absl::AnyInvocable<void(v1::StreamResponse)> on_answer;
-  // The last. Its status is never OK.
+  // Runs last, with a status that is never OK.
   absl::AnyInvocable<void(Outcome)> on_end;
 };
 

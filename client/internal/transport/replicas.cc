@@ -51,8 +51,8 @@ constexpr absl::Duration kFirstPause = absl::Milliseconds(1);
 constexpr absl::Duration kLongestPause = absl::Milliseconds(100);
 constexpr absl::Duration kPeerMemory = absl::Minutes(1);
 
-// Clients that each make one call, or open one stream, also take turns, and
-// processes start at random.
+// Each client of a process starts one replica further on, from a random first
+// one. That spreads the load even if every client makes only one call.
 size_t FirstTurn() {
   static std::atomic<size_t> clients =
       absl::Uniform<uint32_t>(absl::InsecureBitGen());
@@ -71,7 +71,8 @@ Replica::Replica(Target target, ClientOptions options,
 // After a failed look-up, gRPC's resolver waits for up to two minutes. Only a
 // new channel ends that wait.
 Channel::State Replica::Connect() {
-  // It connects only once its folder has been checked.
+  // The default socket must not connect here: channel() first checks its
+  // folder.
   if (target_.kind == Target::Kind::kDefaultSocket) {
     return Channel::State::kConnecting;
   }

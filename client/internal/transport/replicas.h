@@ -1,5 +1,6 @@
-// The servers behind a client. gRPC takes turns among the addresses of one
-// target, but has no target for a list of host names, so that is done here.
+// The servers behind a client, which are called replicas. gRPC takes turns
+// among the addresses of one target, but has no target for a list of host
+// names, so that is done here.
 
 #ifndef PAIRINGD_CLIENT_INTERNAL_TRANSPORT_REPLICAS_H_
 #define PAIRINGD_CLIENT_INTERNAL_TRANSPORT_REPLICAS_H_
@@ -24,7 +25,8 @@
 
 namespace pairingd::client::internal {
 
-// Thread-safe.
+// Holds the channel to one target, and replaces it when it can no longer be
+// trusted or would be slow to recover. Thread-safe.
 class Replica {
  public:
   Replica(Target target, ClientOptions options,
@@ -33,8 +35,8 @@ class Replica {
   // Starts to connect, if it is idle.
   Channel::State Connect();
 
-  // For one attempt. For the default socket, it fails as net::DefaultSocketPath
-  // does.
+  // The channel for one attempt. For the default socket, it fails as
+  // net::DefaultSocketPath does.
   absl::StatusOr<Channel> channel();
 
  private:
@@ -44,7 +46,7 @@ class Replica {
 
   absl::Mutex mutex_;
   Channel channel_ ABSL_GUARDED_BY(mutex_);
-  // From when a failing channel is replaced.
+  // After this time, a channel that is still failing is replaced.
   absl::Time renewal_ ABSL_GUARDED_BY(mutex_) = absl::InfiniteFuture();
   // Identifies the default socket's folder as it was when `channel_` was made.
   std::string folder_ ABSL_GUARDED_BY(mutex_);
@@ -61,11 +63,11 @@ class Replicas : public std::enable_shared_from_this<Replicas> {
 
   explicit Replicas(std::deque<Replica> replicas);
 
-  // Calls `use` with a connected replica and its index, at once if there is
-  // one: the first after `last` for a call that has tried that one, and else
-  // each in turn. While some are still connecting, it waits for the first or
-  // for `deadline`, so that a silent one holds up nothing. If all fail, any is
-  // as good.
+  // Calls `use` with a replica's channel and its index. A retry gets the first
+  // connected replica after `last`, and new calls get each connected one in
+  // turn. If none is connected yet, it waits until one is or until `deadline`,
+  // so that a replica that never answers holds up nothing. If all are failing,
+  // it picks any.
   void Pick(std::optional<size_t> last, absl::Time deadline, Use use);
 
   // Records that the server at the socket address `peer` has answered.

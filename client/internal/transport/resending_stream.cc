@@ -73,7 +73,7 @@ class Session : public std::enable_shared_from_this<Session> {
 
  private:
   struct Unanswered {
-    // Null once it is refused.
+    // Null once the request has been refused as too long.
     std::shared_ptr<const v1::StreamRequest> request;
     absl::Status refusal = {};
   };
@@ -127,8 +127,9 @@ class Session : public std::enable_shared_from_this<Session> {
     Retry(outcome);
   }
 
-  // gRPC ends the call at a request that is far too long, and does not say
-  // which. The longest is certainly one.
+  // gRPC ends the call when it meets a request that is far too long, without
+  // saying which. The longest unanswered request must be too long, so refuse
+  // that one and send the others again.
   void RefuseLongest(const absl::Status& refusal)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     *std::ranges::max_element(unanswered_, {}, [](const Unanswered& next) {
@@ -145,8 +146,8 @@ class Session : public std::enable_shared_from_this<Session> {
   }
 
   void Retry(const Outcome& outcome) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
-    // Only failures in a row count. An idle call that a server or a proxy has
-    // retired is not one.
+    // Only failures in a row use up the attempts. It is no failure if a server
+    // or a proxy closes a call that was idle.
     const bool retired = unanswered_.empty() && !outcome.pushback &&
                          (!ErrorReason(outcome.status).empty() ||
                           absl::Now() - opened_at_ > kSurelyConnected);
@@ -166,7 +167,8 @@ class Session : public std::enable_shared_from_this<Session> {
   Attempts attempts_;
 
   mutable absl::Mutex mutex_;
-  // The first is never a refused one.
+  // The requests that await an answer, oldest first. A refused one is removed
+  // as soon as it reaches the front.
   std::deque<Unanswered> unanswered_ ABSL_GUARDED_BY(mutex_);
   std::deque<absl::StatusOr<v1::StreamResponse>> answers_
       ABSL_GUARDED_BY(mutex_);

@@ -21,14 +21,16 @@
 namespace pairingd::client::internal {
 namespace {
 
-// Before a call moves on to the next replica, which may still be connecting.
+// The pause before a refused call moves on to the next replica, which may still
+// be connecting.
 constexpr absl::Duration kMoveOn = absl::Milliseconds(20);
 
-// From `least` to half as much again, or nothing if that is not below `most`.
+// Returns a random wait from `least` to half as much again, or nothing if
+// `least` is not below `most`. The wait stays short of `most`, which leaves
+// time for the attempt itself.
 std::optional<absl::Duration> Jittered(absl::Duration least,
                                        absl::Duration most) {
   if (least >= most) return std::nullopt;
-  // Leaves time for the attempt itself.
   thread_local absl::InsecureBitGen random;
   return least +
          std::min(least, most - least) * absl::Uniform(random, 0.0, 0.5);

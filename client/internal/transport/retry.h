@@ -1,4 +1,8 @@
-// A call, tried on one replica after another until its outcome is final.
+// Tries a call on one replica after another until its outcome is final.
+//
+// gRPC's own retry policy will not do: it stops at five attempts, adds no
+// jitter to a pushback (the wait that an overloaded server asks for), sleeps
+// into the deadline, and does not resume a stream.
 
 #ifndef PAIRINGD_CLIENT_INTERNAL_TRANSPORT_RETRY_H_
 #define PAIRINGD_CLIENT_INTERNAL_TRANSPORT_RETRY_H_
@@ -20,7 +24,7 @@ namespace pairingd::client::internal {
 // Whether `status` says that the call was lost, and nothing about its request.
 bool IsTransient(const absl::Status& status);
 
-// Counts the attempts at one call.
+// Decides whether to try one call again, and after how long.
 class Backoff {
  public:
   Backoff(const RetryOptions& options, absl::Time deadline)
@@ -28,9 +32,10 @@ class Backoff {
         left_(options),
         deadline_(deadline) {}
 
-  // The wait before the next attempt, or nothing if `outcome` is final. A
-  // pushback is heeded once as many attempts as there are `replicas` have had
-  // one, and then the shortest counts.
+  // Returns the wait before the next attempt, or nothing if `outcome` is final.
+  // After a pushback, the call first tries the other `replicas`. Once as many
+  // attempts as there are replicas have had a pushback, it waits for the
+  // shortest of them.
   std::optional<absl::Duration> PauseAfter(const Outcome& outcome,
                                            size_t replicas = 1);
 
@@ -45,7 +50,7 @@ class Backoff {
   // The options as they stand for what remains of the call.
   RetryOptions left_;
   absl::Time deadline_;
-  // The pushbacks that are still to be heeded.
+  // The pushbacks since the call last waited one out, and the shortest of them.
   size_t pushbacks_ = 0;
   absl::Duration shortest_pushback_ = absl::InfiniteDuration();
 };

@@ -42,7 +42,8 @@ Secret Checksum(std::string_view text) {
   return ToHex(Sha256({text}).view().substr(0, kChecksumBytes));
 }
 
-// Whether a part is safe to quote: one that lost its colon may hold a secret.
+// Whether a part is short and plain enough to quote in an error. If a colon was
+// lost, the part may hold a secret.
 bool IsName(std::string_view part) {
   constexpr size_t kLongest = 15;
   return !part.empty() && part.size() <= kLongest &&

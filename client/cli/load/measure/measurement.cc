@@ -42,8 +42,9 @@ std::string Measurement::Shortfall(double p99) const {
   if (unsent > 0) return "calls went unsent";
   if (answered == 0) return "no calls";
   if (latency.Percentile(99) > p99) return "p99 too high";
-  // A server that is 5% too slow ends 5% of the run late, and its median call
-  // waits half of that. A longer run would miss any objective.
+  // Look for a growing backlog, which a longer run would turn into a miss. If a
+  // server is 5% too slow, the run ends 5% late and the median call waits for
+  // half of that, which leaves 2.5%.
   if (load.rate && !cut_short &&
       seconds - latency.Percentile(50) > 1.025 * load.seconds) {
     return "fell behind";
@@ -61,7 +62,8 @@ std::optional<std::string> Measurement::ToolBottleneck() const {
     return absl::StrCat("its sender was busy ", Percent(sender_busy),
                         " of the time");
   }
-  // A few calls say too little of what the unsent ones would have cost.
+  // Estimate the CPU that all the calls would have needed, if enough were sent
+  // to tell the cost of one.
   const double sent = answered + failed;
   const double scale = sent >= 1000 ? 1 + unsent / sent : 1;
   const double share = scale * cpu_seconds / seconds / processors;

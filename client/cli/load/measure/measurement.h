@@ -1,4 +1,5 @@
-// The load of one run, and what came of it.
+// The load of one run, what came of it, and how its figures are written for
+// people. NaN is written as a dash.
 
 #ifndef PAIRINGD_CLIENT_CLI_LOAD_MEASURE_MEASUREMENT_H_
 #define PAIRINGD_CLIENT_CLI_LOAD_MEASURE_MEASUREMENT_H_
@@ -21,7 +22,8 @@ std::string Time(double seconds);
 std::string Percent(double share);
 
 struct Load {
-  // Absent means a closed loop, where a call is due when there is room for it.
+  // Calls a second, in an open loop, where calls fall due on a schedule. Absent
+  // means a closed loop, where a call is due as soon as there is room for it.
   std::optional<double> rate;
   int max_in_flight = 1;
   double seconds = 0;
@@ -90,9 +92,9 @@ struct Measurement {
   std::map<std::string, Failures> errors;
   Totals totals;
 
-  // From when a call was due. Calls that timed out or were never sent count
-  // with the time that they had waited. Other failures do not count, since a
-  // quick refusal would flatter the server.
+  // Latency counts from when a call was due. Calls that timed out or were never
+  // sent count with the time that they had waited. Other failures do not count,
+  // since a quick refusal would flatter the server.
   Histogram latency;
   std::vector<Interval> timeline;
 
@@ -102,7 +104,7 @@ struct Measurement {
   Histogram lag;
   // The share of its time in which the sender had nothing to wait for.
   double sender_busy = 0;
-  // Of this process, and the processors that it may use.
+  // The CPU time of this process, and the processors that it may use.
   double cpu_seconds = 0;
   int processors = 1;
 };

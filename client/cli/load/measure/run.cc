@@ -46,7 +46,7 @@ class Runner : public std::enable_shared_from_this<Runner> {
         end_(load.seconds),
         give_up_(load.seconds + 2 * kGrace + load.timeout) {}
 
-  // The sender's whole life.
+  // Sends every call of the run, on the sender's thread.
   void Send(const std::function<Call(uint64_t)>& make) {
     // Otherwise Linux may wake it 50 µs late, which would count as latency.
     prctl(PR_SET_TIMERSLACK, 1);
@@ -79,7 +79,7 @@ class Runner : public std::enable_shared_from_this<Runner> {
     EndNow();
   }
 
-  // After the sender has returned.
+  // Call it after Send has returned.
   Measurement Finish() {
     absl::MutexLock lock(mutex_);
     const double now = Now();
@@ -182,7 +182,8 @@ class Runner : public std::enable_shared_from_this<Runner> {
     timeline_.RecordLatency(due, now - due, count);
   }
 
-  // There may be billions, so they are recorded in runs.
+  // Records the calls that were due and never sent. There may be billions, so
+  // they are recorded in groups.
   void RecordUnsent(double now) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     if (!load_.rate || sent_ / *load_.rate >= end_) return;
     const int64_t all = std::ceil(end_ * *load_.rate);
@@ -199,7 +200,7 @@ class Runner : public std::enable_shared_from_this<Runner> {
   absl::Mutex mutex_;
   Measurement result_ ABSL_GUARDED_BY(mutex_);
   Timeline timeline_ ABSL_GUARDED_BY(mutex_);
-  // When each was due, by its index.
+  // When each unanswered call was due, by its index.
   std::unordered_map<uint64_t, double> in_flight_ ABSL_GUARDED_BY(mutex_);
   int64_t sent_ ABSL_GUARDED_BY(mutex_) = 0;
   bool sending_ ABSL_GUARDED_BY(mutex_) = true;
@@ -209,7 +210,8 @@ class Runner : public std::enable_shared_from_this<Runner> {
   bool overdue_ ABSL_GUARDED_BY(mutex_) = false;
   double give_up_ ABSL_GUARDED_BY(mutex_);
   double last_end_ ABSL_GUARDED_BY(mutex_) = 0;
-  // When the sender last ceased to wait for the server, and all its waits.
+  // When the sender last stopped waiting for room, and the total of all its
+  // waits.
   double room_since_ ABSL_GUARDED_BY(mutex_) = 0;
   double waited_ ABSL_GUARDED_BY(mutex_) = 0;
 

@@ -1,4 +1,5 @@
-// Sends calls on a schedule and times them. It knows nothing of gRPC.
+// Sends calls on a schedule and times them, and chooses the rates of a sweep.
+// It knows nothing of gRPC.
 
 #ifndef PAIRINGD_CLIENT_CLI_LOAD_MEASURE_RUN_H_
 #define PAIRINGD_CLIENT_CLI_LOAD_MEASURE_RUN_H_
@@ -16,8 +17,9 @@
 
 namespace pairingd::load {
 
-// Doubles or halves the rate until one has met the objective and one has
-// missed it, and then bisects until the two are within 5%.
+// Searches for the highest rate that meets an objective. It doubles or halves
+// the rate until one has met the objective and one has missed it, and then
+// bisects until the two are within 5%.
 class Sweep {
  public:
   explicit Sweep(double first_rate) : first_rate_(first_rate) {}

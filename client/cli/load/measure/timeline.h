@@ -1,4 +1,4 @@
-// Latency and throughput through a run, in bounded memory.
+// Records latency and throughput through a run, in bounded memory.
 
 #ifndef PAIRINGD_CLIENT_CLI_LOAD_MEASURE_TIMELINE_H_
 #define PAIRINGD_CLIENT_CLI_LOAD_MEASURE_TIMELINE_H_
@@ -11,7 +11,7 @@ struct hdr_histogram;  // NOLINT(readability-identifier-naming)
 
 namespace pairingd::load {
 
-// Its size is fixed when it is made.
+// An HdrHistogram of times in seconds. Its size is fixed when it is made.
 class Histogram {
  public:
   explicit Histogram(int significant_digits = 3);
@@ -48,7 +48,8 @@ class Timeline {
   void RecordLatency(double due, double seconds, int64_t count);
   void RecordEnd(double time, bool answered);
 
-  // For a run of that length, whose odd end joins the interval before it.
+  // Returns the intervals of a run of that length. A short remainder joins the
+  // interval before it.
   std::vector<Interval> Finish(double seconds);
 
  private:

@@ -187,7 +187,8 @@ std::vector<std::string> Report::Warnings() const {
   std::vector<std::string> warnings;
   const Measurement* const limit = Limit();
   if (plan.sweep && limit != nullptr) {
-    // What held back that step is what set the result.
+    // The slowest step that missed the objective set the result, so warn about
+    // that one.
     AddWarnings(*limit, StrCat("at ", Rate(*limit), ", "), warnings);
   } else {
     AddWarnings(Headline(), "", warnings);

@@ -23,7 +23,7 @@ _SERVICE = "/pairingd.v1.PairingService"
 _OVER_A_LIMIT = ("MESSAGE_TOO_LARGE", "TOO_MANY_ITEMS")
 # Three years. A much later deadline overflows in gRPC, and the call fails at once.
 _LONGEST_SECONDS = 1e8
-# A connection that takes longer to make is there for the next probe.
+# How long a probe of a failed replica waits. A slower connection is ready for the next probe.
 _PROBE_SECONDS = 0.25
 
 
@@ -156,7 +156,10 @@ class Session:
         return results
 
     def _check_size(self, request: Message, deadline: float) -> Steps[None]:
-        """A server would only cut off too large a request. Its limit may have been raised."""
+        """Refuses a request that is too long, which a server would cut off without a reason.
+
+        It first asks for the limit again, since that may have been raised.
+        """
         size, server = request.ByteSize(), self._server
         if server is None or size > server.limits.max_message_bytes:
             limit = (yield from self._list_suites(deadline)).limits.max_message_bytes

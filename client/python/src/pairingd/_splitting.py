@@ -21,7 +21,7 @@ class Piece(NamedTuple):
 
 
 class Splitter:
-    """An operation that is too large and is no Blind stays whole, to be refused."""
+    """Splits only a Blind. Any other operation that is too large goes whole, and is refused."""
 
     def __init__(self, server: pb.ListSuitesResponse) -> None:
         self._max_items = server.limits.max_items
