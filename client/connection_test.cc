@@ -5,6 +5,7 @@
 #include <future>
 #include <optional>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -161,7 +162,7 @@ TEST(ReplicasTest, TakesTurnsOverAListAndSurvivesALoss) {
   EXPECT_EQ(Requests(b, "Blind"), 15);
 }
 
-TEST(ReplicasTest, LeavesOneThatFallsSilentBeforeTheDefaultDeadline) {
+void LeavesOneThatFallsSilentBeforeTheDefaultDeadline() {
   auto a = StartServer();
   const auto b = StartServer();
   const Client client = Client::Create(a.address() + "," + b.address()).value();
@@ -189,7 +190,7 @@ TEST(ReplicasTest, TakesTurnsOverTheAddressesOfAName) {
 }
 
 // gRPC's own resolver would wait for longer after each failure.
-TEST(ReplicasTest, LooksUpAMissingNameEveryFewSeconds) {
+void LooksUpAMissingNameEveryFewSeconds() {
   const auto server = StartServer();
   NameServer dns;
   dns.set_absent(true);
@@ -215,6 +216,12 @@ TEST(ReplicasTest, LooksUpAMissingNameEveryFewSeconds) {
     absl::SleepFor(absl::Milliseconds(100));
   }
   EXPECT_TRUE(served);
+}
+
+// Each waits about 20 s for gRPC's timers, so they wait side by side.
+TEST(ReplicasTest, RecoversFromLongOutages) {
+  const std::jthread other(LeavesOneThatFallsSilentBeforeTheDefaultDeadline);
+  LooksUpAMissingNameEveryFewSeconds();
 }
 
 TEST(ReplicasTest, DoesNotWaitForOneThatNeverConnects) {

@@ -235,8 +235,7 @@ def test_the_one_live_replica_is_found_among_many(server, tmp_path_factory):
             assert client.check([E], [E])
 
 
-@pytest.mark.parametrize("before", [None, "127.0.0.1"])
-def test_a_name_that_was_missing_is_looked_up_again_within_seconds(before):
+def a_name_that_was_missing_is_looked_up_again_within_seconds(before):
     """After 15 s of failures, gRPC by itself waits over 8 s between look-ups."""
     with serve_names(before) as names, serve() as first:
         port = first.address.rpartition(":")[2]
@@ -260,12 +259,24 @@ def test_a_name_that_was_missing_is_looked_up_again_within_seconds(before):
             assert eventually(lambda: client.check([E], [E]), seconds=6)
 
 
-def test_a_replica_that_falls_silent_is_left_before_the_default_deadline():
+def a_replica_that_falls_silent_is_left_before_the_default_deadline():
     with serve() as a, serve() as b, pd.Client([a.address, b.address]) as client:
         assert all(client.check([E], [E]) for _ in range(2))
         a.process.send_signal(signal.SIGSTOP)
         os.waitpid(a.process.pid, os.WUNTRACED)
         assert all(client.check([E], [E]) for _ in range(2))
+
+
+def test_recovery_from_long_outages():
+    """Each of these waits about 20 s for gRPC's timers, so they wait side by side."""
+    with concurrent.futures.ThreadPoolExecutor(3) as pool:
+        outages = [
+            pool.submit(a_name_that_was_missing_is_looked_up_again_within_seconds, None),
+            pool.submit(a_name_that_was_missing_is_looked_up_again_within_seconds, "127.0.0.1"),
+            pool.submit(a_replica_that_falls_silent_is_left_before_the_default_deadline),
+        ]
+    for outage in outages:
+        outage.result()
 
 
 def test_a_unix_socket_serves_and_a_missing_one_is_named(tmp_path_factory):

@@ -12,7 +12,7 @@ import grpc
 
 from pairingd._errors import make_error
 
-# Of sockaddr_un, less the final zero.
+# The longest path that fits in sockaddr_un, without its final zero.
 _LONGEST_SOCKET_PATH = 107
 _UNIX = ("unix:", "unix-abstract:")
 
@@ -24,7 +24,7 @@ class Address:
         self.name = name
 
     def check(self) -> object:
-        """Raises if the target is unsafe now. A connection is good while the result is the same."""
+        """Raises if the target is unsafe now. If the result changes, the caller must reconnect."""
         return None
 
 
@@ -70,7 +70,7 @@ class DefaultSocket(Address):
 
 
 def _folder_from_environment(variable: str) -> str | None:
-    """A relative path would lead each program to a folder of its own."""
+    """Ignores a relative path, which would lead each program to a folder of its own."""
     value = os.environ.get(variable, "")
     return value.removesuffix("/") if value.startswith("/") else None
 
@@ -102,7 +102,7 @@ def _is_local(target: str) -> bool:
 
 
 def _split(text: str) -> list[str]:
-    """The commas of gRPC's own lists stay."""
+    """Splits a list of addresses at commas, but keeps whole gRPC's own lists, such as ipv4:A,B."""
     if text.startswith(("ipv4:", "ipv6:")):
         return [text]
     return [part.strip() for part in text.split(",")]
@@ -116,7 +116,7 @@ def choose(address: str | Sequence[str] | None, tls: bool, allow_plaintext: bool
     elif listed := os.environ.get("PAIRINGD_SERVER"):
         source, targets = "PAIRINGD_SERVER", _split(listed)
     else:
-        # A certificate names a host, and shows who has the port.
+        # With TLS the default is the port, since the certificate proves who owns it.
         return [Address("127.0.0.1:50051") if tls else DefaultSocket()]
     if not targets or not all(targets):
         raise ValueError(f"{source}: is empty, or has an empty entry")

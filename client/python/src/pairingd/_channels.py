@@ -45,7 +45,7 @@ class _Link(Generic[Channel]):
     version: object
     born: float = field(default_factory=time.monotonic)
     calls: int = 0
-    # Calls lost one after another. One may be a replica's death, where the name has others.
+    # Calls lost in a row. A single loss may only mean that one replica behind the name died.
     losses: int = 0
 
     def is_stuck(self) -> bool:

@@ -1,4 +1,4 @@
-"""The exceptions, and their making from the server's two forms of error."""
+"""The exceptions, and how they are made from a failed call or a failed operation."""
 
 import contextlib
 import sys

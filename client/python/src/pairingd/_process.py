@@ -54,7 +54,7 @@ class Process:
             self._obstacle_to_children = "after a call, with GRPC_ENABLE_FORK_SUPPORT off"
 
     def child(self) -> "Process":
-        """Returns the successor of this copy of a parent's state."""
+        """Returns a child's state after fork(), from this copy of its parent's."""
         for channel in self._channels:
             # Its destructor would act on the parent's sockets, even as the interpreter exits.
             ctypes.pythonapi.Py_IncRef(ctypes.py_object(channel))
@@ -67,7 +67,7 @@ _current = Process()
 
 
 def current() -> Process:
-    """Goes by the process's id, since a fork from C may run none of Python's hooks."""
+    """Notices a fork by the process's id, since a fork from C may run none of Python's hooks."""
     global _current
     if _current.id != os.getpid():
         _current = _current.child()

@@ -56,7 +56,7 @@ class Rota:
 
 
 class Attempts:
-    """Those of one message. `replica` is the one to try now."""
+    """The attempts to send one message. `replica` is the one to try now."""
 
     def __init__(self, order: list[int], retry: Retry, deadline: float) -> None:
         self.replica = order[0]
@@ -64,7 +64,7 @@ class Attempts:
         self._deadline = deadline
         # When each replica may be tried. Zero until it has been.
         self._ready = dict.fromkeys(order, 0.0)
-        # The replicas whose last word was to come back later.
+        # The replicas whose last answer was a pushback: a request to come back later.
         self._refusals: dict[int, PairingdError] = {}
         self._failures = self._losses = 0
         self._waited = 0.0
@@ -89,7 +89,7 @@ class Attempts:
         wait = max(self._ready[self.replica] - now, 0)
         if now + wait >= self._deadline:
             raise next(iter(self._refusals.values()), error)
-        # There is hope while a replica has asked for patience, or has not been tried.
+        # Keep trying while some replica has given a pushback, or has not been tried.
         if not self._refusals and self._ready[self.replica]:
             self._waited += wait
             if self._losses >= retry.max_attempts or self._waited > retry.max_total_wait:
