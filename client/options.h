@@ -46,7 +46,7 @@ struct GatherOptions {
   // The most operations, exponents, factors and terms in a shared message. A
   // call with over a quarter of this goes by itself.
   int max_items = 256;
-  // The longest that a call waits for company.
+  // The longest that a call waits for others to share its message.
   absl::Duration max_delay = absl::Milliseconds(2);
 };
 
