@@ -93,12 +93,17 @@ absl::Status ApplyLine(CLI::App& app, std::string_view origin,
   } catch (const CLI::ParseError&) {
     items.clear();  // The library's message would quote the line.
   }
+  // The library leaves a second flag, or a quote that is not closed, in the
+  // value.
+  const auto is_clean = [](std::string_view value) {
+    return !absl::StrContains(value, " --") && value.find_first_of("\"'") != 0;
+  };
   const auto in_name = [](char c) {
     return absl::ascii_islower(c) || c == '_' || c == '-';
   };
   if (items.size() != 1 || items[0].inputs.size() != 1 ||
       !std::ranges::all_of(items[0].fullname(), in_name) ||
-      absl::StrContains(items[0].inputs[0], " --")) {
+      !is_clean(items[0].inputs[0])) {
     return absl::InvalidArgumentError(
         absl::StrCat(origin, ": expected one --name=value"));
   }
