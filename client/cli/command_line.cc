@@ -70,15 +70,17 @@ CLI::Option* Declare(const Option& option, T& variable, CLI::App& app) {
     Store(words, variable);
     return true;
   };
-  CLI::Option* const declared = app.add_option(option.name, store, option.help);
+  CLI::Option* const declared =
+      app.add_option(option.name, store, option.help)->type_name(option.type);
   if constexpr (std::is_same_v<T, std::string>) {
     declared->default_str(variable);
   } else if constexpr (std::is_same_v<T, Words>) {
-    declared->take_all();
+    declared->take_all()->type_name(option.type + " ...");
   } else if constexpr (std::is_same_v<T, std::vector<Words>>) {
-    declared->take_all()->allow_extra_args()->trigger_on_parse();
+    declared->take_all()->allow_extra_args()->trigger_on_parse()->type_name(
+        option.type + " ...");
   }
-  return declared->type_name(option.type)->required(option.required);
+  return declared->required(option.required);
 }
 
 // Adds to `with_values` the name of each option that takes a value.
