@@ -12,13 +12,14 @@
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
-#include "client/internal/address.h"
 #include "client/internal/gatherer.h"
 #include "client/internal/limits.h"
-#include "client/internal/replicas.h"
-#include "client/internal/resending_stream.h"
-#include "client/internal/retry.h"
 #include "client/internal/sender.h"
+#include "client/internal/transport/address.h"
+#include "client/internal/transport/replicas.h"
+#include "client/internal/transport/resending_stream.h"
+#include "client/internal/transport/retry.h"
+#include "client/status_macros.h"
 #include "google/protobuf/wrappers.pb.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
@@ -59,12 +60,12 @@ class Client::Connection {
   static absl::StatusOr<Client> Open(
       const absl::StatusOr<std::vector<Target>>& targets,
       const ClientOptions& options) {
-    if (!targets.ok()) return targets.status();
-    if (absl::Status status = Validate(options); !status.ok()) return status;
-    auto replicas = internal::Replicas::Create(*targets, options);
-    if (!replicas.ok()) return replicas.status();
+    RETURN_IF_ERROR(targets.status());
+    RETURN_IF_ERROR(Validate(options));
+    ASSIGN_OR_RETURN(auto replicas,
+                     internal::Replicas::Create(*targets, options));
     return Client(std::make_shared<Connection>(
-        std::make_shared<Sender>(*std::move(replicas), options)));
+        std::make_shared<Sender>(std::move(replicas), options)));
   }
 
   explicit Connection(std::shared_ptr<Sender> sender)
@@ -102,19 +103,19 @@ class Client::Connection {
                             Deadline(options), std::move(done));
   }
 
-  // These two have the wire format of grpc.health.v1's messages, whose
-  // generated code would clash with the copy that a caller may link.
+  // StringValue and Int32Value have the wire format of the health service's
+  // request and response. The generated code for those would clash with the
+  // copy that a caller may link.
   absl::StatusOr<bool> IsServing(const CallOptions& options) {
     constexpr int kServing = 1;
     const google::protobuf::StringValue whole_server;
     google::protobuf::Int32Value health;
-    absl::Status status =
+    RETURN_IF_ERROR(
         internal::CallWithRetries(sender_->replicas(),
                                   {"/grpc.health.v1.Health/Check",
                                    &whole_server, &health, Deadline(options),
                                    /*route=*/""},
-                                  sender_->options().retry);
-    if (!status.ok()) return status;
+                                  sender_->options().retry));
     return health.value() == kServing;
   }
 
@@ -154,10 +155,9 @@ class Client::Connection {
 };
 
 absl::StatusOr<std::string> DefaultAddress(const ClientOptions& options) {
-  const auto targets = internal::DefaultTargets(options);
-  if (!targets.ok()) return targets.status();
+  ASSIGN_OR_RETURN(const auto targets, internal::DefaultTargets(options));
   return absl::StrJoin(
-      *targets, ",",
+      targets, ",",
       [](std::string* out, const Target& target) { *out += target.name; });
 }
 

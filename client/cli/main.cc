@@ -8,13 +8,13 @@
 
 #include "absl/base/log_severity.h"
 #include "absl/log/globals.h"
-#include "client/cli/batch.h"
-#include "client/cli/command.h"
+#include "client/cli/batch/batch.h"
+#include "client/cli/calls/commands.h"
 #include "client/cli/command_line.h"
-#include "client/cli/commands.h"
+#include "client/cli/load/command.h"
 #include "client/cli/protocols/commands.h"
-#include "client/cli/report.h"
-#include "client/load/command.h"
+#include "client/cli/toolkit/command.h"
+#include "client/cli/toolkit/report.h"
 
 namespace pairingd::cli {
 namespace {
@@ -44,9 +44,10 @@ Command Program() {
   return program;
 }
 
-// A file or a socket would take the number of a closed standard descriptor, and
-// be read or written in its place. A folder's path holds the number, and fails
-// every read and write, even if it is opened again as /dev/stdin.
+// If a standard descriptor is closed, the next file or socket to be opened
+// would take its number, and be read or written in its place. So this fills the
+// gap with an O_PATH descriptor of a folder, which fails every read and write,
+// even if it is opened again as /dev/stdin.
 bool HoldClosedDescriptors() {
   for (int descriptor = 0; descriptor <= STDERR_FILENO; ++descriptor) {
     if (fcntl(descriptor, F_GETFD) < 0 && open("/", O_PATH) != descriptor) {

@@ -10,12 +10,12 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "client/errors.h"
-#include "client/protocols/primitives.h"
+#include "client/protocols/local/primitives.h"
+#include "client/protocols/local/scalar_field.h"
+#include "client/protocols/local/secret.h"
 #include "client/protocols/refusal.h"
 #include "client/protocols/remote_suite.h"
-#include "client/protocols/scalar_field.h"
-#include "client/protocols/secret.h"
-#include "client/protocols/status_macros.h"
+#include "client/status_macros.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::protocols {
@@ -157,8 +157,9 @@ absl::Status Bls::AggregateVerify(List public_keys, List messages,
     factors.push_back(Signed(keys[i].point, messages[i], signature_dst_));
   }
   absl::Status status = CoreVerify(factors, "signature", signature);
-  // Keys that cancel make such a signature valid. Allowing the identity in the
-  // first call would have allowed it as a key too.
+  // The identity is a valid signature if the keys cancel, so check that case in
+  // a second call. Allowing the identity in the first call would have allowed
+  // it as a key too.
   if (client::ErrorField(status) == "signature" &&
       client::ErrorReason(status) == "IDENTITY_NOT_ALLOWED") {
     return Verdict(suite_.Equal(factors, {}), "signature");

@@ -20,11 +20,11 @@
 #include "absl/strings/str_cat.h"
 #include "client/protocols/ibe_dialect.h"
 #include "client/protocols/ibe_keys.h"
-#include "client/protocols/primitives.h"
+#include "client/protocols/local/primitives.h"
+#include "client/protocols/local/secret.h"
 #include "client/protocols/refusal.h"
 #include "client/protocols/remote_suite.h"
-#include "client/protocols/secret.h"
-#include "client/protocols/status_macros.h"
+#include "client/status_macros.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::protocols {
@@ -153,8 +153,9 @@ class Recipient {
                                : suite_.scalars().Multiply(k.view(), h_.view());
   }
 
-  // As (kh)P + kT, Sakai-Kasahara's U needs no earlier call for hP + T, and has
-  // only bases whose multiples the server keeps.
+  // The point U of a wrap. In Sakai-Kasahara it is written as (kh)P + kT. That
+  // needs no earlier call for hP + T, and the server keeps tables for both P
+  // and T.
   Sum U(const Secret& k, const Secret& kh) const {
     return hashes_to_a_point()
                ? SumOf(key_.group, {{Point(), k.view()}})

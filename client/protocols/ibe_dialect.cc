@@ -9,11 +9,11 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "client/protocols/ibe_keys.h"
-#include "client/protocols/primitives.h"
+#include "client/protocols/local/primitives.h"
+#include "client/protocols/local/scalar_field.h"
+#include "client/protocols/local/secret.h"
 #include "client/protocols/refusal.h"
 #include "client/protocols/remote_suite.h"
-#include "client/protocols/scalar_field.h"
-#include "client/protocols/secret.h"
 #include "client/protocols/timelock.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
@@ -82,7 +82,8 @@ class Timelock final : public FujisakiOkamoto {
 
   v1::Encoding value_encoding() const override { return v1::ENCODING_GNARK; }
 
-  // Nine candidates in ten pass. The time shows only how many did not.
+  // drand's rejection sampling. Nine candidates in ten are below the order, and
+  // the time shows only how many were rejected.
   Secret Exponent(std::string_view seed,
                   std::string_view /*identity*/) const override {
     const Secret digest = Sha256({"IBE-H3", seed});

@@ -9,10 +9,10 @@
 #include "absl/status/statusor.h"
 #include "client/client.h"
 #include "client/protocols/hybrid.h"
+#include "client/protocols/local/primitives.h"
+#include "client/protocols/local/record.h"
+#include "client/protocols/local/secret.h"
 #include "client/protocols/payload.h"
-#include "client/protocols/primitives.h"
-#include "client/protocols/record.h"
-#include "client/protocols/secret.h"
 #include "client/protocols/test_support.h"
 #include "client/protocols/timelock.h"
 #include "gtest/gtest.h"
@@ -244,6 +244,8 @@ TEST_F(HybridTest, SaysWhyACiphertextIsNotForTheKey) {
   EXPECT_EQ(Error(Fixture("bf-g2.bn254.public")),
             "ciphertext: is of the kind ibe-public-key, not ibe-ciphertext");
   std::string sent = Seal("hello");
+  EXPECT_EQ(Error("\xef\xbb\xbf" + sent),
+            "ciphertext: was converted as text; copy it as a binary file");
   EXPECT_EQ(Error(sent.insert(sent.find('\n'), "\r")),
             "ciphertext: was converted as text; copy it as a binary file");
 }

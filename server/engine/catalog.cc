@@ -11,7 +11,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "core/common/encoding.h"
+#include "core/base/encoding.h"
 #include "core/suite/registry.h"
 #include "core/suite/suite.h"
 #include "proto/pairingd/v1/pairing.pb.h"
@@ -46,7 +46,7 @@ class StepMaker {
     suite_.lines = Make("lines", math, &core::Suite::PrepareLines);
     suite_.miller = Make("miller_loop", math, &core::Suite::MillerLoop);
     suite_.final_exponentiation =
-        Make("final_power", math, &core::Suite::FinalPower);
+        Make("final_power", math, &core::Suite::FinalExponentiation);
     MakeGroup("gt", math.gt(), suite_.gt);
   }
 

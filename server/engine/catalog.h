@@ -11,7 +11,7 @@
 #include <string_view>
 #include <utility>
 
-#include "core/common/encoding.h"
+#include "core/base/encoding.h"
 #include "core/suite/registry.h"
 #include "core/suite/suite.h"
 #include "proto/pairingd/v1/pairing.pb.h"
@@ -72,7 +72,7 @@ struct ServedSuite {
   GroupSteps gt;
   Step<core::LinesJob> lines;
   Step<core::MillerJob> miller;
-  Step<core::FinalPowerJob> final_exponentiation;
+  Step<core::FinalExponentiationJob> final_exponentiation;
 };
 
 class Catalog {

@@ -11,8 +11,8 @@
 #include "absl/status/status.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
-#include "core/common/big_uint.h"
-#include "core/common/encoding.h"
+#include "core/base/big_uint.h"
+#include "core/base/encoding.h"
 #include "core/group/scalar.h"
 #include "core/suite/registry.h"
 #include "core/suite/suite.h"
@@ -25,29 +25,6 @@ namespace pairingd::server {
 namespace {
 
 using Elements = std::vector<core::Element>;
-
-// The first half of the SHA-256 of e(g1, g2) in T2, which is the first `pair`
-// in each file of tests/vectors.
-constexpr std::pair<std::string_view, std::string_view> kKnownAnswers[] = {
-    {"bls12-381", "ada484cf0e8b76b05682dde9bd054623"},
-    {"bn254", "19d0d4677e0646d15412a23b6364d100"},
-    {"mnt6-159", "ff4e1bb986b9387700bb7ad733574aa9"},
-    {"sakke-1024", "30233ef5440b0c9bcc89ce59857fd628"},
-    {"ss2-1223", "29825be22dedea14c8d41955a491cb6c"},
-    {"ss2-271", "ad1b20a19da5e4463f2e4eedd4714d47"},
-    {"ss3-163", "d9e9a262c95ac5de9a17537bfcc3a37e"},
-    {"ss3-167", "b410fae4295a3d3c0d6862366f7cf860"},
-    {"ss3-193", "f661335727261eb370755c6d08af6bfa"},
-    {"ss3-239", "765177f5470f8a17ebe89866057c8b6c"},
-    {"ss3-313", "577566919b19783b62333d96e958a537"},
-    {"ss3-353", "7869421d7b44b7609d52d0f73deab52c"},
-    {"ss3-509", "7e212f5874c9b8a41522b57cf6febdba"},
-    {"ss3-79", "763381f8f5187f1758efc51ff7a983fb"},
-    {"ss3-97", "da9bf63eda118a5070a67ae6bd1190ff"},
-    {"ssp-1536", "ee9c0a25243d643e81f44969231a6651"},
-    {"ssp-512", "5383fe89028ba935f65fa8987dd45422"},
-    {"tz2-103", "3163f21e08c18a6aea72baf158dcf4ae"},
-};
 
 // Runs one batch, which holds `make(i)` for each i below `count`.
 template <typename Job, typename MakeJob>
@@ -80,7 +57,7 @@ Elements Pair(const ServedSuite& suite, const Elements& g1,
     return core::MillerJob{.pairs = {{&g1[i], &g2[i]}}};
   });
   return Outputs(Run(suite.final_exponentiation, loops.size(), [&](size_t i) {
-    return core::FinalPowerJob{.factors = {&loops[i].out}};
+    return core::FinalExponentiationJob{.factors = {&loops[i].out}};
   }));
 }
 
@@ -125,10 +102,7 @@ bool AllAre(const ServedSuite& suite, const Elements& values,
 // second check also runs a scalar multiplication in each group, and decodes
 // what the suite hashes and encodes.
 bool PassesSelfTest(const ServedSuite& suite) {
-  const auto* const known =
-      std::ranges::find(kKnownAnswers, suite.info->name,
-                        [](const auto& answer) { return answer.first; });
-  if (known == std::ranges::end(kKnownAnswers)) return false;
+  const std::string_view known = suite.info->known_answer;
 
   // A kernel may have code of its own for a lone pairing.
   const core::Suite& math = *suite.math;
@@ -136,7 +110,7 @@ bool PassesSelfTest(const ServedSuite& suite) {
   if (lanes > 1 &&
       !AllAre(suite,
               Pair(suite, {math.g1().generator()}, {math.g2().generator()}),
-              known->second)) {
+              known)) {
     return false;
   }
   // e([1/2]g1, [1/2]g2)^4 = e(g1, g2).
@@ -149,7 +123,7 @@ bool PassesSelfTest(const ServedSuite& suite) {
   const Elements values =
       Multiply(order, suite.gt,
                Pair(suite, g1, math.symmetric() ? g1 : halves(suite.g2())), 4);
-  return AllAre(suite, values, known->second) && AllDecode(suite.gt, values) &&
+  return AllAre(suite, values, known) && AllDecode(suite.gt, values) &&
          HashesIntoGroup(suite.g1, lanes) &&
          (math.symmetric() || HashesIntoGroup(suite.g2(), lanes));
 }

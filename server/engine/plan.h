@@ -19,7 +19,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/common/encoding.h"
+#include "core/base/encoding.h"
 #include "core/group/scalar.h"
 #include "core/suite/suite.h"
 #include "proto/pairingd/v1/pairing.pb.h"

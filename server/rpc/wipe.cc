@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/common/secret.h"
+#include "core/base/secret.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/message.h"
 

@@ -13,8 +13,8 @@
 #include "absl/log/absl_check.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "core/common/big_uint.h"
-#include "core/common/encoding.h"
+#include "core/base/big_uint.h"
+#include "core/base/encoding.h"
 #include "core/group/scalar.h"
 #include "core/suite/registry.h"
 #include "core/suite/suite.h"
@@ -166,8 +166,9 @@ class ToySuite : public core::Suite {
     }
   }
 
-  void FinalPower(Jobs<core::FinalPowerJob> jobs) const override {
-    for (core::FinalPowerJob* job : jobs) {
+  void FinalExponentiation(
+      Jobs<core::FinalExponentiationJob> jobs) const override {
+    for (core::FinalExponentiationJob* job : jobs) {
       uint64_t sum = 0;
       for (const core::MillerValue* factor : job->factors) {
         sum = Add(sum, factor->words.at(0));
@@ -189,7 +190,7 @@ constexpr core::SuiteInfo Toy(std::string_view name, core::Security security) {
   const auto create = []() -> std::unique_ptr<core::Suite> {
     return std::make_unique<ToySuite>(kShape);
   };
-  return {name, "A toy.", security, create, create};
+  return {{name, "A toy.", security, /*known_answer=*/""}, "toy", {create}};
 }
 
 constexpr core::SuiteInfo kToys[] = {

@@ -18,7 +18,7 @@
 
 #include "absl/status/status.h"
 #include "client/requests.h"
-#include "core/common/big_uint.h"
+#include "core/base/big_uint.h"
 #include "core/suite/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

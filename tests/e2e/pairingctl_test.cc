@@ -105,6 +105,9 @@ TEST_F(PairingctlTest, ListsSuites) {
   EXPECT_EQ(list.at("suites").size(), SuitesWithVectors().size());
   EXPECT_EQ(list.at("suites").at(0).at("order"), Hex(bls_.order));
   EXPECT_EQ(list.at("suites").at(0).at("encodings").at("t2"), 288);
+  EXPECT_EQ(
+      list.at("suites").at(0).at("point_encodings").at("compressed").dump(),
+      R"({"g1":48,"g2":96})");
   EXPECT_GT(list.at("limits").at("max_items"), 0);
 }
 
@@ -168,8 +171,8 @@ TEST_F(PairingctlTest, Blinds) {
   EXPECT_EQ(
       Output({"blind", "--value", value_, "--exponent=1", "--exponent=0"}),
       absl::StrCat(value_, "\n", one));
-  EXPECT_EQ(Output({"blind", "--value", value_, "--exponent", "[1,0]"}),
-            absl::StrCat(value_, "\n", one));
+  EXPECT_THAT(Refusal({"blind", "--value", value_, "--exponent", "[1,0]"}),
+              StartsWith("--exponent: character 1 is not a hex digit"));
   EXPECT_EQ(
       json::parse(Output({"blind", "--value", value_, "--json", "--exponent",
                           Hex(bls_.order), "--allow_unreduced_scalars"}))

@@ -12,19 +12,19 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
-#include "client/cli/command.h"
-#include "client/cli/input.h"
 #include "client/cli/protocols/commands.h"
 #include "client/cli/protocols/files.h"
 #include "client/cli/protocols/invocation.h"
+#include "client/cli/toolkit/command.h"
+#include "client/cli/toolkit/input.h"
 #include "client/errors.h"
 #include "client/protocols/bls.h"
 #include "client/protocols/bls_records.h"
-#include "client/protocols/record.h"
+#include "client/protocols/local/record.h"
+#include "client/protocols/local/secret.h"
 #include "client/protocols/refusal.h"
 #include "client/protocols/remote_suite.h"
-#include "client/protocols/secret.h"
-#include "client/protocols/status_macros.h"
+#include "client/status_macros.h"
 
 namespace pairingd::cli::schemes {
 namespace {
@@ -49,7 +49,7 @@ Exit status:
 // The server hashes a message, and has a limit of its own.
 constexpr size_t kMaxMessageMebibytes = 256;
 
-// So many proofs take one round trip.
+// This many proofs are verified at once, so that they share a round trip.
 constexpr size_t kProofsAtOnce = 64;
 
 // One member for each option, of the same name.
@@ -67,13 +67,8 @@ struct Arguments {
   Strings message_file;
 };
 
-// "--signature", or "--signature #2" for the second of several.
-std::string Nth(std::string_view option, size_t index, const Strings& all) {
-  return absl::StrCat(option,
-                      all.size() == 1 ? "" : absl::StrCat(" #", index + 1));
-}
-
-// Bare hex is for whichever suite the other operands name.
+// Reads a record, which names its suite, or bare hex, which is taken to be for
+// the suite that the other operands name.
 absl::StatusOr<Secret> Decode(const absl::StatusOr<Operand>& operand,
                               std::string_view option, BlsKind kind,
                               Invocation& invocation) {
@@ -101,7 +96,7 @@ absl::StatusOr<Strings> ReadPoints(const std::string& name,
   Strings points;
   invocation.Blame(name + "s", "--" + name);
   for (size_t i = 0; i < words.size(); ++i) {
-    const std::string option = Nth("--" + name, i, words);
+    const std::string option = Nth("--" + name, i, words.size());
     invocation.Blame(absl::StrCat(name, "s[", i, "]"), option);
     ASSIGN_OR_RETURN(const Secret point,
                      Decode(Operand::FromFileOrText(option, words[i]), option,
@@ -125,7 +120,8 @@ absl::StatusOr<std::string> ReadPoint(const std::string& name,
 absl::StatusOr<Strings> ReadMessages(const Arguments& arguments) {
   const Strings& hex = arguments.message_hex;
   const Strings& files = arguments.message_file;
-  // Their order would be lost if the forms were mixed.
+  // Only one form is allowed, since the order of messages in different options
+  // is not known.
   if (arguments.message.empty() + hex.empty() + files.empty() != 2) {
     return absl::InvalidArgumentError(
         "give one of --message, --message_hex and --message_file");
@@ -134,18 +130,19 @@ absl::StatusOr<Strings> ReadMessages(const Arguments& arguments) {
   for (size_t i = 0; i < hex.size(); ++i) {
     ASSIGN_OR_RETURN(
         messages.emplace_back(),
-        ReadHex(Nth("--message_hex", i, hex), hex[i], HexKind::kBytes));
+        ReadHex(Nth("--message_hex", i, hex.size()), hex[i], HexKind::kBytes));
   }
   for (size_t i = 0; i < files.size(); ++i) {
     ASSIGN_OR_RETURN(messages.emplace_back(),
-                     ReadFile(Nth("--message_file", i, files), files[i],
+                     ReadFile(Nth("--message_file", i, files.size()), files[i],
                               kMaxMessageMebibytes));
   }
   return messages;
 }
 
-// One for each key, or none if none is needed. Among several keys, one whose
-// owner does not know its secret can be chosen to cancel the others.
+// Reads a proof of possession for each key, unless none is needed. Several keys
+// need them, because a signer could otherwise choose a key that cancels the
+// others.
 absl::StatusOr<Strings> ReadProofs(const Arguments& arguments,
                                    Invocation& invocation) {
   const size_t keys = arguments.public_key.size();

@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -16,13 +17,15 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "client/cli/printable.h"
-#include "client/protocols/status_macros.h"
+#include "client/cli/toolkit/input.h"
+#include "client/cli/toolkit/terminal.h"
+#include "client/status_macros.h"
 
 namespace pairingd::cli::schemes {
 namespace {
 
-// Through which a file without a name can be given one.
+// A file that was opened with O_TMPFILE has no name. Linking from this folder
+// gives it one.
 constexpr char kDescriptors[] = "/proc/self/fd/";
 
 File Borrowed(std::FILE* file) {
@@ -37,7 +40,7 @@ File OpenForWriting(const std::string& path, int flags,
   return {descriptor < 0 ? nullptr : fdopen(descriptor, "wb"), std::fclose};
 }
 
-// With the cause in errno.
+// Describes a failure whose cause is in errno.
 std::string Cannot(std::string_view option, std::string_view verb,
                    std::string_view path) {
   return absl::StrCat(option, ": cannot ", verb, " \"", path,
@@ -46,28 +49,24 @@ std::string Cannot(std::string_view option, std::string_view verb,
 
 }  // namespace
 
-absl::StatusOr<Input> Input::Open(const std::string& path) {
-  if (path == "-" && std::feof(stdin) != 0) {
+absl::StatusOr<Input> OpenInput(const std::string& path) {
+  if (path == "-" && !TakeStandardInput()) {
     return absl::InvalidArgumentError(
         "--in: another operand has read standard input, so name a file");
   }
-  Input input;
-  input.path_ = path;
-  input.file_ = path == "-" ? Borrowed(stdin)
-                            : File(std::fopen(path.c_str(), "rb"), std::fclose);
-  if (input.file_ == nullptr) {
+  std::FILE* const opened =
+      path == "-" ? stdin : std::fopen(path.c_str(), "rb");
+  if (opened == nullptr) {
     return absl::InvalidArgumentError(Cannot("--in", "read", path));
   }
-  return input;
-}
-
-absl::StatusOr<std::string> Input::Read(size_t size) {
-  std::string bytes(size, '\0');
-  bytes.resize(std::fread(bytes.data(), 1, size, file_.get()));
-  if (std::ferror(file_.get()) != 0) {
-    return absl::InvalidArgumentError(Cannot("--in", "read", path_));
-  }
-  return bytes;
+  const std::shared_ptr<std::FILE> file =
+      path == "-" ? Borrowed(opened) : File(opened, std::fclose);
+  return [path, file](size_t size) -> absl::StatusOr<std::string> {
+    std::string bytes(size, '\0');
+    bytes.resize(std::fread(bytes.data(), 1, size, file.get()));
+    if (std::ferror(file.get()) == 0) return bytes;
+    return absl::InvalidArgumentError(Cannot("--in", "read", path));
+  };
 }
 
 absl::StatusOr<Output> Output::Create(const std::string& path,
@@ -88,7 +87,8 @@ absl::StatusOr<Output> Output::Create(const std::string& path,
   if (errno != ENOENT || access(folder.c_str(), W_OK) != 0) {
     return absl::InvalidArgumentError(Cannot("--out", "write", path));
   }
-  // Some file systems have no files without a name.
+  // This fails on a file system without O_TMPFILE, and the bytes then wait in
+  // memory.
   if (access(kDescriptors, F_OK) == 0) {
     output.file_ = OpenForWriting(folder, O_TMPFILE, secrecy);
   }
@@ -108,7 +108,8 @@ absl::Status Output::Write(std::string_view bytes) {
 absl::Status Output::Commit() {
   if (path_ == "-") {
     file_ = Borrowed(stdout);
-    // Anyone may have written a message that was decrypted.
+    // A decrypted message is untrusted, so it must not send commands to the
+    // terminal.
     if (isatty(STDOUT_FILENO) == 1) {
       held_ = Printable(absl::StrReplaceAll(held_, {{"\r\n", "\n"}}),
                         /*kept=*/"\t\n");

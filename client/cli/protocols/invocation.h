@@ -15,13 +15,14 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "client/cli/command.h"
+#include "client/cli/toolkit/command.h"
+#include "client/protocols/local/secret.h"
 #include "client/protocols/remote_suite.h"
-#include "client/protocols/secret.h"
 
 namespace pairingd::cli::schemes {
 
-// The text of an operand: a record (client/protocols/record.h), or else hex.
+// The text of an operand: a record (client/protocols/local/record.h), or else
+// hex.
 class Operand {
  public:
   // `word` is FILE, @FILE or "-".
@@ -37,7 +38,7 @@ class Operand {
   // What `parse` makes of the record.
   template <typename Parser>
   auto Parse(Parser parse) const {
-    auto result = parse(Ascii().view());
+    auto result = parse(text_.view());
     return result.ok() ? result : Refusal(result.status().message());
   }
 
@@ -47,7 +48,8 @@ class Operand {
   Operand(std::string_view option, protocols::Secret text)
       : option_(option), text_(std::move(text)) {}
 
-  protocols::Secret Ascii() const;
+  static absl::StatusOr<Operand> FromBytes(std::string_view option,
+                                           std::string bytes);
 
   std::string option_;
   protocols::Secret text_;
@@ -67,8 +69,8 @@ class Invocation {
 
   absl::StatusOr<protocols::RemoteSuite> OpenSuite();
 
-  // An error of the library about `operand` blames `option`, and without this
-  // the option of the same name.
+  // Makes an error of the library about `operand` name `option`. By default it
+  // names the option --`operand`.
   void Blame(std::string operand, std::string option) {
     options_[std::move(operand)] = std::move(option);
   }
