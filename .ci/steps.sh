@@ -1,37 +1,37 @@
 # shellcheck shell=bash
 # The steps that .ci/run and .ci/full choose from. The step NAME is the function step_NAME, with
 # `_` for `-`. It installs what it needs, and returns non-zero if it fails. Slow steps check
-# only the suites in the array `suites`.
+# only the suites in the array `suites`, or for MemorySanitizer in `msan_suites`.
 
 # shellcheck source=.ci/runner.sh
 source .ci/runner.sh
-: "${suites:?}" "${fuzz_seconds:?}"
+: "${suites:?}" "${fuzz_seconds:?}" "${msan_suites[@]-}"
 
-# suite_filter: prints a --test_filter for the cases that have one of the suites in their names.
-suite_filter() {
-  local patterns=("${suites[@]/#/*}") IFS=:
-  patterns=("${patterns[@]/%/*}")
-  echo "${patterns[*]//-/_}"
+# only SUITE...: prints the flag that narrows a build to those suites.
+only() {
+  local IFS=,
+  echo "--suites=$*"
 }
+
+# The steps under AddressSanitizer share one build. The stored keys need these suites too.
+asan=(--config=asan "$(only "${suites[@]}" ss3-97 sakke-1024)")
 
 step_tests() { bazel_test //...; }
 
 step_full_cache() { bazel_test //server/tests:full_cache_test; }
 
 # The real server under AddressSanitizer and UndefinedBehaviorSanitizer.
-step_asan() { bazel_test --config=asan --test_filter="$(suite_filter)" //tests/e2e:vectors_test; }
+step_asan() { bazel_test "${asan[@]}" //tests/e2e:vectors_test; }
 
 # The same for its life cycle, its limits, its parts and bad operands.
 step_asan_server() {
-  bazel_test --config=asan //server/... //tests/faults:faults_test //tests/fuzz:blst_test
+  bazel_test "${asan[@]}" //server/... //tests/faults:faults_test //tests/fuzz:blst_test
 }
 
-# It shares the build of step_asan.
 step_fuzz() {
   local fuzzers
   mapfile -t fuzzers < <(./bazelw query --noshow_progress 'attr(tags, fuzzer, tests(//...))')
-  bazel_test --config=asan --test_env=PAIRINGD_FUZZ_SUITES="${suites[*]}" \
-    --test_arg=-max_total_time="$fuzz_seconds" "${fuzzers[@]}"
+  bazel_test "${asan[@]}" --test_arg=-max_total_time="$fuzz_seconds" "${fuzzers[@]}"
 }
 
 step_emulated_cpu() {
@@ -48,12 +48,15 @@ step_compare() {
       //tests/bench/peers:{peer,blst,flint,gmp,mcl,ntl,pari}
 }
 
-step_valgrind() {
-  bazel_test --test_filter="$(suite_filter):*Control*:*Blst*" //tests/constant_time:valgrind_test
-}
+step_valgrind() { bazel_test "$(only "${suites[@]}")" //tests/constant_time:valgrind_test; }
 
+# Without IFMA every case would be skipped, so .ci/run does not build them.
 step_msan() {
-  bazel_test --test_filter="$(suite_filter):*Control*" //tests/constant_time:msan_all_test
+  if ((${#msan_suites[@]} == 0)); then
+    echo "SKIPPED: this processor cannot run the avx512 kernel"
+    return
+  fi
+  bazel_test "$(only "${msan_suites[@]}")" //tests/constant_time:msan_all_test
 }
 
 # The committed stubs are current, the wheel passes its tests, and pip installs from a git URL.
@@ -104,8 +107,8 @@ step_image() {
 
 # Fails if no step has run some test target, since a manual one is easily forgotten.
 step_omissions() {
-  local labels label status=0 parts_of_msan_all='filter(":msan_(?!all_)", //tests/constant_time:all)'
-  labels=$(./bazelw query --noshow_progress "tests(//...) except $parts_of_msan_all") || return
+  local labels label status=0
+  labels=$(./bazelw query --noshow_progress 'tests(//...)') || return
   for label in $labels; do
     has_run "$label" && continue
     echo "NOT RUN: $label"

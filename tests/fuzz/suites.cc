@@ -16,9 +16,10 @@ namespace {
 
 std::vector<FuzzedSuite> Load() {
   const char* const list = std::getenv("PAIRINGD_FUZZ_SUITES");
-  const std::vector<std::string> names =
-      list == nullptr ? test::SuitesWithVectors()
-                      : std::vector<std::string>(absl::StrSplit(list, ' '));
+  std::vector<std::string> names;
+  for (const core::SuiteInfo& info : core::AllSuites())
+    names.emplace_back(info.name);
+  if (list != nullptr) names = absl::StrSplit(list, ' ');
   std::vector<FuzzedSuite> suites;
   for (const std::string& name : names) {
     const core::SuiteInfo* const info = core::FindSuite(name);
