@@ -65,16 +65,19 @@ TEST(AddressTest, RefusesOtherPlaintextBeforeAnyLookUp) {
                     via = "dns://" + dns.address();
   for (const std::string& address :
        {"0.0.0.0" + port, std::string("0.0.0.0"), "[::]" + port,
-        "dns:///0.0.0.0" + port, "ipv6:[::]" + port, via + "/a.test" + port,
-        via + "/localhost" + port, server.address() + ",0.0.0.0" + port,
+        "dns:///0.0.0.0" + port, "ipv6:[::]" + port,
+        absl::StrCat(via, "/a.test", port),
+        absl::StrCat(via, "/localhost", port),
+        server.address() + ",0.0.0.0" + port,
         "ipv4:" + server.address() + ",0.0.0.0" + port,
         "unix:a.sock,0.0.0.0" + port}) {
     EXPECT_THAT(Refusal(Client::Create(address)), HasSubstr("allow_plaintext"));
     EXPECT_TRUE(Client::Create(address, {.tls = TlsOptions()}).ok()) << address;
   }
   EXPECT_EQ(dns.queries(), 0);
-  EXPECT_EQ(Reach(via + "/a.test" + port, {.allow_plaintext = true}),
-            absl::OkStatus());
+  EXPECT_EQ(
+      Reach(absl::StrCat(via, "/a.test", port), {.allow_plaintext = true}),
+      absl::OkStatus());
 }
 
 TEST(AddressTest, HintsAtUnixForAPath) {

@@ -42,8 +42,9 @@ bool IsForeign(const std::string& variable, std::string_view value) {
       "*_PORT_[1-9]*_*P_PORT", "*_PORT_[1-9]*_*P", "*_PORT_[1-9]*_*P_ADDR",
       "*_PORT_[1-9]*_*P_PROTO"};
   // Kubernetes gives this one as a URL, and a person as a number.
-  if (variable.ends_with("_PORT") && absl::StrContains(value, "://"))
+  if (variable.ends_with("_PORT") && absl::StrContains(value, "://")) {
     return true;
+  }
   return std::ranges::any_of(kPatterns, [&](const char* pattern) {
     return fnmatch(pattern, variable.c_str(), 0) == 0;
   });

@@ -23,8 +23,10 @@ namespace pairingd::cli {
 
 // Keys are kept in a std::map, so that many of them cannot make parsing slow.
 // Numbers are long doubles, so that an "id" may have thousands of digits.
+// NOLINTBEGIN(google-runtime-float)
 using InputJson = nlohmann::basic_json<std::map, std::vector, std::string, bool,
                                        int64_t, uint64_t, long double>;
+// NOLINTEND(google-runtime-float)
 
 struct JsonMember {
   std::string key;

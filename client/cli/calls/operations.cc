@@ -253,15 +253,18 @@ std::vector<Option> CommonOptions(Arguments& to) {
 std::future<absl::StatusOr<v1::Result>> StartOperation(
     const client::Client& client, v1::Operation operation,
     const client::CallOptions& options) {
-  if (operation.has_pair())
+  if (operation.has_pair()) {
     return Start(client, *operation.mutable_pair(), options);
-  if (operation.has_blind())
+  }
+  if (operation.has_blind()) {
     return Start(client, *operation.mutable_blind(), options);
+  }
   if (operation.has_product()) {
     return Start(client, *operation.mutable_product(), options);
   }
-  if (operation.has_check())
+  if (operation.has_check()) {
     return Start(client, *operation.mutable_check(), options);
+  }
   return Start(client, *operation.mutable_multiply(), options);
 }
 
