@@ -30,30 +30,8 @@ namespace {
 
 using ::pairingd::client::Client;
 
-// Makes calls over a stream, with a callback for each answer. When the stream
-// ends, its unanswered requests fail, and the next call opens another.
-class StreamCaller {
- public:
-  explicit StreamCaller(client::Client client);
-  StreamCaller(const StreamCaller&) = delete;
-  StreamCaller& operator=(const StreamCaller&) = delete;
-  // Does not wait for the answers that are due.
-  ~StreamCaller();
-
-  // For one thread at a time. `done` runs on another.
-  void Start(v1::StreamRequest request,
-             client::Callback<v1::StreamResponse> done);
-
- private:
-  class Reader;
-
-  const client::Client client_;
-  std::shared_ptr<client::Stream> stream_;
-  const std::shared_ptr<Reader> reader_;
-};
-
-// Receives the answers, in the order of their requests.
-class StreamCaller::Reader {
+// Receives a stream's answers, in the order of their requests.
+class StreamReader {
  public:
   struct Awaited {
     std::shared_ptr<client::Stream> stream;
@@ -82,7 +60,7 @@ class StreamCaller::Reader {
   }
 
   std::optional<Awaited> Next() {
-    absl::MutexLock lock(mutex_, absl::Condition(this, &Reader::HasNews));
+    absl::MutexLock lock(mutex_, absl::Condition(this, &StreamReader::HasNews));
     if (closed_) return std::nullopt;
     Awaited next = std::move(queue_.front());
     queue_.pop_front();
@@ -94,23 +72,33 @@ class StreamCaller::Reader {
   bool closed_ ABSL_GUARDED_BY(mutex_) = false;
 };
 
-StreamCaller::StreamCaller(client::Client client)
-    : client_(std::move(client)),
-      stream_(client_.OpenStream()),
-      reader_(std::make_shared<Reader>()) {
-  // Never joined: a stalled server would hold up the exit after Ctrl-C.
-  std::thread(&Reader::ReadUntilClosed, reader_).detach();
-}
+// Makes calls over a stream, with a callback for each answer. When the stream
+// ends, its unanswered requests fail, and the next call opens another.
+class StreamCaller {
+ public:
+  explicit StreamCaller(Client client) : client_(std::move(client)) {
+    // Never joined: a stalled server would hold up the exit after Ctrl-C.
+    std::thread(&StreamReader::ReadUntilClosed, reader_).detach();
+  }
+  StreamCaller(const StreamCaller&) = delete;
+  StreamCaller& operator=(const StreamCaller&) = delete;
+  ~StreamCaller() { reader_->Close(); }
 
-StreamCaller::~StreamCaller() { reader_->Close(); }
+  // For one thread at a time. `done` runs on another.
+  void Start(v1::StreamRequest request,
+             client::Callback<v1::StreamResponse> done) {
+    if (!stream_->status().ok()) stream_ = client_.OpenStream();
+    // If this fails, Receive gives the same error in its turn.
+    stream_->Send(std::move(request)).IgnoreError();
+    reader_->Expect({stream_, std::move(done)});
+  }
 
-void StreamCaller::Start(v1::StreamRequest request,
-                         client::Callback<v1::StreamResponse> done) {
-  if (!stream_->status().ok()) stream_ = client_.OpenStream();
-  // If this fails, Receive gives the same error in its turn.
-  stream_->Send(std::move(request)).IgnoreError();
-  reader_->Expect({stream_, std::move(done)});
-}
+ private:
+  const Client client_;
+  std::shared_ptr<client::Stream> stream_ = client_.OpenStream();
+  const std::shared_ptr<StreamReader> reader_ =
+      std::make_shared<StreamReader>();
+};
 
 // Counts the results of one call, and shows them to the verifier.
 class Inspection {
