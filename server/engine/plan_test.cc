@@ -119,8 +119,9 @@ class CacheKeyTest : public testing::Test {
     Plan plan;
     std::vector<CacheKey> keys;
     if (Validate(operation, engine_.catalog(), false, arena, plan)) return keys;
-    for (const Term& term : plan.terms)
+    for (const Term& term : plan.terms) {
       keys.push_back(term.operand->Key(caller));
+    }
     return keys;
   }
 

@@ -23,7 +23,9 @@ using ::testing::Not;
 class ValidateTest : public testing::Test {
  protected:
   v1::Result Run(const v1::Operation& operation) {
-    return engine_.Run("someone", Operations(&operation, &operation + 1))[0];
+    Operations operations;
+    *operations.Add() = operation;
+    return engine_.Run("someone", operations)[0];
   }
 
   std::string Blame(const v1::Operation& operation) {

@@ -25,8 +25,9 @@ int ServeUntil(absl::Time deadline, const Flags& flags, const Signals& signals,
                Server& server) {
   for (absl::Time now = absl::Now(); now < deadline; now = absl::Now()) {
     const int signal = signals.Wait(std::min(kUpkeepInterval, deadline - now));
-    if (signal != 0 && (signal != SIGHUP || flags.tls.cert.empty()))
+    if (signal != 0 && (signal != SIGHUP || flags.tls.cert.empty())) {
       return signal;
+    }
     server.ReloadTls();
     server.TendMemory();
   }

@@ -206,8 +206,9 @@ void Server::LogAddresses() const {
     LogInfo("health on ", health_listener_->addresses().front().ToString());
   }
   const std::vector<Address>& addresses = listener_->addresses();
-  if (addresses.size() > 1)
+  if (addresses.size() > 1) {
     LogInfo("default socket on ", addresses[1].ToString());
+  }
   LogInfo("listening on ", addresses[0].ToString());
 }
 

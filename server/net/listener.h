@@ -42,8 +42,8 @@ class Listener {
   // Cancels the calls that are left.
   ~Listener();
 
-  // Serves what `builder` has, and reports SERVING. Returns
-  // Unavailable if an address cannot be had.
+  // Serves what `builder` has, and reports SERVING. Returns Unavailable if an
+  // address cannot be had.
   absl::Status Serve(
       grpc::ServerBuilder& builder,
       const std::shared_ptr<grpc::ServerCredentials>& credentials);

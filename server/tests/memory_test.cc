@@ -71,8 +71,9 @@ class MemoryTest : public ServerTest {
     absl::SleepFor(pause);
     flood.Send(request);
     Outcomes outcomes;
-    for (const grpc::Status& status : flood.Finish())
+    for (const grpc::Status& status : flood.Finish()) {
       ++outcomes[Summary(status)];
+    }
     std::cout << method << ": "
               << absl::StrJoin(outcomes, ", ", absl::PairFormatter(" x "))
               << "\n";

@@ -267,8 +267,9 @@ TEST_F(OverloadTest, SilentCallsAndIdleStreamsHoldUpNoRead) {
 
   AwaitMetric("intake_waiting_requests", 0);
   streams.Send(BatchOf(1, CachedPair()));
-  for (const grpc::Status& status : streams.Finish())
+  for (const grpc::Status& status : streams.Finish()) {
     EXPECT_EQ(Summary(status), "0");
+  }
 }
 
 TEST_F(OverloadTest, ARefusalTellsARetryPolicyWhenToRetry) {

@@ -1,6 +1,6 @@
 // Whole requests, from their bytes to those of their answers: limits, parsing,
-// the engine and the suites. The fastest kernel with
-// a small cache must answer as the portable kernel does with none.
+// the engine and the suites. The fastest kernel with a small cache must answer
+// as the portable kernel does with none.
 
 #include <cstddef>
 #include <functional>

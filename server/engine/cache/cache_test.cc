@@ -194,8 +194,9 @@ TEST(CacheTest, StaysRightAndWithinItsBudgetUnderContention) {
       const Cache::Found found = Get(cache, id);
       ASSERT_EQ(found.entry->content().value_or(ContentOf(-1)).element.words[0],
                 id);
-      if (Use(cache, found, 4).to_build)
+      if (Use(cache, found, 4).to_build) {
         cache.Attach(*found.entry, MakeTable());
+      }
       ASSERT_LE(cache.stats().bytes, 50 * kEntryBytes);
     }
   };

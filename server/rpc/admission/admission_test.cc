@@ -162,8 +162,9 @@ TEST(PushbackTest, RetriesOfLongRequestsAreSpreadOut) {
   Pushback pushback(/*workers=*/2);
   const Clock::time_point now = Clock::now();
   std::vector<milliseconds> delays(1000);
-  for (milliseconds& delay : delays)
+  for (milliseconds& delay : delays) {
     delay = pushback.Refuse({}, 4'000'000, {}, now);
+  }
   EXPECT_EQ(delays[99] - delays[59], milliseconds(3210));
   EXPECT_EQ(delays.back(), kMaxRetryDelay);
   EXPECT_LE(pushback.Refuse({}, 100, {}, now + kMaxRetryDelay),

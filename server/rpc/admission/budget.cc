@@ -101,9 +101,8 @@ void Budget::Take(Ticket& ticket, Ticket::State state) {
 void Budget::GiveBack(Ticket& ticket) {
   const Ticket::State state = std::exchange(ticket.state, Ticket::State::kFree);
   if (state == Ticket::State::kFree) return;
-  if ((held_[ticket.connection] -= ticket.amount) == 0) {
-    held_.erase(ticket.connection);
-  }
+  held_[ticket.connection] -= ticket.amount;
+  if (HeldBy(ticket.connection) == 0) held_.erase(ticket.connection);
   if (state == Ticket::State::kUnsent) {
     unsent_ -= ticket.amount;
     return;

@@ -151,8 +151,8 @@ Contestant Limit(double limit) {
   return {"the limit", [limit] { return limit; }};
 }
 
-// The engine without gRPC, in wall time. Two engines that
-// share nothing show what the machine's two cores can give.
+// The engine without gRPC, in wall time. Two engines that share nothing show
+// what the machine's two cores can give.
 Contest Workers(const Trial& trial) {
   const Load load = Pairings(trial.Draw(kBls, 1024), 1024);
   const server::Operations& operations = load.requests[0].operations();
