@@ -15,7 +15,7 @@
 namespace pairingd::test {
 
 std::string FaultTest::Sample(const Form& form, int k) const {
-  return BytesOf(server().Alone(form.Multiple(std::string(1, k))));
+  return BytesOf(engine().Alone(form.Multiple(std::string(1, k))));
 }
 
 void FaultTest::ExpectRefused(const Form& form,
@@ -51,8 +51,8 @@ void FaultTest::ExpectRefused(const Form& form,
     cases.insert(cases.end(), {bad, Cached(FixedBoth(bad))});
     if (i % 3 == 0) cases.push_back(good);
   }
-  ExpectInBatch(server(), cases);
-  ExpectInBatch(server(), cases);
+  ExpectInBatch(engine(), cases);
+  ExpectInBatch(engine(), cases);
 }
 
 INSTANTIATE_TEST_SUITE_P(, FaultTest,
