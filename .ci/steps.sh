@@ -20,8 +20,11 @@ step_tests() { bazel_test //...; }
 
 step_full_cache() { bazel_test //server/tests:full_cache_test; }
 
-# The real server under AddressSanitizer and UndefinedBehaviorSanitizer.
-step_asan() { bazel_test "${asan[@]}" //tests/e2e:vectors_test; }
+# The real server under AddressSanitizer and UndefinedBehaviorSanitizer. The case that is left out
+# expects every suite.
+step_asan() {
+  bazel_test "${asan[@]}" --test_filter=-SuitesTest.AreThoseThatHaveVectors //tests/e2e:vectors_test
+}
 
 # The same for its life cycle, its limits, its parts and bad operands.
 step_asan_server() {
