@@ -34,10 +34,13 @@ size_t ConvertUtf16(std::string_view bytes, bool little_endian,
       little_endian ? simdutf::trim_partial_utf16le(units, bytes.size() / 2)
                     : simdutf::trim_partial_utf16be(units, bytes.size() / 2);
   text.resize(3 * count);  // No unit takes more bytes in UTF-8.
-  text.resize(
+  const size_t size =
       little_endian
           ? simdutf::convert_utf16le_to_utf8(units, count, text.data())
-          : simdutf::convert_utf16be_to_utf8(units, count, text.data()));
+          : simdutf::convert_utf16be_to_utf8(units, count, text.data());
+  // Malformed input leaves the text that came before the fault.
+  OPENSSL_cleanse(text.data() + size, text.size() - size);
+  text.resize(size);
   return text.empty() ? 0 : 2 * count;
 }
 
@@ -49,7 +52,10 @@ absl::StatusOr<std::string> ReadBytes(int descriptor, size_t max_mebibytes) {
   for (size_t size = 0; size <= max_mebibytes << 20;) {
     if (size == bytes.size()) bytes.resize(size + kBlockBytes);
     const ssize_t count = read(descriptor, &bytes[size], bytes.size() - size);
-    if (count < 0) return LastError();
+    if (count < 0) {
+      OPENSSL_cleanse(bytes.data(), size);
+      return LastError();
+    }
     if (count == 0) {
       bytes.resize(size);
       return bytes;

@@ -12,8 +12,8 @@
 
 namespace pairingd::net {
 
-// Reads `descriptor` to its end. An error gives the cause alone. Up to 64 KiB
-// are held nowhere but in the result, so a caller can wipe a secret.
+// Reads `descriptor` to its end. An error gives the cause alone. Less than 64
+// KiB is held nowhere but in the result, so a caller can wipe a secret.
 absl::StatusOr<std::string> ReadBytes(int descriptor, size_t max_mebibytes = 1);
 
 // The text of a file of at most 1 MiB. An error names the path.

@@ -94,7 +94,7 @@ Server::Server(const Flags& flags)
       metrics_address_(flags.metrics_listen),
       ingress_(std::make_shared<Ingress>(TransportBytes(QueueOptions(flags)))),
       admission_(QueueOptions(flags),
-                 std::bind_front(&Ingress::last_bulk, ingress_)),
+                 std::bind_front(&Ingress::last_long_message, ingress_)),
       metrics_({.version = kVersion,
                 .kernel = core::KernelName(flags.kernel),
                 .workers = flags.workers,

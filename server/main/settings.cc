@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdlib>
+#include <optional>
 #include <sstream>
 #include <string>
 #include <string_view>
@@ -51,8 +53,9 @@ bool IsForeign(const std::string& variable, std::string_view value) {
 }
 
 // Gives the flag `name` a value, which replaces any but the command line's.
+// Only a switch may come without one.
 absl::Status Set(CLI::App& app, std::string_view origin,
-                 const std::string& name, std::string value) {
+                 const std::string& name, std::optional<std::string> value) {
   const auto refusal = [&](const auto&... parts) {
     return absl::InvalidArgumentError(absl::StrCat(origin, ": ", parts...));
   };
@@ -66,19 +69,32 @@ absl::Status Set(CLI::App& app, std::string_view origin,
   }
   if (option->get_expected() == 0) {
     // A switch is on only if its value says so plainly.
-    bool on = false;
-    if (!value.empty() && !absl::SimpleAtob(value, &on)) {
+    bool on = !value.has_value();
+    if (value.has_value() && !value->empty() &&
+        !absl::SimpleAtob(*value, &on)) {
       return refusal("--", name, ": expected true or false");
     }
     value = on ? "true" : "false";
   }
+  if (!value.has_value()) return refusal("--", name, ": expected a value");
   try {
     option->clear();
-    option->add_result(value)->run_callback();
+    option->add_result(*value)->run_callback();
   } catch (const CLI::ParseError& error) {
     return refusal(error.what());
   }
   return absl::OkStatus();
+}
+
+// Whether the library would take `raw`, what follows a line's "=", for what was
+// meant. Outside quotes, it keeps a second flag and drops all after a "#".
+bool IsUnambiguous(std::string_view raw) {
+  raw = absl::StripLeadingAsciiWhitespace(raw);
+  if (raw.find_first_of("\"'#") == 0) return true;
+  const size_t end = std::min(raw.find_first_of(" \t#"), raw.size());
+  const std::string_view rest =
+      absl::StripLeadingAsciiWhitespace(raw.substr(end));
+  return rest.empty() || (rest.starts_with('#') && raw[end] != '#');
 }
 
 absl::Status ApplyLine(CLI::App& app, std::string_view origin,
@@ -94,21 +110,22 @@ absl::Status ApplyLine(CLI::App& app, std::string_view origin,
   } catch (const CLI::ParseError&) {
     items.clear();  // The library's message would quote the line.
   }
-  // The library leaves a second flag, or a quote that is not closed, in the
-  // value.
-  const auto is_clean = [](std::string_view value) {
-    return !absl::StrContains(value, " --") && value.find_first_of("\"'") != 0;
-  };
+  const size_t equals = line.find_first_of("=#");
+  const bool has_value = equals != line.npos && line[equals] == '=';
   const auto in_name = [](char c) {
     return absl::ascii_islower(c) || c == '_' || c == '-';
   };
   if (items.size() != 1 || items[0].inputs.size() != 1 ||
       !std::ranges::all_of(items[0].fullname(), in_name) ||
-      !is_clean(items[0].inputs[0])) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(origin, ": expected one --name=value"));
+      // The library leaves a quote that is not closed in the value.
+      items[0].inputs[0].find_first_of("\"'") == 0 ||
+      (has_value && !IsUnambiguous(line.substr(equals + 1)))) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        origin,
+        ": expected one --name=value, in quotes if it has a space or a #"));
   }
-  return Set(app, origin, items[0].name, items[0].inputs[0]);
+  return Set(app, origin, items[0].name,
+             has_value ? std::optional(items[0].inputs[0]) : std::nullopt);
 }
 
 absl::Status ApplyFile(CLI::App& app, const std::string& path) {

@@ -43,12 +43,19 @@ TEST(FlagFileTest, TellsASwitchFromAnEmptyValue) {
   }
 }
 
+TEST(FlagFileTest, RefusesAnOptionWithoutItsValue) {
+  for (const char* text : {"--workers", "procfs # a=b"}) {
+    EXPECT_THAT(Read(text).status().message(), HasSubstr("expected a value"));
+  }
+}
+
 TEST(FlagFileTest, KeepsAValuesPunctuation) {
-  const Flags flags = Read(
-                          "--tls_cert=x,y=z\n--tls_key=\"my key # 1\" # Note.\n"
-                          "--tls_client_ca='a\\n#b'\n--listen=[::1]:0")
-                          .value();
-  EXPECT_EQ(flags.tls, (net::TlsFiles{"x,y=z", "my key # 1", "a\\n#b"}));
+  const Flags flags =
+      Read(
+          "--tls_cert=x,y=z\n--tls_key=\"my --key # 1\" # Note.\n"
+          "--tls_client_ca='a\\n#b'\n--listen=[::1]:0")
+          .value();
+  EXPECT_EQ(flags.tls, (net::TlsFiles{"x,y=z", "my --key # 1", "a\\n#b"}));
   EXPECT_EQ(flags.listen.ToString(), "[::1]:0");
 }
 
@@ -59,8 +66,9 @@ TEST(FlagFileTest, CountsLinesHoweverTheyEnd) {
 
 TEST(FlagFileTest, RefusesALineThatIsNotOneFlagWithoutQuotingIt) {
   for (const char* line :
-       {"--a=1 --b=2", "--a=\"1", "--a='1'2", "=1", "a: 1", "--workers 2",
-        "[section]", "a.b=1", "-----BEGIN PRIVATE KEY-----", "MIGHAgEAMBMG"}) {
+       {"--a=1 --b=2", "a=1 b=2", "--a=1\t--b=2", "--a=x#1", "--a=\"1",
+        "--a='1'2", "=1", "a: 1", "--workers 2", "[section]", "a.b=1",
+        "-----BEGIN PRIVATE KEY-----", "MIGHAgEAMBMG"}) {
     EXPECT_THAT(Read(absl::StrCat("\n", line)).status().message(),
                 testing::AllOf(HasSubstr("f:2: expected one"),
                                testing::Not(HasSubstr(line))));

@@ -140,7 +140,7 @@ class WatchedEngine : public EventEngine {
 }  // namespace
 
 Duration Ingress::Count(size_t bytes) {
-  if (bytes >= kBulkBytes) last_bulk_ = Clock::now();
+  if (bytes >= kBulkBytes) last_long_message_ = Clock::now();
   if (bytes_.fetch_add(bytes) % kBytesPerLook + bytes >= kBytesPerLook) {
     CheckMemory();
   }

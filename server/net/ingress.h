@@ -38,7 +38,7 @@ class Ingress : public std::enable_shared_from_this<Ingress> {
   Duration Count(size_t bytes);
 
   // When part of a long message last came, to judge by the size of the read.
-  Clock::time_point last_bulk() const { return last_bulk_; }
+  Clock::time_point last_long_message() const { return last_long_message_; }
 
  private:
   void CheckMemory();
@@ -47,7 +47,7 @@ class Ingress : public std::enable_shared_from_this<Ingress> {
   std::atomic<size_t> memory_limit_ = SIZE_MAX;
   std::atomic<bool> over_limit_ = false;
   std::atomic<size_t> bytes_ = 0;
-  std::atomic<Clock::time_point> last_bulk_{};
+  std::atomic<Clock::time_point> last_long_message_{};
 
   // Keeps changes of the quota in order.
   Mutex quota_mutex_;

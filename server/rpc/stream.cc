@@ -225,8 +225,8 @@ void Stream::Advance() {
 void Stream::Read() {
   reading_ = true;
   // After a short request, the stream reads without a place in the intake. Such
-  // streams are often idle, and would otherwise keep the places from one
-  // another.
+  // streams are often idle, and their reads would otherwise fill all the
+  // places.
   if (last_bytes_ <= kLongMessageBytes) return StartRead(&incoming_);
   const auto start = [self = shared_from_this()] {
     const MutexLock lock(self->mutex_);

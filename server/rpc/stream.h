@@ -93,7 +93,8 @@ class Stream
   Request* waiting_ ABSL_GUARDED_BY(mutex_) = nullptr;
   // Set once the stream drains.
   std::optional<Error> drain_cause_ ABSL_GUARDED_BY(mutex_);
-  // The length of the last request. Before the first, it is taken to be long.
+  // The length of the last request. It starts out long, so that the first read
+  // reserves a place.
   size_t last_bytes_ ABSL_GUARDED_BY(mutex_) = kLongMessageBytes + 1;
   bool reading_ ABSL_GUARDED_BY(mutex_) = false;
   bool writing_ ABSL_GUARDED_BY(mutex_) = false;

@@ -50,8 +50,8 @@ class TinyBinaryTest : public testing::Test {
   static constexpr int kR = Pairing::kOrder.word(0);
 
   // Entry i is i times `generator`.
-  static std::vector<Element> VariableBaseMultiplier(const Group& group,
-                                                     const Element& generator) {
+  static std::vector<Element> Multiples(const Group& group,
+                                        const Element& generator) {
     std::vector<Element> all = Results(group, &Group::Sum, {SumJob{}});
     while (all.size() < kR) {
       all.push_back(Results(group, &Group::Sum,
@@ -81,10 +81,9 @@ class TinyBinaryTest : public testing::Test {
   const KernelSuite<Pairing> suite_;
   const PointGroup& g1_ = suite_.g1();
   const Group& gt_ = suite_.gt();
-  const std::vector<Element> points_ =
-      VariableBaseMultiplier(g1_, g1_.generator());
-  const std::vector<Element> values_ = VariableBaseMultiplier(
-      gt_, PairAll(suite_, {points_[1]}, {points_[1]})[0]);
+  const std::vector<Element> points_ = Multiples(g1_, g1_.generator());
+  const std::vector<Element> values_ =
+      Multiples(gt_, PairAll(suite_, {points_[1]}, {points_[1]})[0]);
 };
 
 // `pattern` with every value in its bytes `first` and `first` + 1.

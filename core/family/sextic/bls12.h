@@ -1,8 +1,8 @@
 // The curves of Barreto, Lynn and Scott with embedding degree 12. All their
 // numbers are polynomials in a seed x.
 //
-// Here and in bn.h, psi is a group's `Endomorphism`: a cube root of unity on
-// G1, and the p-th power map on G2 and Gt.
+// Here and in bn.h, psi is a group's `Endomorphism`: the GLV map on G1,
+// untwist-Frobenius-twist on G2, and the p-th power on Gt.
 
 #ifndef PAIRINGD_CORE_FAMILY_SEXTIC_BLS12_H_
 #define PAIRINGD_CORE_FAMILY_SEXTIC_BLS12_H_

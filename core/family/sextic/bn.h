@@ -27,7 +27,8 @@ template <typename Params>
 struct BnCurve : Params {
   using Params::kX;
 
-  static_assert(!kX.IsNegative(), "or the loop's last two lines change sign");
+  static_assert(!kX.IsNegative(),
+                "a negative seed changes the signs of the last two lines");
 
   static constexpr BigUint kOrder =
       (((36 * kX + 36) * kX + 18) * kX + 6) * kX + 1;
@@ -75,9 +76,12 @@ struct Bn : SexticPairing<BnCurve<Params>, Fp> {
   using typename Base::Tower;
 
   static constexpr const BigUint& kX = Params::kX;
+  static_assert(kX % 13 != 4 && kX % 97 != 92,
+                "the test below would accept elements of order 13 or 97");
 
   // G2 and Gt are the kernel of x + 1 + x psi + x psi^2 - 2 x psi^3, on the
-  // twist and in the cyclotomic subgroup (El Housni, Guillevic and Piellard,
+  // twist and in the cyclotomic subgroup (Dai, Lin, Zhao and Zhou, "Fast
+  // subgroup membership testings for G1, G2 and GT on pairing-friendly curves",
   // 2022).
   template <typename Law>
   struct FrobeniusGroup : Law {

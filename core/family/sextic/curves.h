@@ -11,7 +11,7 @@
 namespace pairingd::core {
 
 // Here and below, `Tower` is a SexticTower. `Params` has the small integer
-// `kB`, `kMultiplicativeTwist`, the number of points `kCurveOrder`, and
+// `kB`, `kMTypeTwist`, the number of points `kCurveOrder`, and
 // `kOmega`, a cube root of unity in Fp.
 template <typename Tower, typename Params>
 struct SexticCurveEquation {
@@ -26,7 +26,8 @@ struct SexticCurveEquation {
   static F SolveForY(const F& c) { return SquareRoot(c); }
 };
 
-// y^2 = x^3 + b xi if the twist is multiplicative, and x^3 + b / xi if not.
+// An M-type twist is y^2 = x^3 + b xi, and a D-type twist is y^2 = x^3 + b /
+// xi.
 template <typename Tower, typename Params>
 struct SexticTwistEquation {
   using Coordinate = typename Tower::Fp2;
@@ -39,13 +40,12 @@ struct SexticTwistEquation {
   static F A6() {
     static const F kA6 = [] {
       const F xi = Tower::TimesXi(F::One());
-      return Times<Params::kB>(Params::kMultiplicativeTwist ? xi
-                                                            : xi.Inverse());
+      return Times<Params::kB>(Params::kMTypeTwist ? xi : xi.Inverse());
     }();
     return kA6;
   }
   static F Times3B(const F& a) {
-    if constexpr (Params::kMultiplicativeTwist) {
+    if constexpr (Params::kMTypeTwist) {
       return Times<3 * Params::kB>(Tower::TimesXi(a));
     } else {
       return Times<3>(A6()) * a;
@@ -60,7 +60,8 @@ struct SexticCurve : CompleteLaw<SexticCurveEquation<Tower, Params>> {
   static constexpr int kWindowBase = 16;
   static constexpr int kTableBase = 32;
 
-  // (x, y) -> (omega x, y), a root of psi^2 + psi + 1.
+  // The GLV endomorphism (x, y) -> (omega x, y). It satisfies psi^2 + psi + 1 =
+  // 0.
   template <typename Point>
   static Point Endomorphism(Point p) {
     static const auto kOmega = FromInteger<typename Tower::Fp>(Params::kOmega);
@@ -75,11 +76,11 @@ struct SexticTwist : CompleteLaw<SexticTwistEquation<Tower, Params>> {
   static constexpr int kWindowBase = 16;
   static constexpr int kTableBase = 32;
 
-  // The p-Frobenius of the curve, carried to the twist. On G2 it multiplies by
-  // p, a root of psi^4 - psi^2 + 1.
+  // The untwist-Frobenius-twist endomorphism. On G2 it multiplies by p, and
+  // satisfies psi^4 - psi^2 + 1 = 0.
   template <typename Point>
   static Point Endomorphism(Point p) {
-    constexpr int kSign = Params::kMultiplicativeTwist ? -1 : 1;
+    constexpr int kSign = Params::kMTypeTwist ? -1 : 1;
     p.x = p.x.Conjugate() * Tower::Gamma(2 * kSign);
     p.y = p.y.Conjugate() * Tower::Gamma(3 * kSign);
     if constexpr (requires { p.z; }) p.z = p.z.Conjugate();

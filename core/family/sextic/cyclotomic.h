@@ -61,9 +61,10 @@ struct Cyclotomic {
     return out;
   }
 
-  // PowerByConstant for an exponent whose low bits are nearly all zero. The B
-  // and C of a square do not depend on A, so long runs of squarings leave A out
-  // (Karabina, "Squaring in cyclotomic subgroups", 2013).
+  // PowerByConstant for an exponent whose low bits are nearly all zero. With g
+  // = A + B w + C w^2 as in granger_scott.h, the B and C of a square do not
+  // depend on A, so long runs use compressed squarings (Karabina, "Squaring in
+  // cyclotomic subgroups", 2013).
   template <const BigUint& kN>
   Cyclotomic SparsePower() const {
     static constexpr BigUint kAbsolute = kN.Abs();
@@ -94,14 +95,15 @@ struct Cyclotomic {
   }
 
   Fp12 g;
-  // How many since the last reduction. Each doubles the magnitude of g.
+  // The number of squarings since g was last reduced. Each doubles the bound on
+  // its unreduced coefficients.
   int squarings = 0;
 
  private:
   using GS = GrangerScott;
 
-  // A larger xi leaves less room. The overflow proof checks this for each
-  // curve.
+  // The most squarings between reductions. A larger xi makes coefficients grow
+  // faster. The overflow proof checks this for each curve.
   static constexpr int kMaxSquarings = Tower::kXi == 1 ? 3 : 2;
 
   struct Fp4Modulus : Tower::Fp6Modulus {};
@@ -128,15 +130,15 @@ struct Cyclotomic {
     size_t ones = 0;
   };
 
-  // (low + high w^3)^2. With `kWraps`, its upper coefficient is times xi.
-  template <bool kWraps>
+  // (low + high w^3)^2. With `kHighTimesXi`, its upper coefficient is times xi.
+  template <bool kHighTimesXi>
   [[gnu::noinline]] static Fp4 SquareInFp4(const Fp2& low, const Fp2& high) {
     return Fp4::ReduceLinear(
         []<typename Out>(const auto& low2, const auto& high2,
                          const auto& sum2) -> Out {
           const auto cross = sum2 - low2 - high2;
           return {low2 + Tower::TimesXi(high2),
-                  kWraps ? Tower::TimesXi(cross) : cross};
+                  kHighTimesXi ? Tower::TimesXi(cross) : cross};
         },
         Fp2::SquareWide(low), Fp2::SquareWide(high),
         Fp2::SquareWide(low + high));

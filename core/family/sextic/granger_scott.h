@@ -18,9 +18,9 @@
 namespace pairingd::core {
 
 struct GrangerScott {
-  // The coefficient of w^k in s is a half of the square of A (0), B (1) or C
-  // (2): the low half for an even k, and the high half for an odd one. For k =
-  // 1 it is also multiplied by w^6 = xi.
+  // Write the squares of A (0), B (1) and C (2) as low + high w^3. The
+  // coefficient of w^k in s comes from square kSource[k]: it is low for an even
+  // k, and high for an odd one. For k = 1 it is also multiplied by w^6 = xi.
   static constexpr std::array kSource = {0, 2, 1, 0, 2, 1};
 
   // A coefficient of g^2, from those of s and of conj(g).
@@ -29,8 +29,8 @@ struct GrangerScott {
     return Times<2>(s - conjugate) + s;
   }
 
-  // The coefficient of w^kK in g^2, from that in g. The high half of `cc`
-  // already has its factor xi.
+  // The coefficient of w^kK in g^2, from that in g. The high coefficient of
+  // `cc` already has its factor xi.
   template <int kK, typename T, typename Fp4>
   [[gnu::always_inline]] static T Coefficient(const T& old, const Fp4& aa,
                                               const Fp4& bb, const Fp4& cc) {

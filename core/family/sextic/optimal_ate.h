@@ -21,7 +21,7 @@
 
 namespace pairingd::core {
 
-// `Params` also has the loop's signed length `kLoop`, and `kFrobeniusLines`,
+// `Params` also has the signed loop parameter `kLoop`, and `kFrobeniusLines`,
 // true on BN curves, whose loop ends with the lines through psi Q and -psi^2 Q.
 // No operand is the identity. Results are right only up to factors that the
 // final exponentiation removes.
@@ -87,7 +87,7 @@ class OptimalAte {
   }
 
  private:
-  // The coefficients of a line on the twist.
+  // The line constant + x X + y Y = 0 on the twist.
   struct Line {
     Fp2 constant, x, y;
   };
@@ -169,9 +169,10 @@ class OptimalAte {
     return Params::kLoop.IsNegative() ? f->Conjugate() : *f;
   }
 
-  // f times the line's value at p, in thirteen products in Fp2. That value is
+  // f times the line's value at p, in thirteen products in Fp2. With x and y
+  // scaled by p's coordinates, that value is
   //
-  //   (constant + x v) + (y v) w   on a multiplicative twist, and otherwise
+  //   (constant + x v) + (y v) w   on an M-type twist, and otherwise
   //   y + (x + constant v) w.
   [[gnu::noinline]] static Fp12 TimesLine(const Fp12& f, const Line& line,
                                           const P& p) {
@@ -188,7 +189,7 @@ class OptimalAte {
               low, high, sums);
       return {Fp6::Reduce(wide[0]), Fp6::Reduce(wide[1])};
     };
-    if constexpr (Params::kMultiplicativeTwist) {
+    if constexpr (Params::kMTypeTwist) {
       return karatsuba(Fp6::MulWideByLinear(f[0], line.constant, x),
                        times_y(Tower::TimesXi(f[1][2]), f[1][0], f[1][1]),
                        Fp6::MulWideByLinear(f[0] + f[1], line.constant, x + y));
@@ -199,11 +200,11 @@ class OptimalAte {
     }
   }
 
-  // The same in three products of lanes, with v = w^2.
+  // The same in three vector multiplications in Fp2, with v = w^2.
   template <std::same_as<Spread<Tower>> Value>
   [[gnu::noinline]] static Value TimesLine(const Value& f, const Line& line,
                                            const P& p) {
-    constexpr bool kM = Params::kMultiplicativeTwist;
+    constexpr bool kM = Params::kMTypeTwist;
     // Lanes 0 and 1 scale one coefficient each.
     const Mask first = Mask::InLane(0, 1);
     const Value scaled = {

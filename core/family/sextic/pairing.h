@@ -21,7 +21,7 @@ namespace pairingd::core {
 // suits SexticTower, SexticCurve and OptimalAte, and also has:
 //
 //   using Format = a PointFormat;
-//   // Raises an element of either form of the cyclotomic subgroup.
+//   // Of the final exponentiation. `C` is Cyclotomic or SpreadCyclotomic.
 //   template <typename C> static C HardPart(const C&);
 template <typename Curve, Field Fp>
 struct SexticPairing : OptimalAte<SexticTower<Fp, Curve>, Curve> {

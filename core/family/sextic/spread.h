@@ -1,8 +1,8 @@
 // One element of Fp12 across the lanes, for a request that runs alone.
 //
 // As Fp2[w] / (w^6 - xi), the element has six coefficients, and lane i holds
-// that of w^i. Schoolbook multiplication is then six products of lanes, where
-// the tower takes eighteen.
+// that of w^i. Schoolbook multiplication is then six vector multiplications in
+// Fp2, where the tower takes eighteen.
 
 #ifndef PAIRINGD_CORE_FAMILY_SEXTIC_SPREAD_H_
 #define PAIRINGD_CORE_FAMILY_SEXTIC_SPREAD_H_
@@ -62,7 +62,7 @@ struct Spread {
     return lanes.Shuffle(sources);
   }
 
-  // In every lane.
+  // The coefficient of w^power, in every lane.
   Fp2 Coefficient(int power) const {
     return Shuffle([&](int /*lane*/) { return power; });
   }
@@ -86,7 +86,8 @@ struct Spread {
   }
 
   // Each cross term is taken once and doubled, which leaves four rounds. In
-  // round t, the coefficient of w^k gains the term of w^i, i = k / 2 - t.
+  // round t, the coefficient of w^k gains the product of those of w^i and w^(k
+  // - i), where i = k / 2 - t and indices are modulo 6.
   [[gnu::noinline]] Spread Square() const {
     const auto round = [&](int t, Mask doubled, Mask absent) {
       const auto first = [&](int k) { return (k / 2 + 6 - t) % 6; };

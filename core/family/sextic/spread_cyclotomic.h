@@ -32,8 +32,8 @@ struct SpreadCyclotomic {
   SpreadCyclotomic Inverse() const { return {g.Conjugate()}; }
   SpreadCyclotomic Frobenius() const { return {g.Frobenius()}; }
 
-  // One product of lanes squares A, B and C. Lanes i and i + 3 hold one of
-  // them, l + h w^3, and compute (l + h)(l + xi h) and l h.
+  // One vector multiplication in Fp2 squares A, B and C. Lanes i and i + 3 hold
+  // one of them, l + h w^3, and compute (l + h)(l + xi h) and l h.
   [[gnu::noinline]] SpreadCyclotomic Square() const {
     constexpr Mask kLow(0b000111);
     const Fp2 l = g.Shuffle([](int i) { return i % 3; });
@@ -53,8 +53,8 @@ struct SpreadCyclotomic {
     return {{GrangerScott::Combine(s, g.Conjugate().lanes).WeakReduce()}};
   }
 
-  // A square already takes only one product of lanes, so compression cannot
-  // help.
+  // A square already takes only one vector multiplication in Fp2, so
+  // compression cannot help.
   template <const BigUint& kN>
   SpreadCyclotomic SparsePower() const {
     return PowerByConstant<kN>(*this);

@@ -24,8 +24,8 @@ struct SexticTorus : QuotientGroup<typename Tower::Fp12> {
   static constexpr int kWindowBase = 16;
   static constexpr int kTableBase = 32;
 
-  // A factor of 4 is free in a class, so the quotient group's products take the
-  // tower's FourfoldProduct where it has one.
+  // Multiplying by 4 does not change an element's class, so the quotient
+  // group's products take the tower's FourfoldProduct where it has one.
   using Quotient::Add;
 
   [[gnu::noinline]] static Fp12 Add(const Fp12& g, const Fp12& h) {
@@ -56,7 +56,8 @@ struct SexticTorus : QuotientGroup<typename Tower::Fp12> {
 
   // The p-th power, a root of psi^4 - psi^2 + 1.
   static Fp12 Endomorphism(const Fp12& h) { return Tower::Frobenius(h); }
-  // (a + w)^p is a^p + w^p, and w^(p-1) is a free factor.
+  // (a + w)^p is a^p + w^p. Dividing by w^(p-1), which is in Fp2, keeps the
+  // class and restores the form a + w.
   static Affine Endomorphism(const Affine& g) {
     return {Tower::Frobenius(g.a, -1), g.identity};
   }
@@ -72,7 +73,8 @@ struct SexticTorus : QuotientGroup<typename Tower::Fp12> {
     return product.ToTower();
   }
 
-  // 3 a0 a1 = 1 + 3 xi a2^2 says that the norm to Fp4 is 1 too.
+  // Returns a0 as a fraction. The value of a0 + a1 v + a2 v^2 + w lies in the
+  // torus T6 exactly if 3 a0 a1 = 1 + 3 xi a2^2.
   static Fraction<Fp2> TorusEquation(const Fp2& a1, const Fp2& a2) {
     return {Fp2::One() + Times<3>(Tower::TimesXi(a2.Square())), Times<3>(a1)};
   }

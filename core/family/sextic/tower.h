@@ -29,7 +29,8 @@ struct SexticTower {
   using Fp = PrimeField;
   using Fp2 = Quadratic<SmallNonResidue<Fp, kBeta>>;
 
-  // `a` is an Fp2, its Wide, or a slice of either.
+  // `a` is an Fp2, an unreduced product in Fp2, or one limb of either, as in
+  // linear.h.
   template <typename T>
   [[gnu::always_inline]] static T TimesXi(const T& a) {
     if constexpr (kXi == 0) {

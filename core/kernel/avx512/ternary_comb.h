@@ -126,7 +126,7 @@ class Avx512Plane {
     std::array<Polynomial, kMultipleWords + 2> table;
     table.front() = table.back() = {};
     for (int word = 0; word < kMultipleWords; ++word) {
-      table[word + 1] = VariableBaseMultiplier(shifts, word);
+      table[word + 1] = Multiples(shifts, word);
     }
     std::array<Polynomial, kGroups> sums{};
     Polynomial low{};
@@ -215,8 +215,8 @@ class Avx512Plane {
   }
 
   // Lane d gets one word of b times the digit of magnitude d.
-  [[gnu::always_inline]] static Polynomial VariableBaseMultiplier(
-      const Shifts& shifts, int word) {
+  [[gnu::always_inline]] static Polynomial Multiples(const Shifts& shifts,
+                                                     int word) {
     const auto term = [&](int i) {
       const Polynomial trit = {
           Avx512Plane(Vector(kAvx512CombDigits.nonzero[i])),

@@ -15,9 +15,12 @@ namespace pairingd::core {
 
 struct Bls12381Params {
   static constexpr SuiteDescription kDescription = {
-      "bls12-381", "BLS12-381 with the optimal ate pairing; about 126 bits",
-      Security::kRecommended, "ada484cf0e8b76b05682dde9bd054623"};
+      .name = "bls12-381",
+      .description = "BLS12-381 with the optimal ate pairing; about 126 bits",
+      .security = Security::kRecommended,
+      .known_answer = "ada484cf0e8b76b05682dde9bd054623"};
 
+  // The seed.
   static constexpr BigUint kX = -BigUint(0xd201000000010000);
   static constexpr BigUint kPrime = BigUint::FromHex(
       "1a0111ea397fe69a4b1ba7b6434bacd764774b84f38512bf6730d2a0f6b0f624"
@@ -28,7 +31,7 @@ struct Bls12381Params {
   static constexpr int kXi = 1;
   // The curve is y^2 = x^3 + 4, and its twist y^2 = x^3 + 4 xi.
   static constexpr int kB = 4;
-  static constexpr bool kMultiplicativeTwist = true;
+  static constexpr bool kMTypeTwist = true;
 
   using Format = ZcashFormat;
   static constexpr std::string_view kG1 =
@@ -43,7 +46,8 @@ struct Bls12381Params {
       Encoding::kGnark, Encoding::kBlst, Encoding::kArkworks};
 
   // The isogenies of RFC 9380's maps (section 8.8), as Sswu takes them.
-  // `kKernel` holds the roots of x_den in the RFC's appendix E.
+  // `kKernel` holds the x-coordinates of the isogeny's kernel, which are the
+  // distinct roots of x_den in the RFC's appendix E.
   struct G1Isogeny {
     static constexpr int kDegree = 11;
     static constexpr Fp2Constant kA = {BigUint::FromHex(

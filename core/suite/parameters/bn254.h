@@ -15,9 +15,13 @@ namespace pairingd::core {
 
 struct Bn254Params {
   static constexpr SuiteDescription kDescription = {
-      "bn254", "BN254 (alt_bn128) with the optimal ate pairing; about 100 bits",
-      Security::kLegacy, "19d0d4677e0646d15412a23b6364d100"};
+      .name = "bn254",
+      .description =
+          "BN254 (alt_bn128) with the optimal ate pairing; about 100 bits",
+      .security = Security::kLegacy,
+      .known_answer = "19d0d4677e0646d15412a23b6364d100"};
 
+  // The seed.
   static constexpr BigUint kX = 0x44e992b44a6909f1;
   static constexpr BigUint kPrime = BigUint::FromHex(
       "30644e72e131a029b85045b68181585d97816a916871ca8d3c208c16d87cfd47");
@@ -27,7 +31,7 @@ struct Bn254Params {
   static constexpr int kXi = 9;
   // The curve is y^2 = x^3 + 3, and its twist y^2 = x^3 + 3 / xi.
   static constexpr int kB = 3;
-  static constexpr bool kMultiplicativeTwist = false;
+  static constexpr bool kMTypeTwist = false;
   // No standard fixes the final exponent at (p^12 - 1) / r.
   static constexpr bool kNeedsExactExponent = false;
 

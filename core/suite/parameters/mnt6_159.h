@@ -13,8 +13,11 @@ namespace pairingd::core {
 
 struct Mnt6159Params {
   static constexpr SuiteDescription kDescription = {
-      "mnt6-159", "MNT curve over a 159-bit prime field with the Tate pairing",
-      Security::kBroken, "ff4e1bb986b9387700bb7ad733574aa9"};
+      .name = "mnt6-159",
+      .description =
+          "MNT curve over a 159-bit prime field with the Tate pairing",
+      .security = Security::kBroken,
+      .known_answer = "ff4e1bb986b9387700bb7ad733574aa9"};
 
   static constexpr BigUint kU = BigUint::FromHex("37d75c6348845c114fbb");
   static constexpr BigUint kPrime = 9 * kU * kU + 6 * kU + 2;

@@ -14,10 +14,13 @@ namespace pairingd::core {
 
 struct Sakke1024Params {
   static constexpr SuiteDescription kDescription = {
-      "sakke-1024",
-      "The supersingular curve of RFC 6509 with the Tate pairing; at most 112 "
-      "bits",
-      Security::kLegacy, "30233ef5440b0c9bcc89ce59857fd628"};
+      .name = "sakke-1024",
+      .description =
+          "The supersingular curve of RFC 6509 with the Tate pairing; at most "
+          "112 "
+          "bits",
+      .security = Security::kLegacy,
+      .known_answer = "30233ef5440b0c9bcc89ce59857fd628"};
 
   static constexpr BigUint kPrime = BigUint::FromHex(
       "997abb1f0a563fda65c61198dad0657a416c0ce19cb48261be9ae358b3e01a2e"

@@ -12,8 +12,10 @@ namespace pairingd::core {
 
 struct Ss21223Params {
   static constexpr SuiteDescription kDescription = {
-      "ss2-1223", "Supersingular curve over F_2^1223 with the Tate pairing",
-      Security::kBroken, "29825be22dedea14c8d41955a491cb6c"};
+      .name = "ss2-1223",
+      .description = "Supersingular curve over F_2^1223 with the Tate pairing",
+      .security = Security::kBroken,
+      .known_answer = "29825be22dedea14c8d41955a491cb6c"};
 
   static constexpr int kM = 1223;
   static constexpr int kJ = 255;

@@ -12,8 +12,10 @@ namespace pairingd::core {
 
 struct Ss2271Params {
   static constexpr SuiteDescription kDescription = {
-      "ss2-271", "Supersingular curve over F_2^271 with the Tate pairing",
-      Security::kBroken, "ad1b20a19da5e4463f2e4eedd4714d47"};
+      .name = "ss2-271",
+      .description = "Supersingular curve over F_2^271 with the Tate pairing",
+      .security = Security::kBroken,
+      .known_answer = "ad1b20a19da5e4463f2e4eedd4714d47"};
 
   static constexpr int kM = 271;
   static constexpr int kJ = 201;

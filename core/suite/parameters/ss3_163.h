@@ -15,8 +15,10 @@ namespace pairingd::core {
 template <>
 struct Ss3Params<163> {
   static constexpr SuiteDescription kDescription = {
-      "ss3-163", "Supersingular curve over F_3^163 with the Tate pairing",
-      Security::kBroken, "d9e9a262c95ac5de9a17537bfcc3a37e"};
+      .name = "ss3-163",
+      .description = "Supersingular curve over F_3^163 with the Tate pairing",
+      .security = Security::kBroken,
+      .known_answer = "d9e9a262c95ac5de9a17537bfcc3a37e"};
 
   using Modulus = TernaryTrinomial<163, 80>;
   static constexpr int kB = -1;

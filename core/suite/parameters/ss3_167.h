@@ -15,8 +15,10 @@ namespace pairingd::core {
 template <>
 struct Ss3Params<167> {
   static constexpr SuiteDescription kDescription = {
-      "ss3-167", "Supersingular curve over F_3^167 with the Tate pairing",
-      Security::kBroken, "b410fae4295a3d3c0d6862366f7cf860"};
+      .name = "ss3-167",
+      .description = "Supersingular curve over F_3^167 with the Tate pairing",
+      .security = Security::kBroken,
+      .known_answer = "b410fae4295a3d3c0d6862366f7cf860"};
 
   using Modulus = TernaryTrinomial<167, 96>;
   static constexpr int kB = 1;

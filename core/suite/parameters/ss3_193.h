@@ -15,8 +15,10 @@ namespace pairingd::core {
 template <>
 struct Ss3Params<193> {
   static constexpr SuiteDescription kDescription = {
-      "ss3-193", "Supersingular curve over F_3^193 with the Tate pairing",
-      Security::kBroken, "f661335727261eb370755c6d08af6bfa"};
+      .name = "ss3-193",
+      .description = "Supersingular curve over F_3^193 with the Tate pairing",
+      .security = Security::kBroken,
+      .known_answer = "f661335727261eb370755c6d08af6bfa"};
 
   using Modulus = TernaryTrinomial<193, 12>;
   static constexpr int kB = -1;

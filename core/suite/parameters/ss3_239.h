@@ -15,8 +15,10 @@ namespace pairingd::core {
 template <>
 struct Ss3Params<239> {
   static constexpr SuiteDescription kDescription = {
-      "ss3-239", "Supersingular curve over F_3^239 with the Tate pairing",
-      Security::kBroken, "765177f5470f8a17ebe89866057c8b6c"};
+      .name = "ss3-239",
+      .description = "Supersingular curve over F_3^239 with the Tate pairing",
+      .security = Security::kBroken,
+      .known_answer = "765177f5470f8a17ebe89866057c8b6c"};
 
   using Modulus = TernaryTrinomial<239, 24>;
   static constexpr int kB = -1;

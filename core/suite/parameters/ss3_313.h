@@ -17,8 +17,10 @@ namespace pairingd::core {
 template <>
 struct Ss3Params<313> {
   static constexpr SuiteDescription kDescription = {
-      "ss3-313", "Supersingular curve over F_3^313 with the Tate pairing",
-      Security::kBroken, "577566919b19783b62333d96e958a537"};
+      .name = "ss3-313",
+      .description = "Supersingular curve over F_3^313 with the Tate pairing",
+      .security = Security::kBroken,
+      .known_answer = "577566919b19783b62333d96e958a537"};
 
   using Modulus = TernaryTrinomial<313, 126>;
   static constexpr int kB = 1;

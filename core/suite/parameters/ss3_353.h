@@ -15,8 +15,10 @@ namespace pairingd::core {
 template <>
 struct Ss3Params<353> {
   static constexpr SuiteDescription kDescription = {
-      "ss3-353", "Supersingular curve over F_3^353 with the Tate pairing",
-      Security::kBroken, "7869421d7b44b7609d52d0f73deab52c"};
+      .name = "ss3-353",
+      .description = "Supersingular curve over F_3^353 with the Tate pairing",
+      .security = Security::kBroken,
+      .known_answer = "7869421d7b44b7609d52d0f73deab52c"};
 
   using Modulus = TernaryTrinomial<353, 142>;
   static constexpr int kB = -1;

@@ -15,8 +15,10 @@ namespace pairingd::core {
 template <>
 struct Ss3Params<509> {
   static constexpr SuiteDescription kDescription = {
-      "ss3-509", "Supersingular curve over F_3^509 with the Tate pairing",
-      Security::kBroken, "7e212f5874c9b8a41522b57cf6febdba"};
+      .name = "ss3-509",
+      .description = "Supersingular curve over F_3^509 with the Tate pairing",
+      .security = Security::kBroken,
+      .known_answer = "7e212f5874c9b8a41522b57cf6febdba"};
 
   using Modulus = TernaryPentanomial509;
   static constexpr int kB = 1;

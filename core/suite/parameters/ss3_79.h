@@ -15,8 +15,10 @@ namespace pairingd::core {
 template <>
 struct Ss3Params<79> {
   static constexpr SuiteDescription kDescription = {
-      "ss3-79", "Supersingular curve over F_3^79 with the Tate pairing",
-      Security::kBroken, "763381f8f5187f1758efc51ff7a983fb"};
+      .name = "ss3-79",
+      .description = "Supersingular curve over F_3^79 with the Tate pairing",
+      .security = Security::kBroken,
+      .known_answer = "763381f8f5187f1758efc51ff7a983fb"};
 
   using Modulus = TernaryTrinomial<79, 26>;
   static constexpr int kB = -1;

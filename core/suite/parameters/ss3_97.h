@@ -15,8 +15,10 @@ namespace pairingd::core {
 template <>
 struct Ss3Params<97> {
   static constexpr SuiteDescription kDescription = {
-      "ss3-97", "Supersingular curve over F_3^97 with the Tate pairing",
-      Security::kBroken, "da9bf63eda118a5070a67ae6bd1190ff"};
+      .name = "ss3-97",
+      .description = "Supersingular curve over F_3^97 with the Tate pairing",
+      .security = Security::kBroken,
+      .known_answer = "da9bf63eda118a5070a67ae6bd1190ff"};
 
   using Modulus = TernaryTrinomial<97, 12>;
   static constexpr int kB = 1;

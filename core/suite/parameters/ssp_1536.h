@@ -16,10 +16,13 @@ namespace pairingd::core {
 
 struct Ssp1536Params {
   static constexpr SuiteDescription kDescription = {
-      "ssp-1536",
-      "Supersingular curve over a 1536-bit prime field with the Tate pairing; "
-      "at most 128 bits",
-      Security::kRecommended, "ee9c0a25243d643e81f44969231a6651"};
+      .name = "ssp-1536",
+      .description =
+          "Supersingular curve over a 1536-bit prime field with the Tate "
+          "pairing; "
+          "at most 128 bits",
+      .security = Security::kRecommended,
+      .known_answer = "ee9c0a25243d643e81f44969231a6651"};
 
   static constexpr BigUint kPrime = BigUint::FromHex(
       "adf85458a2bb4a9aafdc5620273d3cf1d8b9c583ce2d3695a9e13641146433fb"

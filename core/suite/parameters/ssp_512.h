@@ -15,9 +15,12 @@ namespace pairingd::core {
 
 struct Ssp512Params {
   static constexpr SuiteDescription kDescription = {
-      "ssp-512",
-      "Supersingular curve over a 512-bit prime field with the Tate pairing",
-      Security::kBroken, "5383fe89028ba935f65fa8987dd45422"};
+      .name = "ssp-512",
+      .description =
+          "Supersingular curve over a 512-bit prime field with the Tate "
+          "pairing",
+      .security = Security::kBroken,
+      .known_answer = "5383fe89028ba935f65fa8987dd45422"};
 
   static constexpr BigUint kPrime = BigUint::FromHex(
       "c90fdaa22168c234c4c6628b80dc1cd129024e088a67cc74020bbea63b139b22"

@@ -12,8 +12,10 @@ namespace pairingd::core {
 
 struct Tz2103Params {
   static constexpr SuiteDescription kDescription = {
-      "tz2-103", "Trace-zero variety over F_2^103 with the Tate pairing",
-      Security::kBroken, "3163f21e08c18a6aea72baf158dcf4ae"};
+      .name = "tz2-103",
+      .description = "Trace-zero variety over F_2^103 with the Tate pairing",
+      .security = Security::kBroken,
+      .known_answer = "3163f21e08c18a6aea72baf158dcf4ae"};
 
   // The field is F_2[t] / (t^m + t^j + 1).
   static constexpr int kM = 103;

@@ -111,6 +111,8 @@ void Queue::Calibrate(std::span<const Item> batch) {
 // looks slow, so no sample counts for more than twice the average.
 void Queue::Learn(Duration ran, size_t weight) {
   const Duration sample =
+      // The floor keeps the average above zero, which would mean that no batch
+      // has been timed.
       std::max(ran / static_cast<int64_t>(weight), Duration(16));
   const Duration old = measured_cost_.load(std::memory_order_relaxed);
   measured_cost_.store(

@@ -154,7 +154,7 @@ class Queue {
   Duration unit_cost() const;
 
  private:
-  // Each request's jobs, in the order of their turns.
+  // Each request's jobs, in the order in which they were queued.
   using Flows = std::map<Flow::Age, std::deque<Item>>;
 
   Flows::const_iterator NextFlow(Order order) const;

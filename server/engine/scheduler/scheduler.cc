@@ -26,8 +26,8 @@ namespace {
 constexpr Duration kWorthSharing = kQuantum / 4;
 
 // Waking a worker on an idle processor takes a quarter of a lone pairing's
-// round trip. So while calls come this soon after each other, one worker polls
-// instead of sleeping.
+// round trip. So while work keeps arriving this soon after the server falls
+// idle, one worker polls instead of sleeping.
 constexpr Duration kLinger = kQuantum / 2;
 
 // A request misses rounds while its jobs run or it waits for the cache. It may
@@ -246,8 +246,8 @@ Queue& Scheduler::TakeBatch(std::vector<Queue::Item>& batch,
   Duration cost{};
   for (const Queue::Item& item : batch) {
     cost += item.cost;
-    // Work that is served out of turn is an extra. It is refunded, so that the
-    // request keeps its share of the rounds.
+    // Work that is served out of turn does not count towards the request's
+    // virtual time, so it keeps its share of the rounds.
     if (by_age) item.flow->virtual_time_ -= item.cost;
     item.flow->work_done_.store(item.flow->work_done() + item.cost,
                                 std::memory_order_relaxed);

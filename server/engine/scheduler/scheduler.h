@@ -16,8 +16,8 @@
 //
 // Nothing waits for a batch to fill. A free worker picks the most urgent job,
 // and fills the remaining lanes with whatever else is in that job's queue. The
-// worker that finishes a task's last job resumes the task, so a lone request
-// stays on one thread from start to end.
+// worker that finishes a task's last job resumes the task, so a short request
+// on an idle server stays on one thread from start to end.
 //
 // Three rules say which job is the most urgent:
 //
@@ -26,8 +26,9 @@
 // 2. Under rule 1 alone, equal requests would all finish at the last moment, or
 //    all be late. So the oldest large request gets most of the time, outside
 //    the rounds. Requests with a deadline count as older than those without.
-// 3. A small request has priority over both, as long as such requests have used
-//    less time than the large ones. That balance is the *credit*.
+// 3. A small request goes ahead of both if the *credit* is positive when it
+// starts. Large requests' work adds to the credit, and the small requests that
+// go ahead spend it.
 
 #ifndef PAIRINGD_SERVER_ENGINE_SCHEDULER_SCHEDULER_H_
 #define PAIRINGD_SERVER_ENGINE_SCHEDULER_SCHEDULER_H_

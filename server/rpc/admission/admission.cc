@@ -28,15 +28,16 @@ size_t Scale(const Admission::Options& options) {
                    Admission::Options().queue_bytes});
 }
 
-Intake::Options IntakeOptions(const Admission::Options& options, bool may_idle,
-                              std::function<Clock::time_point()> last_bulk) {
+Intake::Options IntakeOptions(
+    const Admission::Options& options, bool may_idle,
+    std::function<Clock::time_point()> last_long_message) {
   // Under a small limit, gRPC still takes in messages of some megabytes.
   const size_t place = std::max(options.max_message_bytes,
                                 Admission::Options().max_message_bytes);
   return {.place_bytes = place,
           .places = Scale(options) / place,
           .may_idle = may_idle,
-          .last_bulk = std::move(last_bulk)};
+          .last_long_message = std::move(last_long_message)};
 }
 
 }  // namespace
@@ -45,12 +46,15 @@ size_t TransportBytes(const Admission::Options& options) {
   return 3 * Scale(options);
 }
 
-Admission::Admission(const Options& options,
-                     const std::function<Clock::time_point()>& last_bulk)
+Admission::Admission(
+    const Options& options,
+    const std::function<Clock::time_point()>& last_long_message)
     : workers_(options.workers),
       open_calls_(2 * Scale(options)),
-      call_intake_(IntakeOptions(options, /*may_idle=*/false, last_bulk)),
-      stream_intake_(IntakeOptions(options, /*may_idle=*/true, last_bulk)),
+      call_intake_(
+          IntakeOptions(options, /*may_idle=*/false, last_long_message)),
+      stream_intake_(
+          IntakeOptions(options, /*may_idle=*/true, last_long_message)),
       memory_(options.queue_bytes,
               std::max(options.queue_bytes / 2 * 3,
                        kUnsentMessages * options.max_message_bytes)),

@@ -53,10 +53,10 @@ class Admission {
     size_t max_message_bytes = 4 << 20;
   };
 
-  // `last_bulk` is as in Intake::Options.
+  // `last_long_message` is as in Intake::Options.
   explicit Admission(
       const Options& options,
-      const std::function<Clock::time_point()>& last_bulk = nullptr);
+      const std::function<Clock::time_point()>& last_long_message = nullptr);
 
   // In bytes, for open streams and for calls that have not been read.
   Budget& open_calls() { return open_calls_; }

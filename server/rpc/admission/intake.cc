@@ -20,8 +20,8 @@ Intake::Intake(const Options& options)
 bool Intake::ReadOrWait(Ticket& ticket, std::function<void()> start) {
   const MutexLock lock(mutex_);
   const Sender& sender = senders_[ticket.connection_];
-  // This overtakes nobody unfairly: if a place is free, any other connection
-  // that waits has used up its own quarter.
+  // This overtakes no read that could start, since waiting reads are offered
+  // each place as it comes free.
   if (sender.waiting.empty() && HasPlace(sender)) {
     Take(ticket, Ticket::State::kReading, options_.place_bytes);
     return true;
@@ -154,7 +154,8 @@ void Intake::GiveBack(Ticket& ticket) {
 Clock::time_point Intake::LapseTime(const Ticket& ticket) const {
   const Clock::time_point quiet_since =
       std::max({ticket.started_, senders_.at(ticket.connection_).last_joined,
-                options_.last_bulk ? options_.last_bulk() : ticket.started_});
+                options_.last_long_message ? options_.last_long_message()
+                                           : ticket.started_});
   return std::min(quiet_since + options_.patience,
                   ticket.started_ + 8 * options_.patience);
 }

@@ -41,15 +41,17 @@ class Intake {
     // At least 4. A connection may hold a quarter of them.
     size_t places;
     // Whether silence is normal, as it is on a stream. If not, a lapsed read
-    // still counts against its connection's quarter, until its message comes or
-    // sixteen times `patience` has passed.
+    // still counts against its connection's quarter until its message comes.
+    // While others wait, that lasts at most sixteen times `patience` from the
+    // read's start.
     bool may_idle = false;
-    // A read lapses once no long message has been arriving on any connection
-    // for this long, and at the latest after eight times as long.
+    // While others wait, a read lapses once this long has passed with no long
+    // message arriving anywhere, and no new read waiting on its connection. It
+    // lapses after eight times as long in any case.
     Duration patience = std::chrono::milliseconds(250);
     // Optional. Returns when part of a long message last came on any
     // connection.
-    std::function<Clock::time_point()> last_bulk;
+    std::function<Clock::time_point()> last_long_message;
   };
 
   // Stands for one read, and then for its message. It must be released before
@@ -87,10 +89,11 @@ class Intake {
   // Ends a wait. Returns false if the ticket is not waiting.
   bool Withdraw(Ticket& ticket);
 
-  // Exchanges the ticket's place for the real length of a message that has
-  // come, and must wait for room in the queue. Returns false if the read had no
-  // place, and the total would exceed 1.5 times the size of all places, or
-  // twice that size for a connection that holds nothing.
+  // Call this when the message has come. The ticket then counts its real
+  // length, instead of a place, while the message waits for room in the queue.
+  // Returns false if the read had no place, and the total would exceed 1.5
+  // times the size of all places, or twice that size for a connection that
+  // holds nothing.
   bool Hold(Ticket& ticket, size_t bytes);
 
   // Frees whatever the ticket has, and ends any wait.
@@ -118,8 +121,10 @@ class Intake {
   size_t Capacity() const { return options_.places * options_.place_bytes; }
   bool HasPlace(const Sender& sender) const
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // Puts a free ticket in `state`, and charges `bytes` to its connection.
   void Take(Ticket& ticket, Ticket::State state, size_t bytes)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // Undoes Take. It may erase the connection's entry.
   void GiveBack(Ticket& ticket) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   Clock::time_point LapseTime(const Ticket& ticket) const
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
@@ -145,7 +150,7 @@ class Intake {
   // The reads that have lapsed and still count against their connection.
   std::list<Ticket*> lapsed_ ABSL_GUARDED_BY(mutex_);
   // How many reads have lapsed on all connections. It is reset when nobody
-  // waits, and when a read that was taken to be idle gets a long message.
+  // waits, and when a read that has no place gets a long message.
   size_t lapses_ ABSL_GUARDED_BY(mutex_) = 0;
 
   std::jthread timer_;
