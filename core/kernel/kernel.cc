@@ -8,11 +8,30 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
-#include "core/kernel/cpu.h"
 
 namespace pairingd::core {
 
 namespace {
+
+// blst's SHA-256 uses it, on every kernel.
+bool CpuHasSsse3() { return __builtin_cpu_supports("ssse3"); }
+
+// These two test all that the kernel's target.h turns on.
+bool CpuHasAvx2() {
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("pclmul");
+}
+
+bool CpuHasAvx512() {
+  return __builtin_cpu_supports("avx512f") &&
+         __builtin_cpu_supports("avx512bw") &&
+         __builtin_cpu_supports("avx512dq") &&
+         __builtin_cpu_supports("avx512vl") &&
+         __builtin_cpu_supports("avx512ifma") &&
+         __builtin_cpu_supports("avx512vbmi") &&
+         __builtin_cpu_supports("avx512vbmi2") &&
+         __builtin_cpu_supports("gfni") && __builtin_cpu_supports("pclmul") &&
+         __builtin_cpu_supports("vpclmulqdq") && __builtin_cpu_supports("bmi2");
+}
 
 // In the order of Kernel.
 constexpr struct {
@@ -33,6 +52,10 @@ std::string_view KernelName(Kernel kernel) {
 
 bool CpuRuns(Kernel kernel) {
   return kKernels[static_cast<int>(kernel)].cpu_runs();
+}
+
+bool CpuRunsBlst() {
+  return __builtin_cpu_supports("adx") && __builtin_cpu_supports("bmi2");
 }
 
 std::vector<Kernel> SupportedKernels() {

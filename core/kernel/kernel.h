@@ -24,6 +24,10 @@ std::string_view KernelName(Kernel kernel);
 
 bool CpuRuns(Kernel kernel);
 
+// Whether ADX and BMI2 are present, as they are from Intel's Broadwell and
+// AMD's Zen. The toolchain's build of blst uses them without asking.
+bool CpuRunsBlst();
+
 // The kernels that this processor runs.
 std::vector<Kernel> SupportedKernels();
 

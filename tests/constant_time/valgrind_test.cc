@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/kernel/cpu.h"
+#include "core/kernel/kernel.h"
 #include "core/suite/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

@@ -13,7 +13,7 @@
 #include "absl/strings/escaping.h"
 #include "core/base/encoding.h"
 #include "core/group/scalar.h"
-#include "core/kernel/cpu.h"
+#include "core/kernel/kernel.h"
 #include "core/suite/registry.h"
 #include "core/suite/suite.h"
 #include "core/suite/testing/steps.h"

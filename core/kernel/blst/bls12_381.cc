@@ -22,7 +22,6 @@
 #include "core/family/sextic/bls12.h"
 #include "core/group/scalar.h"
 #include "core/kernel/blst/field.h"
-#include "core/kernel/cpu.h"
 #include "core/kernel/kernel.h"
 #include "core/suite/job_order.h"
 #include "core/suite/kernel_suite.h"

@@ -12,7 +12,7 @@
 #include "core/curve/hash/sswu.h"
 #include "core/family/sextic/bls12.h"
 #include "core/kernel/blst/field.h"
-#include "core/kernel/cpu.h"
+#include "core/kernel/kernel.h"
 #include "core/suite/parameters/bls12_381.h"
 #include "gtest/gtest.h"
 

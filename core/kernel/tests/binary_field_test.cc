@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/kernel/cpu.h"
+#include "core/kernel/kernel.h"
 #include "core/kernel/portable/binary_limbs.h"
 #include "core/kernel/tests/binary_field_probe.h"
 #include "core/kernel/tests/probed_kernel.h"
@@ -23,10 +23,11 @@ using enum BinaryOperation;
 
 constexpr BinaryFieldProbes kPortable = kBinaryFieldProbes<PortableBinaryLimbs>;
 
-using Kernel = ProbedKernel<BinaryFieldProbes>;
-constexpr Kernel kPortableKernel = {"Portable", [] { return kPortable; }};
-constexpr Kernel kAvx2 = {"Avx2", Avx2BinaryFieldProbes, CpuHasAvx2};
-constexpr Kernel kAvx512 = {"Avx512", Avx512BinaryFieldProbes, CpuHasAvx512};
+using Subject = ProbedKernel<BinaryFieldProbes>;
+constexpr Subject kPortableKernel = {"Portable", [] { return kPortable; }};
+constexpr Subject kAvx2 = {"Avx2", Avx2BinaryFieldProbes, Kernel::kAvx2};
+constexpr Subject kAvx512 = {"Avx512", Avx512BinaryFieldProbes,
+                             Kernel::kAvx512};
 
 // Results for each pair of operands, which fill the lanes in turn.
 std::vector<Bits> Apply(const BinaryFieldProbe& field,
@@ -56,7 +57,8 @@ std::vector<Bits> Apply(const BinaryFieldProbe& field,
 }
 
 // The parameters are the kernel and the field's index.
-class BinaryFieldTest : public testing::TestWithParam<std::tuple<Kernel, int>> {
+class BinaryFieldTest
+    : public testing::TestWithParam<std::tuple<Subject, int>> {
  protected:
   void SetUp() override {
     const auto& [kernel, index] = GetParam();
@@ -206,7 +208,7 @@ TEST_P(VectorBinaryFieldTest, AgreesWithThePortableKernelOnRandomOperands) {
 }
 
 std::string CaseName(
-    const testing::TestParamInfo<std::tuple<Kernel, int>>& info) {
+    const testing::TestParamInfo<std::tuple<Subject, int>>& info) {
   const auto& [kernel, index] = info.param;
   return std::string(kernel.name) + "_" + std::to_string(kPortable[index].m);
 }

@@ -14,7 +14,7 @@
 #include "core/base/big_uint.h"
 #include "core/base/mask.h"
 #include "core/kernel/blst/field.h"
-#include "core/kernel/cpu.h"
+#include "core/kernel/kernel.h"
 #include "core/kernel/tests/prime_field_probe.h"
 #include "gtest/gtest.h"
 
@@ -44,7 +44,7 @@ std::vector<PrimeFieldProbe> AllProbes() {
 class PrimeFieldTest : public testing::TestWithParam<PrimeFieldProbe> {
  protected:
   void SetUp() override {
-    if (GetParam().lanes > 1 && !CpuHasAvx512()) {
+    if (GetParam().lanes > 1 && !CpuRuns(Kernel::kAvx512)) {
       GTEST_SKIP() << "this processor has no AVX-512 IFMA";
     }
   }

@@ -5,11 +5,13 @@
 
 #include <ostream>
 
+#include "core/kernel/kernel.h"
+
 namespace pairingd::core {
 
 template <typename Probes>
 struct ProbedKernel {
-  bool RunsHere() const { return cpu_runs == nullptr || cpu_runs(); }
+  bool RunsHere() const { return CpuRuns(kernel); }
 
   friend std::ostream& operator<<(std::ostream& out,
                                   const ProbedKernel& kernel) {
@@ -19,7 +21,7 @@ struct ProbedKernel {
   const char* name;
   // One for each field. Only where RunsHere().
   Probes (*probes)();
-  bool (*cpu_runs)() = nullptr;
+  Kernel kernel = Kernel::kPortable;
 };
 
 }  // namespace pairingd::core

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/kernel/cpu.h"
+#include "core/kernel/kernel.h"
 #include "core/kernel/tests/probed_kernel.h"
 #include "core/kernel/tests/ternary_field_probe.h"
 #include "core/kernel/tests/ternary_field_probes.h"
@@ -33,14 +33,14 @@ Polynomial Add(Polynomial a, const Polynomial& b, int factor) {
   return a;
 }
 
-using Kernel = ProbedKernel<std::vector<TernaryProbe>>;
-constexpr Kernel kKernels[] = {
+using Subject = ProbedKernel<std::vector<TernaryProbe>>;
+constexpr Subject kKernels[] = {
     {"Portable", TernaryProbes<PortableTernaryField>},
-    {"Avx2", Avx2TernaryProbes, CpuHasAvx2},
-    {"Avx512", Avx512TernaryProbes, CpuHasAvx512}};
+    {"Avx2", Avx2TernaryProbes, Kernel::kAvx2},
+    {"Avx512", Avx512TernaryProbes, Kernel::kAvx512}};
 
 struct Case {
-  Kernel kernel;
+  Subject kernel;
   int index;
 };
 
@@ -199,7 +199,7 @@ TEST_P(TinyTernaryFieldTest, EveryPair) {
 
 std::vector<Case> Cases(int moduli) {
   std::vector<Case> cases;
-  for (const Kernel& kernel : kKernels) {
+  for (const Subject& kernel : kKernels) {
     for (int i = 0; i < moduli; ++i) cases.push_back({kernel, i});
   }
   return cases;

@@ -55,7 +55,7 @@ struct Methods {
 // ss3-193, whose curve has the other signs. Dies on any other, and on a point
 // that is not on its curve.
 Methods PortableMethods(std::string_view suite, const Operands& operands);
-// Only where CpuHasAvx512().
+// Only where CpuRuns(Kernel::kAvx512).
 Methods Avx512Methods(std::string_view suite, const Operands& operands);
 
 }  // namespace pairingd::core::bkls

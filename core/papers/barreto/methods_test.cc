@@ -9,7 +9,7 @@
 #include "absl/strings/str_replace.h"
 #include "core/algebra/ternary_modulus.h"
 #include "core/base/big_uint.h"
-#include "core/kernel/cpu.h"
+#include "core/kernel/kernel.h"
 #include "core/kernel/portable/ternary_field.h"
 #include "core/papers/barreto/ternary.h"
 #include "core/papers/counting_field.h"
@@ -29,7 +29,7 @@ struct Case {
 class MethodsTest : public testing::TestWithParam<Case> {
  protected:
   void SetUp() override {
-    if (GetParam().avx512 && !CpuHasAvx512()) GTEST_SKIP();
+    if (GetParam().avx512 && !CpuRuns(Kernel::kAvx512)) GTEST_SKIP();
     vectors_ = test::LoadVectors(GetParam().suite);
   }
 

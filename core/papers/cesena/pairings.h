@@ -50,7 +50,7 @@ class Pairings {
 };
 
 std::unique_ptr<Pairings> CreatePortablePairings();
-// Only where CpuHasAvx512().
+// Only where CpuRuns(Kernel::kAvx512).
 std::unique_ptr<Pairings> CreateAvx512Pairings();
 
 }  // namespace pairingd::core::cesena

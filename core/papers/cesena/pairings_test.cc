@@ -6,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-#include "core/kernel/cpu.h"
+#include "core/kernel/kernel.h"
 #include "gtest/gtest.h"
 #include "tests/support/vectors.h"
 
@@ -18,7 +18,7 @@ class PairingsTest : public testing::TestWithParam<std::tuple<bool, Method>> {};
 
 TEST_P(PairingsTest, GivesTheKnownAnswers) {
   const auto [avx512, method] = GetParam();
-  if (avx512 && !CpuHasAvx512()) GTEST_SKIP() << "no AVX-512";
+  if (avx512 && !CpuRuns(Kernel::kAvx512)) GTEST_SKIP() << "no AVX-512";
   const std::unique_ptr<Pairings> pairings =
       avx512 ? CreateAvx512Pairings() : CreatePortablePairings();
 

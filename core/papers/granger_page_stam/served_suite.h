@@ -14,7 +14,7 @@ namespace pairingd::core::gps {
 
 class ServedSuite {
  public:
-  // `m` is in one of the two papers. `avx512` needs CpuHasAvx512().
+  // `m` is in one of the two papers. `avx512` needs CpuRuns(Kernel::kAvx512).
   explicit ServedSuite(int m, bool avx512 = false);
 
   const std::string& name() const { return name_; }

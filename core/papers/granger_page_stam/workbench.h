@@ -25,7 +25,7 @@ struct Workbench {
 
 // In order of m.
 std::vector<Workbench> PortableWorkbenches();
-// Only where CpuHasAvx512().
+// Only where CpuRuns(Kernel::kAvx512).
 std::vector<Workbench> Avx512Workbenches();
 
 }  // namespace pairingd::core::gps

@@ -9,7 +9,7 @@
 
 #include "core/base/big_uint.h"
 #include "core/base/encoding.h"
-#include "core/kernel/cpu.h"
+#include "core/kernel/kernel.h"
 #include "core/papers/granger_page_stam/expansion.h"
 #include "core/papers/granger_page_stam/probes.h"
 #include "core/papers/granger_page_stam/served_suite.h"
@@ -44,7 +44,7 @@ class KnownAnswerTest : public testing::TestWithParam<std::string> {
 
   void SetUp() override {
     const bool avx512 = GetParam() == "avx512";
-    if (avx512 && !CpuHasAvx512()) {
+    if (avx512 && !CpuRuns(Kernel::kAvx512)) {
       GTEST_SKIP() << "this processor has no AVX-512 IFMA";
     }
     for (Workbench& bench :

@@ -3,13 +3,8 @@
 #ifndef PAIRINGD_CORE_SUITE_PARAMETERS_BLS12_381_H_
 #define PAIRINGD_CORE_SUITE_PARAMETERS_BLS12_381_H_
 
-#include <array>
-#include <string_view>
-
-#include "core/base/big_uint.h"
-#include "core/base/encoding.h"
 #include "core/curve/format/standard_formats.h"
-#include "core/suite/description.h"
+#include "core/suite/parameters/block.h"
 
 namespace pairingd::core {
 

@@ -4,10 +4,7 @@
 #ifndef PAIRINGD_CORE_SUITE_PARAMETERS_MNT6_159_H_
 #define PAIRINGD_CORE_SUITE_PARAMETERS_MNT6_159_H_
 
-#include <string_view>
-
-#include "core/base/big_uint.h"
-#include "core/suite/description.h"
+#include "core/suite/parameters/block.h"
 
 namespace pairingd::core {
 

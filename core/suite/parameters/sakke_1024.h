@@ -3,12 +3,7 @@
 #ifndef PAIRINGD_CORE_SUITE_PARAMETERS_SAKKE_1024_H_
 #define PAIRINGD_CORE_SUITE_PARAMETERS_SAKKE_1024_H_
 
-#include <array>
-#include <string_view>
-
-#include "core/base/big_uint.h"
-#include "core/base/encoding.h"
-#include "core/suite/description.h"
+#include "core/suite/parameters/block.h"
 
 namespace pairingd::core {
 

@@ -3,6 +3,9 @@
 #ifndef PAIRINGD_CORE_SUITE_PARAMETERS_SS3_H_
 #define PAIRINGD_CORE_SUITE_PARAMETERS_SS3_H_
 
+#include "core/algebra/ternary_modulus.h"  // IWYU pragma: export
+#include "core/suite/parameters/block.h"   // IWYU pragma: export
+
 namespace pairingd::core {
 
 // The file of each suite defines one. A generator is the cofactor times a point

@@ -3,13 +3,6 @@
 #ifndef PAIRINGD_CORE_SUITE_PARAMETERS_SS3_313_H_
 #define PAIRINGD_CORE_SUITE_PARAMETERS_SS3_313_H_
 
-#include <array>
-#include <cstdint>
-#include <string_view>
-
-#include "core/algebra/ternary_modulus.h"
-#include "core/base/big_uint.h"
-#include "core/suite/description.h"
 #include "core/suite/parameters/ss3.h"
 
 namespace pairingd::core {

@@ -3,11 +3,6 @@
 #ifndef PAIRINGD_CORE_SUITE_PARAMETERS_SS3_79_H_
 #define PAIRINGD_CORE_SUITE_PARAMETERS_SS3_79_H_
 
-#include <cstdint>
-#include <string_view>
-
-#include "core/algebra/ternary_modulus.h"
-#include "core/suite/description.h"
 #include "core/suite/parameters/ss3.h"
 
 namespace pairingd::core {

@@ -5,12 +5,7 @@
 #ifndef PAIRINGD_CORE_SUITE_PARAMETERS_SSP_1536_H_
 #define PAIRINGD_CORE_SUITE_PARAMETERS_SSP_1536_H_
 
-#include <array>
-#include <string_view>
-
-#include "core/base/big_uint.h"
-#include "core/base/encoding.h"
-#include "core/suite/description.h"
+#include "core/suite/parameters/block.h"
 
 namespace pairingd::core {
 

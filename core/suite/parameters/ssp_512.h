@@ -4,12 +4,7 @@
 #ifndef PAIRINGD_CORE_SUITE_PARAMETERS_SSP_512_H_
 #define PAIRINGD_CORE_SUITE_PARAMETERS_SSP_512_H_
 
-#include <array>
-#include <string_view>
-
-#include "core/base/big_uint.h"
-#include "core/base/encoding.h"
-#include "core/suite/description.h"
+#include "core/suite/parameters/block.h"
 
 namespace pairingd::core {
 

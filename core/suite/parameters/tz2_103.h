@@ -3,10 +3,7 @@
 #ifndef PAIRINGD_CORE_SUITE_PARAMETERS_TZ2_103_H_
 #define PAIRINGD_CORE_SUITE_PARAMETERS_TZ2_103_H_
 
-#include <string_view>
-
-#include "core/base/big_uint.h"
-#include "core/suite/description.h"
+#include "core/suite/parameters/block.h"
 
 namespace pairingd::core {
 

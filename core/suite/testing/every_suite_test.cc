@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "core/base/fast_path.h"
-#include "core/kernel/cpu.h"
 #include "core/kernel/kernel.h"
 #include "core/suite/registry.h"
 #include "core/suite/testing/conformance.h"

@@ -1,4 +1,5 @@
-// Arithmetic below the Suite interface. All of it needs CpuHasAvx512().
+// Arithmetic below the Suite interface. All of it needs
+// CpuRuns(Kernel::kAvx512).
 
 #ifndef PAIRINGD_TESTS_BENCH_COMPARISON_AVX512_PROBES_H_
 #define PAIRINGD_TESTS_BENCH_COMPARISON_AVX512_PROBES_H_

@@ -14,7 +14,7 @@
 #include "absl/log/absl_check.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/numbers.h"
-#include "core/kernel/cpu.h"
+#include "core/kernel/kernel.h"
 #include "core/suite/registry.h"
 #include "nlohmann/json.hpp"
 #include "tests/bench/comparison/avx512_probes.h"
@@ -50,7 +50,7 @@ double InstructionsPerNanosecond(void (*probe)()) {
 Json Describe(const std::vector<Row>& rows) {
   Json out = {{"gigahertz", InstructionsPerNanosecond(CountCycles)},
               {"ifma_per_nanosecond", nullptr}};
-  if (core::CpuHasAvx512()) {
+  if (core::CpuRuns(core::Kernel::kAvx512)) {
     out["ifma_per_nanosecond"] = InstructionsPerNanosecond(Avx512IssueIfma);
   }
   for (const Row& row : rows) out["rows"].push_back(row.name);

@@ -14,7 +14,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/algebra/binary_field.h"
 #include "core/base/big_uint.h"
-#include "core/kernel/cpu.h"
+#include "core/kernel/kernel.h"
 #include "core/kernel/portable/binary_limbs.h"
 #include "core/kernel/portable/ternary_field.h"
 #include "core/papers/ahmadi/basis_change.h"
@@ -143,7 +143,8 @@ void PrintTable1(std::ostream& out) {
                                    TernaryColumn<core::ahm::Modulus509>()};
   columns[2] = BinaryColumn(columns[0].size(), portable[2]);
   AddServed("portable", portable, columns);
-  if (core::CpuHasAvx512()) AddServed("avx512", Avx512AhmadiFields(), columns);
+  if (core::CpuRuns(core::Kernel::kAvx512))
+    AddServed("avx512", Avx512AhmadiFields(), columns);
 
   std::vector<Operation> operations;
   for (size_t row = 0; row < columns[0].size(); ++row) {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/strings/str_format.h"
-#include "core/kernel/cpu.h"
+#include "core/kernel/kernel.h"
 #include "core/papers/cesena/pairings.h"
 #include "tests/bench/papers/table.h"
 #include "tests/bench/papers/timing.h"
@@ -73,7 +73,7 @@ void PrintCesenaTables(std::ostream& out) {
   std::vector<std::vector<double>> columns(1);
   for (const Row& row : kRows) columns[0].push_back(row.printed_microseconds);
   columns.push_back(Measure(*core::cesena::CreatePortablePairings()));
-  if (core::CpuHasAvx512()) {
+  if (core::CpuRuns(core::Kernel::kAvx512)) {
     headings.emplace_back("avx512");
     columns.push_back(Measure(*core::cesena::CreateAvx512Pairings()));
   }

@@ -12,7 +12,7 @@
 #include "absl/strings/str_format.h"
 #include "core/base/big_uint.h"
 #include "core/base/encoding.h"
-#include "core/kernel/cpu.h"
+#include "core/kernel/kernel.h"
 #include "core/papers/granger_page_stam/expansion.h"
 #include "core/papers/granger_page_stam/probes.h"
 #include "core/papers/granger_page_stam/workbench.h"
@@ -262,7 +262,7 @@ void PrintKernel(const Kernel& kernel, std::ostream& out) {
 
 void PrintGpsTables(std::ostream& out) {
   PrintKernel({"portable", false, core::gps::PortableWorkbenches()}, out);
-  if (core::CpuHasAvx512()) {
+  if (core::CpuRuns(core::Kernel::kAvx512)) {
     PrintKernel({"avx512", true, core::gps::Avx512Workbenches()}, out);
   }
   PrintSexticSteps(out);

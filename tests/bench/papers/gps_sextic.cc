@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_format.h"
 #include "core/kernel/blst/field.h"
-#include "core/kernel/cpu.h"
+#include "core/kernel/kernel.h"
 #include "tests/bench/papers/gps_sextic_kernel.h"
 #include "tests/bench/papers/table.h"
 #include "tests/bench/papers/timing.h"
@@ -43,7 +43,8 @@ void PrintSexticSteps(std::ostream& out) {
       {"", "extension field", "quotient group", "ratio"});
   KernelSexticSteps<core::BlstField> portable;
   AddRows("portable", portable, table);
-  if (core::CpuHasAvx512()) AddRows("avx512", *Avx512SexticSteps(), table);
+  if (core::CpuRuns(core::Kernel::kAvx512))
+    AddRows("avx512", *Avx512SexticSteps(), table);
   table.Print(out);
 }
 

@@ -25,7 +25,7 @@ class SexticSteps {
   virtual void Repeat(Step step, int count) = 0;
 };
 
-// Only where CpuHasAvx512().
+// Only where CpuRuns(Kernel::kAvx512).
 std::unique_ptr<SexticSteps> Avx512SexticSteps();
 
 void PrintSexticSteps(std::ostream& out);

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "core/kernel/cpu.h"
+#include "core/kernel/kernel.h"
 #include "core/papers/granger_page_stam/probes.h"
 #include "core/papers/yoshitomi/workbench.h"
 #include "tests/bench/papers/columns.h"
@@ -74,7 +74,7 @@ void PrintProducts(std::ostream& out) {
         Latency("Improved comb, ns", *products.improved_comb, kMultiply),
         Latency("Served product, portable, ns", *products.portable, kMultiply),
         {"Served pairing, portable, µs", portable.ServedPairing()}};
-    if (core::CpuHasAvx512()) {
+    if (core::CpuRuns(core::Kernel::kAvx512)) {
       avx512.emplace(products.m, /*avx512=*/true);
       cells.push_back({"Served pairing, avx512, µs", avx512->ServedPairing()});
     }
