@@ -18,6 +18,9 @@ asan=(--config=asan "$(only "${suites[@]}" ss3-97 sakke-1024)")
 
 step_tests() { bazel_test //...; }
 
+# The benchmarks and the soak test too, which are not tests.
+step_build() { bazel_build //...; }
+
 step_full_cache() { bazel_test //server/tests:full_cache_test; }
 
 # The real server under AddressSanitizer and UndefinedBehaviorSanitizer. The case that is left out

@@ -126,8 +126,9 @@ class KernelSuite final : public Suite {
           set.template Store<Gt>(Normalize<Gt>(
               FinalExponentiationOf(product, /*lone=*/set.size() == 1)));
         });
-    for (FinalExponentiationTask& task : tasks)
+    for (FinalExponentiationTask& task : tasks) {
       task.job->out = std::move(task.out);
+    }
   }
 
  private:

@@ -41,7 +41,7 @@ namespace pairingd::core {{
 std::unique_ptr<Suite> {factory}() {{
   return std::make_unique<KernelSuite<{template}<{params}, {field}>>>();
 }}
-}}
+}}  // namespace pairingd::core
 """
 
 _LIST = """#include "core/suite/registry.h"
@@ -52,7 +52,7 @@ std::span<const SuiteInfo> AllSuites() {{
   static constexpr SuiteInfo kSuites[] = {{{entries}}};
   return kSuites;
 }}
-}}
+}}  // namespace pairingd::core
 """
 
 def _source_impl(ctx):

@@ -164,8 +164,9 @@ class TwoFieldSuite final : public Suite {
     router_.Run(lanes_, scalar_, &Suite::FinalExponentiation, jobs,
                 router_.Leftover(jobs, router_.crossovers.final_exponentiation),
                 [&](FinalExponentiationJob& job) {
-                  for (const MillerValue*& factor : job.factors)
+                  for (const MillerValue*& factor : job.factors) {
                     factor = router_.Export(factor, values);
+                  }
                 });
   }
 

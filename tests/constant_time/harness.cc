@@ -17,8 +17,9 @@ namespace pairingd::test {
 
 std::vector<std::string> ChosenSuites() {
   std::vector<std::string> names;
-  for (const core::SuiteInfo& suite : core::AllSuites())
+  for (const core::SuiteInfo& suite : core::AllSuites()) {
     names.emplace_back(suite.name);
+  }
   return names;
 }
 

@@ -17,8 +17,9 @@ namespace {
 std::vector<FuzzedSuite> Load() {
   const char* const list = std::getenv("PAIRINGD_FUZZ_SUITES");
   std::vector<std::string> names;
-  for (const core::SuiteInfo& info : core::AllSuites())
+  for (const core::SuiteInfo& info : core::AllSuites()) {
     names.emplace_back(info.name);
+  }
   if (list != nullptr) names = absl::StrSplit(list, ' ');
   std::vector<FuzzedSuite> suites;
   for (const std::string& name : names) {

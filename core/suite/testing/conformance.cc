@@ -214,8 +214,9 @@ TEST_P(ConformanceTest, RefusesInvalidStringsWithoutHarmToTheirNeighbours) {
     for (const auto [encoding, size] : group->encodings()) {
       // A string that is invalid as FULL or T2 may be valid rearranged.
       if (UnderlyingForm(encoding) != encoding ||
-          encoding == Encoding::kRfc6508)
+          encoding == Encoding::kRfc6508) {
         continue;
+      }
       const std::string bytes = EncodeAll(*group, {good}, encoding)[0];
       std::vector<DecodeJob> jobs = {{bytes, encoding}};
       Strings reasons = {""};

@@ -143,8 +143,9 @@ void PrintTable1(std::ostream& out) {
                                    TernaryColumn<core::ahm::Modulus509>()};
   columns[2] = BinaryColumn(columns[0].size(), portable[2]);
   AddServed("portable", portable, columns);
-  if (core::CpuRuns(core::Kernel::kAvx512))
+  if (core::CpuRuns(core::Kernel::kAvx512)) {
     AddServed("avx512", Avx512AhmadiFields(), columns);
+  }
 
   std::vector<Operation> operations;
   for (size_t row = 0; row < columns[0].size(); ++row) {

@@ -43,8 +43,9 @@ void PrintSexticSteps(std::ostream& out) {
       {"", "extension field", "quotient group", "ratio"});
   KernelSexticSteps<core::BlstField> portable;
   AddRows("portable", portable, table);
-  if (core::CpuRuns(core::Kernel::kAvx512))
+  if (core::CpuRuns(core::Kernel::kAvx512)) {
     AddRows("avx512", *Avx512SexticSteps(), table);
+  }
   table.Print(out);
 }
 
