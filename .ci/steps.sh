@@ -18,6 +18,8 @@ asan=(--config=asan "$(only "${suites[@]}" ss3-97 sakke-1024)")
 
 step_tests() { bazel_test //...; }
 
+step_every_kernel() { bazel_test --test_env=EVERY_KERNEL=1 //tests/e2e/... //tests/faults/...; }
+
 # The benchmarks and the soak test too, which are not tests.
 step_build() { bazel_build //...; }
 

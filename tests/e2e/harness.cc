@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdlib>
 #include <map>
 #include <ostream>
 #include <stdexcept>
@@ -158,10 +159,14 @@ std::vector<SuiteAndKernel> OnEachKernel(
   std::vector<SuiteAndKernel> tests;
   for (const std::string& suite : suites) {
     const core::SuiteInfo* const info = core::FindSuite(suite);
+    if (info == nullptr) continue;
+    const bool skips_portable = std::getenv("EVERY_KERNEL") == nullptr &&
+                                info->security == core::Security::kBroken &&
+                                info->HasOwnCode(core::Kernel::kAvx2) &&
+                                core::CpuRuns(core::Kernel::kAvx2);
     for (const core::Kernel kernel : core::kAllKernels) {
-      if (info != nullptr && info->HasOwnCode(kernel)) {
-        tests.push_back({suite, kernel});
-      }
+      if (kernel == core::Kernel::kPortable && skips_portable) continue;
+      if (info->HasOwnCode(kernel)) tests.push_back({suite, kernel});
     }
   }
   return tests;

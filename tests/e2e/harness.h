@@ -76,6 +76,9 @@ struct SuiteAndKernel {
 
 // Each of `suites` that this build has, on each kernel that has code of its own
 // for it.
+//
+// The portable code of the binary and ternary suites would take half of the
+// time, so it is left to the core's tests unless $EVERY_KERNEL is set.
 std::vector<SuiteAndKernel> OnEachKernel(
     const std::vector<std::string>& suites);
 
