@@ -21,8 +21,7 @@ size_t CountSecretBytes(const void* data, size_t size) {
 
 // MemorySanitizer cannot see into blst, which expands the messages that are
 // hashed; Valgrind checks that code. The linker's --wrap sends the call here.
-// NOLINTBEGIN(clang-diagnostic-reserved-identifier): the linker chooses the
-// names.
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses the names.
 extern "C" {
 
 void __real_blst_expand_message_xmd(uint8_t* out, size_t size,
@@ -39,6 +38,6 @@ void __wrap_blst_expand_message_xmd(uint8_t* out, size_t size,
 }
 
 }  // extern "C"
-// NOLINTEND(clang-diagnostic-reserved-identifier)
+// NOLINTEND(bugprone-reserved-identifier)
 
 }  // namespace pairingd::test
