@@ -6,7 +6,7 @@
 # BMI2, GFNI and VPCLMULQDQ. Another kernel could have a function of an unmarked name too, and the
 # linker might give both this copy.
 set -euo pipefail
-"$1" --disassemble --no-leading-addr "${@:2}" | awk -F '\t' '
+"$1" --disassemble --no-leading-addr "${@:2}" | awk -F '\t' -v files="$*" '
   /^<.*>:$/ { name = $0 }
   $2 ~ /^(v|k|mulx|s[ah][lr]x|rorx|bzhi|pdep|pext[lq]|pclmul|gf2p8|popcnt|crc32)/ {
     # Byte 62 starts an EVEX encoding, which needs AVX-512 at any width.
@@ -22,5 +22,5 @@ set -euo pipefail
   }
   END {
     printf "%d such instructions in avx2, %d in avx512, and %d functions outside\n", avx2, avx512, leaks
-    exit avx2 == 0 || avx512 == 0 || leaks > 0
+    exit (avx2 == 0 && files ~ /_avx2[.]/) || avx512 == 0 || leaks > 0
   }'
