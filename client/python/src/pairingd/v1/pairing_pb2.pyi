@@ -75,18 +75,30 @@ class Allow(_message.Message):
     def __init__(self, identity: _Optional[bool] = ..., unreduced_scalars: _Optional[bool] = ...) -> None: ...
 
 class Point(_message.Message):
-    __slots__ = ("encoded", "hash", "generator", "encoding", "fixed")
+    __slots__ = ("encoded", "hash", "generator", "sum", "encoding", "fixed")
     ENCODED_FIELD_NUMBER: _ClassVar[int]
     HASH_FIELD_NUMBER: _ClassVar[int]
     GENERATOR_FIELD_NUMBER: _ClassVar[int]
+    SUM_FIELD_NUMBER: _ClassVar[int]
     ENCODING_FIELD_NUMBER: _ClassVar[int]
     FIXED_FIELD_NUMBER: _ClassVar[int]
     encoded: bytes
     hash: HashInput
     generator: bool
+    sum: PointSum
     encoding: PointEncoding
     fixed: bool
-    def __init__(self, encoded: _Optional[bytes] = ..., hash: _Optional[_Union[HashInput, _Mapping]] = ..., generator: _Optional[bool] = ..., encoding: _Optional[_Union[PointEncoding, str]] = ..., fixed: _Optional[bool] = ...) -> None: ...
+    def __init__(self, encoded: _Optional[bytes] = ..., hash: _Optional[_Union[HashInput, _Mapping]] = ..., generator: _Optional[bool] = ..., sum: _Optional[_Union[PointSum, _Mapping]] = ..., encoding: _Optional[_Union[PointEncoding, str]] = ..., fixed: _Optional[bool] = ...) -> None: ...
+
+class PointSum(_message.Message):
+    __slots__ = ("points", "scalars", "include")
+    POINTS_FIELD_NUMBER: _ClassVar[int]
+    SCALARS_FIELD_NUMBER: _ClassVar[int]
+    INCLUDE_FIELD_NUMBER: _ClassVar[int]
+    points: bytes
+    scalars: bytes
+    include: bytes
+    def __init__(self, points: _Optional[bytes] = ..., scalars: _Optional[bytes] = ..., include: _Optional[bytes] = ...) -> None: ...
 
 class HashInput(_message.Message):
     __slots__ = ("message", "dst")
@@ -183,16 +195,18 @@ class BlindResponse(_message.Message):
     def __init__(self, values: _Optional[_Iterable[bytes]] = ..., cache_hit: _Optional[bool] = ...) -> None: ...
 
 class ProductRequest(_message.Message):
-    __slots__ = ("suite", "factors", "encoding", "allow")
+    __slots__ = ("suite", "factors", "encoding", "allow", "public_operands")
     SUITE_FIELD_NUMBER: _ClassVar[int]
     FACTORS_FIELD_NUMBER: _ClassVar[int]
     ENCODING_FIELD_NUMBER: _ClassVar[int]
     ALLOW_FIELD_NUMBER: _ClassVar[int]
+    PUBLIC_OPERANDS_FIELD_NUMBER: _ClassVar[int]
     suite: str
     factors: _containers.RepeatedCompositeFieldContainer[Factor]
     encoding: Encoding
     allow: Allow
-    def __init__(self, suite: _Optional[str] = ..., factors: _Optional[_Iterable[_Union[Factor, _Mapping]]] = ..., encoding: _Optional[_Union[Encoding, str]] = ..., allow: _Optional[_Union[Allow, _Mapping]] = ...) -> None: ...
+    public_operands: bool
+    def __init__(self, suite: _Optional[str] = ..., factors: _Optional[_Iterable[_Union[Factor, _Mapping]]] = ..., encoding: _Optional[_Union[Encoding, str]] = ..., allow: _Optional[_Union[Allow, _Mapping]] = ..., public_operands: _Optional[bool] = ...) -> None: ...
 
 class ProductResponse(_message.Message):
     __slots__ = ("value",)
@@ -201,16 +215,18 @@ class ProductResponse(_message.Message):
     def __init__(self, value: _Optional[bytes] = ...) -> None: ...
 
 class CheckRequest(_message.Message):
-    __slots__ = ("suite", "left", "right", "allow")
+    __slots__ = ("suite", "left", "right", "allow", "public_operands")
     SUITE_FIELD_NUMBER: _ClassVar[int]
     LEFT_FIELD_NUMBER: _ClassVar[int]
     RIGHT_FIELD_NUMBER: _ClassVar[int]
     ALLOW_FIELD_NUMBER: _ClassVar[int]
+    PUBLIC_OPERANDS_FIELD_NUMBER: _ClassVar[int]
     suite: str
     left: _containers.RepeatedCompositeFieldContainer[Factor]
     right: _containers.RepeatedCompositeFieldContainer[Factor]
     allow: Allow
-    def __init__(self, suite: _Optional[str] = ..., left: _Optional[_Iterable[_Union[Factor, _Mapping]]] = ..., right: _Optional[_Iterable[_Union[Factor, _Mapping]]] = ..., allow: _Optional[_Union[Allow, _Mapping]] = ...) -> None: ...
+    public_operands: bool
+    def __init__(self, suite: _Optional[str] = ..., left: _Optional[_Iterable[_Union[Factor, _Mapping]]] = ..., right: _Optional[_Iterable[_Union[Factor, _Mapping]]] = ..., allow: _Optional[_Union[Allow, _Mapping]] = ..., public_operands: _Optional[bool] = ...) -> None: ...
 
 class CheckResponse(_message.Message):
     __slots__ = ("equal",)
@@ -219,18 +235,20 @@ class CheckResponse(_message.Message):
     def __init__(self, equal: _Optional[bool] = ...) -> None: ...
 
 class MultiplyRequest(_message.Message):
-    __slots__ = ("suite", "group", "terms", "encoding", "allow")
+    __slots__ = ("suite", "group", "terms", "encoding", "allow", "public_operands")
     SUITE_FIELD_NUMBER: _ClassVar[int]
     GROUP_FIELD_NUMBER: _ClassVar[int]
     TERMS_FIELD_NUMBER: _ClassVar[int]
     ENCODING_FIELD_NUMBER: _ClassVar[int]
     ALLOW_FIELD_NUMBER: _ClassVar[int]
+    PUBLIC_OPERANDS_FIELD_NUMBER: _ClassVar[int]
     suite: str
     group: Group
     terms: _containers.RepeatedCompositeFieldContainer[Term]
     encoding: PointEncoding
     allow: Allow
-    def __init__(self, suite: _Optional[str] = ..., group: _Optional[_Union[Group, str]] = ..., terms: _Optional[_Iterable[_Union[Term, _Mapping]]] = ..., encoding: _Optional[_Union[PointEncoding, str]] = ..., allow: _Optional[_Union[Allow, _Mapping]] = ...) -> None: ...
+    public_operands: bool
+    def __init__(self, suite: _Optional[str] = ..., group: _Optional[_Union[Group, str]] = ..., terms: _Optional[_Iterable[_Union[Term, _Mapping]]] = ..., encoding: _Optional[_Union[PointEncoding, str]] = ..., allow: _Optional[_Union[Allow, _Mapping]] = ..., public_operands: _Optional[bool] = ...) -> None: ...
 
 class MultiplyResponse(_message.Message):
     __slots__ = ("point",)
