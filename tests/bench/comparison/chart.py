@@ -3,11 +3,11 @@
 import html
 import math
 
-from results import Row, figure
+from results import Report, Row, figure
 from tables import library
 
-_WIDTH, _TOP, _PITCH = 860, 72, 24
-_LABELS, _AXIS_LEFT, _AXIS_RIGHT, _FIGURES = 276, 288, 690, 740
+_WIDTH, _TOP, _PITCH = 900, 66, 22
+_LABELS, _AXIS_LEFT, _AXIS_RIGHT, _FIGURES = 326, 338, 740, 790
 _INK, _FAINT, _GRID, _MET, _MISSED = "#1f2328", "#59636e", "#d8dee4", "#4c8ed9", "#e8923c"
 
 
@@ -34,17 +34,29 @@ def _legend(y: float) -> list[str]:
     ]
 
 
-def svg(all_rows: list[Row]) -> str:
-    rows = [r for r in all_rows if r.kernel == "avx512" and r.is_speedup and r.sides]
-    values = [1.0] + [row.ratio for row in rows] + [row.bound for row in rows if row.bound]
+def _lines(reports: list[Report]) -> list[str | Row]:
+    """Headings, and under each its rows. A processor appears with its fastest kernel."""
+    lines: list[str | Row] = []
+    for pattern, what in [("/job/", "whole jobs, with the client"), ("/batch/", "server alone")]:
+        for report in reports:
+            for kernel, rows in list(report.by_kernel(pattern).items())[:1]:
+                if measured := [row for row in rows if row.sides]:
+                    lines += [f"{report.processor}, {kernel}: {what}", *measured]
+    return lines
+
+
+def svg(reports: list[Report]) -> str:
+    lines = _lines(reports)
+    rows = [line for line in lines if isinstance(line, Row)]
+    values = [1.0, 2.0] + [row.ratio for row in rows] + [row.bound for row in rows if row.bound]
     least, most = min(values), max(values)
-    bottom = _TOP + _PITCH * len(rows)
+    bottom = _TOP + _PITCH * len(lines)
 
     def x(value: float) -> float:
         share = math.log(value / least) / math.log(most / least)
         return _AXIS_LEFT + share * (_AXIS_RIGHT - _AXIS_LEFT)
 
-    title = "How many times as fast pairingd is as a library, on one core with AVX-512"
+    title = "How many times as fast pairingd is as a library, on one core"
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {bottom + 36}"'
         f' width="{_WIDTH}" font-family="Helvetica, Arial, sans-serif" font-size="13">',
@@ -58,8 +70,11 @@ def svg(all_rows: list[Row]) -> str:
             colour = _FAINT if tick == 1 else _GRID
             parts.append(_box(x(tick), x(tick) + 1, (_TOP + bottom) / 2, bottom - _TOP, colour))
             parts.append(_text(x(tick), bottom + 14, f"{tick:g}×", "middle", _FAINT))
-    for index, row in enumerate(rows):
+    for index, row in enumerate(lines):
         y = _TOP + _PITCH * (index + 0.5)
+        if isinstance(row, str):
+            parts.append(f'<g font-weight="bold">{_text(_LABELS, y, row, "end")}</g>')
+            continue
         parts += [
             _text(_LABELS, y, row.work.replace("`", ""), "end"),
             _box(x(1), x(row.ratio), y, 12, _MISSED if row.verdict == "missed" else _MET),

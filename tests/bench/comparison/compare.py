@@ -15,32 +15,31 @@ import tempfile
 from collections.abc import Iterator
 from typing import Any
 
-import chart
+import manual
 import tables
-from results import Row
+from results import Report, Row
 
 ROOT = pathlib.Path(__file__).resolve().parents[3]
 MEASURE = ROOT / "bazel-bin/tests/bench/comparison/measure"
-MANUAL = ROOT / "docs/performance.md"
-GENERATED = re.compile(r"(?<=<!-- compare -->\n).*(?=<!-- /compare -->)", re.DOTALL)
 
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="tests/bench/compare", description=__doc__)
     add = parser.add_argument
-    add("--rows", default="", metavar="REGEX", help="only the rows whose names match")
+    add("--rows", default="", metavar="REGEX", help="only matching rows, as in avx2/job")
     add("--list", action="store_true", help="print the rows' names, and stop")
-    add("--rounds", type=int, default=11, help="turns for each side (default %(default)s)")
+    add("--rounds", type=int, default=7, help="turns for each side (default %(default)s)")
     add("--seconds", type=float, default=0.1, help="the shortest turn (default %(default)s)")
     add("--json", type=pathlib.Path, metavar="FILE", help="write every figure here too")
-    add("--docs", action="store_true", help="rewrite the table and chart of docs/performance.md")
+    add("--docs", action="store_true", help=f"only rewrite the manual from {manual.RESULTS}")
     add("--replay", type=pathlib.Path, metavar="FILE", help="report what --json wrote earlier")
+    add("--suites", metavar="LIST", help="build only these, and skip the rows of others")
     add("--no_build", action="store_true", help="use what Bazel built last")
     options = parser.parse_args()
     if options.rounds < 1 or not 0 <= options.seconds <= 60:
         parser.error("--rounds must be positive, and --seconds from 0 to 60")
-    if options.docs and options.rows:
-        parser.error("--docs needs every row")
+    if options.docs and (options.rows or options.json or options.replay):
+        parser.error(f"--docs measures nothing: first write to {manual.RESULTS} with --json")
     if options.json and not options.json.parent.is_dir():
         parser.error(f"--json: there is no folder {options.json.parent}")
     try:
@@ -50,8 +49,10 @@ def parse_options() -> argparse.Namespace:
     return options
 
 
-def build() -> None:
+def build(suites: str | None) -> None:
     command = [str(ROOT / "bazelw"), "build", "--show_result=0", "//tests/bench/comparison:measure"]
+    if suites:
+        command.append(f"--suites={suites}")
     if subprocess.run(command, cwd=ROOT, stdout=sys.stderr).returncode:
         sys.exit("compare: the build failed")
 
@@ -91,7 +92,7 @@ def select(names: list[str], options: argparse.Namespace) -> list[str]:
 
 def run(options: argparse.Namespace) -> tuple[dict[str, Any], Iterator[Row]]:
     if not options.no_build:
-        build()
+        build(options.suites)
     (machine,) = measure()
     names = select(machine["rows"], options)
     machine |= {"processor": processor(), "cores": len(os.sched_getaffinity(0))}
@@ -100,29 +101,17 @@ def run(options: argparse.Namespace) -> tuple[dict[str, Any], Iterator[Row]]:
 
 
 def replay(options: argparse.Namespace) -> tuple[dict[str, Any], Iterator[Row]]:
-    try:
-        report = json.loads(options.replay.read_bytes())
-        machine, rows = report["machine"], [Row.parse(row) for row in report["rows"]]
-    except (ValueError, KeyError, TypeError):
-        sys.exit(f"compare: {options.replay} is not what --json writes")
-    names = select([row.name for row in rows], options)
-    return machine, (row for row in rows if row.name in names)
-
-
-def rewrite_manual(machine: dict[str, Any], rows: list[Row]) -> None:
-    if [row.name for row in rows] != machine.get("rows"):
-        sys.exit("compare: --docs needs every row")
-    if not all(row.sides for row in rows):
-        sys.exit("compare: --docs needs a processor that runs every kernel")
-    text, found = GENERATED.subn(lambda _: tables.markdown(machine, rows), MANUAL.read_text())
-    if not found:
-        sys.exit(f"compare: {MANUAL} has no <!-- compare --> section")
-    MANUAL.write_text(text)
-    MANUAL.with_suffix(".svg").write_text(chart.svg(rows))
+    report = Report.read(options.replay)
+    names = select([row.name for row in report.rows], options)
+    return report.machine, (row for row in report.rows if row.name in names)
 
 
 def main() -> None:
     options = parse_options()
+    if options.docs:
+        for path, text in manual.render(ROOT).items():
+            path.write_text(text, encoding="utf-8")
+        return
     machine, arriving = replay(options) if options.replay else run(options)
     print(tables.describe(machine), tables.heading_line(), sep="\n\n", flush=True)
     rows = []
@@ -130,16 +119,13 @@ def main() -> None:
         print(tables.row_line(row), flush=True)
         rows.append(row)
     if options.json:
-        report = {"machine": machine, "rows": [row.to_json() for row in rows]}
-        options.json.write_text(json.dumps(report, indent=1) + "\n")
-    if options.docs:
-        rewrite_manual(machine, rows)
+        Report("", machine, rows).write(options.json)
 
 
 if __name__ == "__main__":
     try:
         main()
-    except OSError as error:
+    except (OSError, ValueError) as error:
         sys.exit(f"compare: {error}")
     except KeyboardInterrupt:
         sys.exit(130)

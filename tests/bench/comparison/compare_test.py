@@ -3,6 +3,7 @@
 import json
 import os
 import pathlib
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -10,12 +11,13 @@ from xml.etree import ElementTree
 
 import chart
 import compare
+import manual
 import tables
-from results import Row, Side, figure
+from results import Report, Row, Side, figure
 
 
-def make_row(is_speedup: bool, bound: float | None, *sides: Side) -> Row:
-    return Row("a/b", "`A` & B", "avx512", "µs", is_speedup, bound, list(sides))
+def make_row(bound: float | None, *sides: Side) -> Row:
+    return Row("avx2/job/b", "`A` & B", "µs", bound, list(sides))
 
 
 def command(*arguments: str) -> subprocess.CompletedProcess[str]:
@@ -29,29 +31,52 @@ class ResultsTest(unittest.TestCase):
     fast = Side("fast 2.1", False, [5, 12, 7, 4, 20])
     aside = Side("aside 3", True, [0.5] * 5)
 
-    def test_the_ratio_pairs_each_round_with_the_best_rival(self) -> None:
-        row = make_row(True, 6, self.own, self.slow, self.fast, self.aside)
-        self.assertEqual((row.ratio, row.spread), (6, (5, 7)))
+    def test_the_ratio_is_that_of_the_times_shown(self) -> None:
+        row = make_row(6, self.own, self.slow, self.fast, self.aside)
+        self.assertEqual((row.ratio, row.spread), (7, (5, 7)))
         self.assertEqual(row.others, [self.slow, self.aside])
+        self.assertRegex(tables.row_line(row), r"1,000 ns +fast, 7,000 ns +7.00 ")
 
     def test_verdicts(self) -> None:
-        for is_speedup, bound, verdict in [
-            (True, 6, "met"),
-            (True, 6.01, "missed"),
-            (False, 0.17, "met"),
-            (False, 0.16, "missed"),
-            (True, None, "no target"),
-        ]:
-            self.assertEqual(make_row(is_speedup, bound, self.own, self.fast).verdict, verdict)
-        self.assertIn("skipped", tables.row_line(make_row(True, 6)))
+        for bound, verdict in [(7, "met"), (7.01, "missed"), (None, "no target")]:
+            self.assertEqual(make_row(bound, self.own, self.fast).verdict, verdict)
+        self.assertIn("skipped", tables.row_line(make_row(6)))
 
     def test_figures_have_three_digits(self) -> None:
         found = [figure(value) for value in (0.012345, 9.996, 99.94, 1234.4, 0)]
         self.assertEqual(found, ["0.0123", "10.0", "99.9", "1,234", "0"])
 
     def test_the_chart_is_well_formed(self) -> None:
-        root = ElementTree.fromstring(chart.svg([make_row(True, 7, self.own, self.fast)]))
-        self.assertLessEqual({"A & B", "6.00×", "fast"}, set(root.itertext()))
+        report = Report("Zen 0", {}, [make_row(8, self.own, self.fast)])
+        root = ElementTree.fromstring(chart.svg([report]))
+        self.assertLessEqual({"A & B", "7.00×", "fast"}, set(root.itertext()))
+
+    def test_a_row_without_a_figure_is_named(self) -> None:
+        reports = [
+            Report("Zen 0", {}, [make_row(8, self.own, self.fast)]),
+            Report("Zen 1", {}, [make_row(9)]),
+        ]
+        self.assertIn("| `A` & B | fast | 7.00 | not measured |", tables.summary(reports, "job"))
+        self.assertRegex(tables.table(reports, "job"), r"no figure on Zen 1.*\n`job/b` ≥ 9")
+
+
+class ManualTest(unittest.TestCase):
+    def test_it_shows_every_kept_result(self) -> None:
+        files = manual.render(compare.ROOT)
+        for path, text in files.items():
+            self.assertTrue(path.read_text() == text, f"{path} needs compare --docs")
+        for path in (compare.ROOT / manual.RESULTS).iterdir():
+            for row in Report.read(path).rows:
+                name = f"`{row.name.partition('/')[2]}`"
+                self.assertTrue(any(name in text for text in files.values()), name)
+
+    def test_a_partial_run_is_refused(self) -> None:
+        root = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
+        results = shutil.copytree(compare.ROOT / manual.RESULTS, root / manual.RESULTS)
+        report = Report.read(results / "zen-5.json")
+        report.rows.pop()
+        report.write(results / "zen-5.json")
+        self.assertRaisesRegex(ValueError, "needs every row", manual.render, root)
 
 
 class CommandTest(unittest.TestCase):
@@ -60,12 +85,11 @@ class CommandTest(unittest.TestCase):
 
     def test_a_replay_prints_what_its_run_did(self) -> None:
         report = self.folder / "report.json"
-        run = command("--rows=portable/g1", "--rounds=2", "--seconds=0", f"--json={report}")
+        run = command("--rows=portable/batch/g1", "--rounds=2", "--seconds=0", f"--json={report}")
         self.assertEqual(run.returncode, 0, run.stderr)
         (row,) = json.loads(report.read_text())["rows"]
         self.assertEqual([len(side["figures"]) for side in row["sides"]], [2, 2])
         self.assertEqual(command(f"--replay={report}").stdout, run.stdout)
-        self.assertIn("needs every row", command(f"--replay={report}", "--docs").stderr)
 
     def test_bad_options_are_explained(self) -> None:
         for option in ["--rows=(", "--rows=nothing", "--rounds=0", f"--replay={__file__}"]:
@@ -82,7 +106,7 @@ class CommandTest(unittest.TestCase):
         blst.write_text(f'#!/bin/sh\n"{runfiles}/tests/bench/peers/blst" "$@" | sed 7s/01/00/\n')
         blst.chmod(0o755)
         run = subprocess.run(
-            [compare.MEASURE, "1", "0", "portable/check"],
+            [compare.MEASURE, "1", "0", "portable/batch/check"],
             cwd=self.folder,
             env=os.environ | {"TMPDIR": str(self.folder)},
             capture_output=True,

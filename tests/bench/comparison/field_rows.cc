@@ -103,10 +103,14 @@ Contest Products(const Trial& trial, std::string_view suite,
 
 Row FieldRow(const std::string& suite, std::string work, double speedup,
              std::unique_ptr<FieldProducts> (*create)(), PeerField field) {
-  return {"field/" + suite, std::move(work), AtLeast(speedup),
+  return {"field/" + suite,
+          std::move(work),
+          {Avx512(speedup)},
           [=, field = std::move(field)](const Trial& trial) {
             return Products(trial, suite, *create(), field);
-          }};
+          },
+          "µs",
+          suite};
 }
 
 }  // namespace

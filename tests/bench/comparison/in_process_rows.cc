@@ -138,22 +138,26 @@ Contestant KnownPairings(const Trial& trial, std::string_view name) {
   return InProcess(trial, expected.size(), pass);
 }
 
-Row AgainstBlst(const std::string& suite, double share) {
+Row AgainstBlst(const std::string& suite, double bound) {
   return {"alone/" + suite,
           absl::StrCat("`", suite, "` pairing alone, against BLS12-381"),
-          AtMost(share), [suite](const Trial& trial) {
+          {Avx512(bound)},
+          [suite](const Trial& trial) {
             const Operands o = trial.Draw(kBls, kJobs);
             return Interleave(trial.rounds,
                               {KnownPairings(trial, suite),
                                PairingPeer(trial, "blst", Encoding::kBlst, kBls,
                                            o, PairAll(*o.suite, o.p, o.q))});
-          }};
+          },
+          "µs",
+          suite};
 }
 
 // The bound is one that the portable code, run twice, does not reach by chance.
 Row AgainstPortable(const std::string& suite) {
-  return {"avx2/" + suite, absl::StrCat("`", suite, "` pairing alone"),
-          AtLeast(1.2),
+  return {"alone/" + suite,
+          absl::StrCat("`", suite, "` pairing alone"),
+          {Avx2(1.2)},
           [suite](const Trial& trial) {
             Trial plain = trial;
             plain.kernel = core::Kernel::kPortable;
@@ -162,29 +166,44 @@ Row AgainstPortable(const std::string& suite) {
             return Interleave(trial.rounds,
                               {KnownPairings(trial, suite), portable});
           },
-          "avx2"};
+          "µs",
+          suite};
 }
 
 }  // namespace
 
 std::vector<Row> InProcessRows() {
   return {
-      {"lanes/pairing", "Pairing in lanes", AtLeast(7),
+      {"lanes/pairing",
+       "Pairing in lanes",
+       {Avx512(7), Avx2(2.8)},
        [](const Trial& t) { return Pairings(t, kBls, /*alone=*/false); }},
-      {"lanes/check", "Two-pair check in lanes", AtLeast(7), Checks},
-      {"alone/pairing", "Pairing alone", AtLeast(2),
+      {"lanes/check", "Two-pair check in lanes", {Avx512(7), Avx2()}, Checks},
+      {"alone/pairing",
+       "Pairing alone",
+       {Avx512(2), Avx2()},
        [](const Trial& t) { return Pairings(t, kBls, /*alone=*/true); }},
-      {"lanes/blinding", "Cached blinding in lanes", AtLeast(15),
+      {"lanes/blinding",
+       "Cached blinding in lanes",
+       {Avx512(15), Avx2()},
        [](const Trial& t) { return Blindings(t, 8, kJobs); }},
-      {"lanes/blinding_10000", "Cached blinding in lanes, 10,000 bases",
-       AtLeast(10), [](const Trial& t) { return Blindings(t, 10'000, kJobs); }},
-      {"alone/blinding", "Cached blinding alone", AtLeast(7),
+      {"lanes/blinding_10000",
+       "Cached blinding in lanes, 10,000 bases",
+       {Avx512(10)},
+       [](const Trial& t) { return Blindings(t, 10'000, kJobs); }},
+      {"alone/blinding",
+       "Cached blinding alone",
+       {Avx512(7), Avx2()},
        [](const Trial& t) { return Blindings(t, 8, 1); }},
-      {"lanes/bn254", "`bn254` pairing in lanes", AtLeast(6),
-       [](const Trial& t) { return Pairings(t, "bn254", /*alone=*/false); }},
-      AgainstBlst("ss3-97", 0.06),
-      AgainstBlst("ss2-1223", 0.4),
-      AgainstBlst("ss3-509", 2),
+      {"lanes/bn254",
+       "`bn254` pairing in lanes",
+       {Avx512(6), Avx2(2.3)},
+       [](const Trial& t) { return Pairings(t, "bn254", /*alone=*/false); },
+       "µs",
+       "bn254"},
+      AgainstBlst("ss3-97", AtMost(0.06)),
+      AgainstBlst("ss2-1223", AtMost(0.4)),
+      AgainstBlst("ss3-509", AtMost(2)),
       AgainstPortable("ss3-97"),
       AgainstPortable("ss2-1223"),
       AgainstPortable("ss3-509"),

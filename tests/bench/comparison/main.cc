@@ -6,14 +6,16 @@
 // Each line of the output is a JSON object. A wrong result is fatal.
 
 #include <algorithm>
+#include <functional>
 #include <iostream>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "absl/log/absl_check.h"
-#include "absl/status/statusor.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
 #include "core/kernel/kernel.h"
 #include "core/suite/registry.h"
 #include "nlohmann/json.hpp"
@@ -26,15 +28,31 @@ namespace {
 
 using Json = nlohmann::json;
 
-// In the order of the table.
-std::vector<Row> AllRows() {
-  std::vector<Row> rows;
-  for (const auto make : {ServedRows, InProcessRows, FieldRows, ScalingRows}) {
-    for (const Row& row : make()) rows.push_back(row);
+// A row on one of its kernels.
+struct Entry {
+  std::string name;
+  Row row;
+  Target target;
+};
+
+// All that this processor runs, in the order of the tables.
+std::vector<Entry> AllEntries() {
+  std::vector<Entry> entries;
+  for (const auto make : {JobRows, ServedRows, InProcessRows, FieldRows,
+                          ScalingRows, LatencyRows}) {
+    for (const Row& row : make()) {
+      for (const Target& target : row.targets) {
+        if (!core::CpuRuns(target.kernel)) continue;
+        entries.push_back(
+            {absl::StrCat(KernelName(target.kernel), "/", row.name), row,
+             target});
+      }
+    }
   }
-  std::ranges::stable_partition(
-      rows, [](const Row& row) { return row.kernel == "avx512"; });
-  return rows;
+  std::ranges::stable_sort(entries, std::greater(), [](const Entry& entry) {
+    return entry.target.kernel;
+  });
+  return entries;
 }
 
 // The best of several runs.
@@ -47,27 +65,27 @@ double InstructionsPerNanosecond(void (*probe)()) {
   return best;
 }
 
-Json Describe(const std::vector<Row>& rows) {
+Json Describe(const std::vector<Entry>& entries) {
   Json out = {{"gigahertz", InstructionsPerNanosecond(CountCycles)},
               {"ifma_per_nanosecond", nullptr}};
   if (core::CpuRuns(core::Kernel::kAvx512)) {
     out["ifma_per_nanosecond"] = InstructionsPerNanosecond(Avx512IssueIfma);
   }
-  for (const Row& row : rows) out["rows"].push_back(row.name);
+  for (const Entry& entry : entries) out["rows"].push_back(entry.name);
   return out;
 }
 
-// A row that this processor cannot run has no sides.
-Json Measure(const Row& row, int rounds, double seconds) {
-  Json out = {{"name", row.name},      {"work", row.work},
-              {"kernel", row.kernel},  {"unit", row.unit},
-              {"bound", nullptr},      {"is_speedup", row.target.is_speedup},
+// A row that is skipped has no sides.
+Json Measure(const Entry& entry, int rounds, double seconds) {
+  const auto& [name, row, target] = entry;
+  Json out = {{"name", name},
+              {"work", row.work},
+              {"unit", row.unit},
+              {"bound", nullptr},
               {"sides", Json::array()}};
-  if (row.target.bound) out["bound"] = *row.target.bound;
-  const absl::StatusOr<core::Kernel> kernel = core::ChooseKernel(row.kernel);
-  if (absl::IsFailedPrecondition(kernel.status())) return out;
-  ABSL_QCHECK_OK(kernel.status());
-  for (const Contestant& side : row.run({*kernel, rounds, seconds})) {
+  if (target.bound) out["bound"] = *target.bound;
+  if (core::FindSuite(row.suite) == nullptr) return out;
+  for (const Contestant& side : row.run({target.kernel, rounds, seconds})) {
     out["sides"].push_back({{"name", side.name},
                             {"aside", side.aside},
                             {"figures", side.figures}});
@@ -76,9 +94,9 @@ Json Measure(const Row& row, int rounds, double seconds) {
 }
 
 void Main(std::span<char*> arguments) {
-  const std::vector<Row> rows = AllRows();
+  const std::vector<Entry> entries = AllEntries();
   if (arguments.empty()) {
-    std::cout << Describe(rows) << '\n';
+    std::cout << Describe(entries) << '\n';
     return;
   }
   int rounds = 0;
@@ -87,9 +105,9 @@ void Main(std::span<char*> arguments) {
               absl::SimpleAtod(arguments[1], &seconds))
       << "usage: measure [ROUNDS SECONDS ROW...]";
   for (const std::string_view name : arguments.subspan(2)) {
-    const auto row = std::ranges::find(rows, name, &Row::name);
-    ABSL_QCHECK(row != rows.end()) << "there is no row " << name;
-    std::cout << Measure(*row, rounds, seconds) << '\n' << std::flush;
+    const auto entry = std::ranges::find(entries, name, &Entry::name);
+    ABSL_QCHECK(entry != entries.end()) << "there is no row " << name;
+    std::cout << Measure(*entry, rounds, seconds) << '\n' << std::flush;
   }
 }
 

@@ -1,7 +1,10 @@
 """What a row's rounds amount to: a ratio, its spread and a verdict."""
 
 import dataclasses
+import json
 import math
+import pathlib
+import re
 import statistics
 from typing import Any
 
@@ -25,11 +28,9 @@ class Row:
 
     name: str
     work: str
-    kernel: str
     unit: str
-    is_speedup: bool
     bound: float | None
-    sides: list[Side]  # Empty if the processor cannot run the kernel.
+    sides: list[Side]  # Empty if the row was not measured.
 
     @staticmethod
     def parse(fields: dict[str, Any]) -> "Row":
@@ -37,6 +38,10 @@ class Row:
         row = {field.name: fields[field.name] for field in dataclasses.fields(Row)}
         row["sides"] = [Side(**side) for side in row["sides"]]
         return Row(**row)
+
+    @property
+    def kernel(self) -> str:
+        return self.name.partition("/")[0]
 
     @property
     def own(self) -> Side:
@@ -51,19 +56,15 @@ class Row:
         return [side for side in self.sides[1:] if side is not self.yardstick]
 
     @property
-    def ratios(self) -> list[float]:
-        """One for each round, so that both its figures met the same machine."""
-        pairs = zip(self.own.figures, self.yardstick.figures, strict=True)
-        return [_divide(b, a) if self.is_speedup else _divide(a, b) for a, b in pairs]
-
-    @property
     def ratio(self) -> float:
-        return statistics.median(self.ratios)
+        """More is better."""
+        return _divide(self.yardstick.median, self.own.median)
 
     @property
     def spread(self) -> tuple[float, float]:
-        """The least and greatest ratio, without the lowest and the highest quarter."""
-        ratios = sorted(self.ratios)
+        """The range of the rounds' own ratios, without the lowest and the highest quarter."""
+        pairs = zip(self.yardstick.figures, self.own.figures, strict=True)
+        ratios = sorted(_divide(a, b) for a, b in pairs)
         quarter = len(ratios) // 4
         return ratios[quarter], ratios[-1 - quarter]
 
@@ -73,14 +74,45 @@ class Row:
             return "skipped"
         if self.bound is None:
             return "no target"
-        met = self.ratio >= self.bound if self.is_speedup else self.ratio <= self.bound
-        return "met" if met else "missed"
+        return "met" if self.ratio >= self.bound else "missed"
 
     def to_json(self) -> dict[str, Any]:
         fields = dataclasses.asdict(self) | {"verdict": self.verdict}
         if self.sides:
             fields |= {"yardstick": self.yardstick.name, "ratio": self.ratio, "spread": self.spread}
         return fields
+
+
+@dataclasses.dataclass(frozen=True)
+class Report:
+    """A run on one processor, as --json writes it."""
+
+    processor: str  # From the file's name: zen-3.json is for Zen 3.
+    machine: dict[str, Any]
+    rows: list[Row]
+
+    @staticmethod
+    def read(path: pathlib.Path) -> "Report":
+        """Raises ValueError for any other file."""
+        try:
+            fields = json.loads(path.read_bytes())
+            rows = [Row.parse(row) for row in fields["rows"]]
+            return Report(path.stem.replace("-", " ").title(), dict(fields["machine"]), rows)
+        except (ValueError, KeyError, TypeError):
+            raise ValueError(f"{path} is not what --json writes") from None
+
+    def write(self, path: pathlib.Path) -> None:
+        rows = ",\n".join(json.dumps(row.to_json(), ensure_ascii=False) for row in self.rows)
+        text = f'{{"machine": {json.dumps(self.machine)},\n"rows": [\n{rows}\n]}}\n'
+        path.write_text(text, encoding="utf-8")
+
+    def by_kernel(self, pattern: str) -> dict[str, list[Row]]:
+        """The rows whose names match, fastest kernel first."""
+        kernels: dict[str, list[Row]] = {}
+        for row in self.rows:
+            if re.search(pattern, row.name):
+                kernels.setdefault(row.kernel, []).append(row)
+        return kernels
 
 
 def _divide(a: float, b: float) -> float:

@@ -96,6 +96,10 @@ Contestant Aside(Contestant contestant) {
   return contestant;
 }
 
+Contestant Limit(double limit) {
+  return {"the limit", [limit] { return limit; }};
+}
+
 std::vector<Item> Zip(const std::vector<std::vector<std::string>>& columns) {
   std::vector<Item> items(columns.front().size());
   for (const std::vector<std::string>& column : columns) {

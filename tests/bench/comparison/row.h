@@ -19,6 +19,7 @@ inline constexpr char kBls[] = "bls12-381";
 
 // The operands of one item of a peer's work.
 using Item = std::vector<std::string>;
+using Strings = std::vector<std::string>;
 
 struct Trial {
   Operands Draw(std::string_view suite, size_t count) const;
@@ -61,6 +62,9 @@ Contestant Peer(const Trial& trial, std::string_view program,
 
 Contestant Aside(Contestant contestant);
 
+// A yardstick that is a stated figure.
+Contestant Limit(double limit);
+
 // Item i has element i of each column.
 std::vector<Item> Zip(const std::vector<std::vector<std::string>>& columns);
 
@@ -71,31 +75,45 @@ std::string Verdict(bool equal);
 void CheckAgreement(std::string_view who, const std::vector<std::string>& found,
                     const std::vector<std::string>& expected);
 
+// A kernel that a row runs on.
 struct Target {
-  // The ratio is the yardstick's figure over pairingd's if this is set, and
-  // otherwise pairingd's over the yardstick's.
-  bool is_speedup = true;
-  // The least speedup, or the greatest other ratio, that meets the target.
+  core::Kernel kernel;
+  // The least ratio, of the yardstick's figure to pairingd's, that meets it.
   std::optional<double> bound;
 };
 
-inline Target AtLeast(double speedup) { return {true, speedup}; }
-inline Target AtMost(double ratio) { return {false, ratio}; }
+inline Target Avx512(std::optional<double> bound = {}) {
+  return {core::Kernel::kAvx512, bound};
+}
+inline Target Avx2(std::optional<double> bound = {}) {
+  return {core::Kernel::kAvx2, bound};
+}
+inline Target Portable(std::optional<double> bound = {}) {
+  return {core::Kernel::kPortable, bound};
+}
+inline Target Fastest(double bound) {
+  return {core::SupportedKernels().back(), bound};
+}
+
+// The bound for a cost of at most `times` the yardstick's.
+constexpr double AtMost(double times) { return 1 / times; }
 
 struct Row {
   std::string name;
   std::string work;
-  Target target;
+  std::vector<Target> targets;
   std::function<Contest(const Trial&)> run;
-  // The row is skipped on a processor that cannot run it.
-  std::string kernel = "avx512";
   std::string unit = "µs";
+  // The row is skipped in a build that lacks it.
+  std::string suite = kBls;
 };
 
+std::vector<Row> JobRows();
+std::vector<Row> ServedRows();
 std::vector<Row> InProcessRows();
 std::vector<Row> FieldRows();
-std::vector<Row> ServedRows();
 std::vector<Row> ScalingRows();
+std::vector<Row> LatencyRows();
 
 }  // namespace pairingd::bench
 

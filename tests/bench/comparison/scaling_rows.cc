@@ -1,11 +1,8 @@
 // The rows that set pairingd against itself under more load, or against a
 // limit. They use BLS12-381, and check the server's answers against the core's.
 
-#include <algorithm>
-#include <atomic>
 #include <cstddef>
-#include <ctime>
-#include <future>
+#include <functional>
 #include <memory>
 #include <string>
 #include <thread>
@@ -14,14 +11,13 @@
 
 #include "absl/log/absl_check.h"
 #include "absl/strings/str_cat.h"
-#include "absl/time/clock.h"
-#include "absl/time/time.h"
 #include "client/client.h"
 #include "core/suite/registry.h"
 #include "core/suite/suite.h"
 #include "core/suite/testing/steps.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "server/engine/engine.h"
+#include "tests/bench/comparison/jobs.h"
 #include "tests/bench/comparison/row.h"
 #include "tests/bench/comparison/server.h"
 #include "tests/bench/operands.h"
@@ -31,7 +27,6 @@ namespace pairingd::bench {
 namespace {
 
 using core::Element;
-using Strings = std::vector<std::string>;
 
 // Just within the default --max_items.
 constexpr size_t kMostItems = 8000;
@@ -109,10 +104,26 @@ Load BasesFrom(const Operands& o, size_t first, size_t count) {
 
 Load Bases(const Operands& o, size_t count) { return BasesFrom(o, 0, count); }
 
-// Adds a row for the time and one for the memory of a load of `most`, against a
-// tenth of it. Each load meets a new server, once a few items have warmed it.
+using LoadOfSize = std::function<Load(const Trial&, size_t)>;
+
+LoadOfSize Drawn(Load (*make)(const Operands&, size_t)) {
+  return [=](const Trial& trial, size_t count) {
+    return make(trial.Draw(kBls, count), count);
+  };
+}
+
+LoadOfSize Public(MakeJob make) {
+  return [=](const Trial&, size_t count) {
+    const Job job = make(count, Falsehood::kNone);
+    return Load{{job.request()}, job.expected};
+  };
+}
+
+// Adds a row for the time and one for the memory of a load of `most`, against
+// ten times those of a tenth of it. Each load meets a new server, once a few
+// items have warmed it.
 void AddTenfold(const std::string& name, const std::string& work, size_t most,
-                Load (*make)(const Operands&, size_t), std::vector<Row>& rows) {
+                const LoadOfSize& make, std::vector<Row>& rows) {
   // One run gives both rows.
   struct Contests {
     Contest time, memory;
@@ -120,35 +131,35 @@ void AddTenfold(const std::string& name, const std::string& work, size_t most,
   const auto contests = std::make_shared<Contests>();
   const auto run = [=](const Trial& trial) -> const Contests& {
     if (!contests->time.empty()) return *contests;
-    const Operands o = trial.Draw(kBls, most);
-    const Load warm_up = make(o, 8);
-    contests->memory = {{.name = "pairingd"}, {.name = "a tenth"}};
-    const auto side = [&](Contestant& memory, size_t count) -> Contestant {
-      return {memory.name, [&, load = make(o, count)] {
+    const Load warm_up = make(trial, 8);
+    contests->memory = {{.name = "pairingd"}, {.name = "ten tenths"}};
+    const auto side = [&](Contestant& memory, size_t parts) -> Contestant {
+      return {memory.name, [&, parts, load = make(trial, most / parts)] {
                 const Server server(trial.kernel);
                 warm_up.Send(server);
                 const double start = server.CpuTime();
                 const double resident = server.ResidentMegabytes();
                 load.Send(server);
-                memory.figures.push_back(server.PeakMegabytes() - resident);
-                return (server.CpuTime() - start) / 1e3;
+                memory.figures.push_back(parts *
+                                         (server.PeakMegabytes() - resident));
+                return parts * (server.CpuTime() - start);
               }};
     };
-    contests->time =
-        Interleave(trial.few_rounds(), {side(contests->memory[0], most),
-                                        side(contests->memory[1], most / 10)});
+    contests->time = Interleave(
+        trial.few_rounds(),
+        {side(contests->memory[0], 1), side(contests->memory[1], 10)});
     return *contests;
   };
-  rows.push_back({absl::StrCat("scale/", name, "_time"), work + ": time",
-                  AtMost(11), [=](const Trial& t) { return run(t).time; },
-                  "auto", "ms"});
+  const Target target = Fastest(AtMost(1.1));
+  rows.push_back({absl::StrCat("scale/", name, "_time"),
+                  work + ": time",
+                  {target},
+                  [=](const Trial& t) { return run(t).time; }});
   rows.push_back({absl::StrCat("scale/", name, "_memory"),
-                  work + ": added memory", AtMost(11),
-                  [=](const Trial& t) { return run(t).memory; }, "auto", "MB"});
-}
-
-Contestant Limit(double limit) {
-  return {"the limit", [limit] { return limit; }};
+                  work + ": added memory",
+                  {target},
+                  [=](const Trial& t) { return run(t).memory; },
+                  "MB"});
 }
 
 // The engine without gRPC, in wall time. Two engines that share nothing show
@@ -210,73 +221,32 @@ Contest ResidentMemory(const Trial& trial) {
           Limit(Server::kCacheMegabytes + Server::kQueueMegabytes + 100)});
 }
 
-// Keeps several batches unanswered on a stream until `stop` is set.
-void Saturate(const Server& server, const Load& load,
-              std::promise<void>& started, const std::atomic<bool>& stop) {
-  v1::StreamRequest request;
-  *request.mutable_operations() = load.requests[0].operations();
-  const std::unique_ptr<client::Stream> stream = server.client().OpenStream();
-  const auto send = [&] { ABSL_QCHECK_OK(stream->Send(request)); };
-  const auto exchange = [&] {
-    send();
-    CheckAgreement("the stream", Outputs(OrDie(stream->Receive()).results()),
-                   load.expected);
-  };
-  send();
-  send();
-  exchange();
-  started.set_value();
-  while (!stop) exchange();
-}
-
-Contest WaitBesideBatches(const Trial& trial) {
-  constexpr size_t kBatch = 4096;
-  constexpr size_t kCalls = 1000;
-  constexpr double kMicrosecondsApart = 5000;
-  const Load load = Pairings(trial.Draw(kBls, kBatch), kBatch);
-  const Server server(trial.kernel);
-  std::promise<void> started;
-  std::atomic<bool> stop = false;
-  const std::jthread streamer([&] { Saturate(server, load, started, stop); });
-  started.get_future().wait();
-
-  const auto p99 = [&] {
-    std::vector<double> waits;
-    const double start = WallTime();
-    for (size_t i = 0; i < kCalls; ++i) {
-      // A call is timed from when it was due, so a stall counts against all
-      // that it holds up. The unevenness keeps calls out of step with rounds.
-      const double due = start + i * kMicrosecondsApart + i * 617 % 1000;
-      absl::SleepFor(absl::Microseconds(due - WallTime()));
-      const Strings value = server.Call(load.requests[0].operations(i));
-      waits.push_back((WallTime() - due) / 1e3);
-      CheckAgreement("a call", value, {load.expected[i]});
-    }
-    std::ranges::sort(waits);
-    return waits[kCalls * 99 / 100];
-  };
-  Contest contest =
-      Interleave(trial.few_rounds(), {{"pairingd", p99}, Limit(10)});
-  stop = true;
-  return contest;
-}
-
 }  // namespace
 
 std::vector<Row> ScalingRows() {
   std::vector<Row> rows;
-  AddTenfold("batch", "8,000 `Pair`s in a `Batch`", kMostItems, Pairings, rows);
-  AddTenfold("terms", "8,000 terms in a `Multiply`", kMostItems, Terms, rows);
-  AddTenfold("factors", "8,000 pairings in a `Product`", kMostItems, Factors,
+  AddTenfold("batch", "8,000 `Pair`s in a `Batch`", kMostItems, Drawn(Pairings),
              rows);
-  AddTenfold("bases", "2,000 cached bases", kMostBases, Bases, rows);
-  rows.insert(rows.end(),
-              {{"scale/workers", "`Pair` on two workers, in process, wall time",
-                AtLeast(1.8), Workers, "auto"},
-               {"scale/resident", "Peak resident memory", AtMost(1),
-                ResidentMemory, "auto", "MB"},
-               {"scale/p99", "Lone `Pair` beside large batches, p99", AtMost(1),
-                WaitBesideBatches, "auto", "ms"}});
+  AddTenfold("terms", "8,000 terms in a `Multiply`", kMostItems, Drawn(Terms),
+             rows);
+  AddTenfold("factors", "8,000 pairings in a `Product`", kMostItems,
+             Drawn(Factors), rows);
+  AddTenfold("bases", "2,000 cached bases", kMostBases, Drawn(Bases), rows);
+  AddTenfold("signatures", "2,560 public signature checks", 2560,
+             Public(DistinctSignatures), rows);
+  AddTenfold("kzg", "1,600 public KZG openings", 1600, Public(KzgOpenings),
+             rows);
+  AddTenfold("points", "40,960 points in a public `PointSum`", 40'960,
+             Public(MultiScalarMultiplication), rows);
+  rows.insert(rows.end(), {{"scale/workers",
+                            "`Pair` on two workers, in process, wall time",
+                            {Fastest(1.8)},
+                            Workers},
+                           {"scale/resident",
+                            "Peak resident memory",
+                            {Fastest(1)},
+                            ResidentMemory,
+                            "MB"}});
   return rows;
 }
 

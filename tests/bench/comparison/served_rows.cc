@@ -17,6 +17,7 @@
 #include "core/suite/suite.h"
 #include "core/suite/testing/steps.h"
 #include "proto/pairingd/v1/pairing.pb.h"
+#include "tests/bench/comparison/jobs.h"
 #include "tests/bench/comparison/row.h"
 #include "tests/bench/comparison/server.h"
 #include "tests/bench/operands.h"
@@ -27,13 +28,11 @@ namespace {
 
 using client::EncodedPoint;
 using client::MakeFactor;
-using Strings = std::vector<std::string>;
 
 // The operations in a Batch, or the exponents in a Blind.
 constexpr size_t kItems = 256;
 constexpr int kCallers = 64;
 constexpr absl::Duration kIdling = absl::Milliseconds(50);
-constexpr char kDst[] = "BLS_SIG_BLS12381G2_XMD:SHA-256_SSWU_RO_NUL_";
 
 // The same work as the server and as blst take it.
 struct Workload {
@@ -71,7 +70,7 @@ Workload Signatures(const Operands& o) {
   std::vector<core::HashJob> hashes;
   std::vector<core::Scalar> signers;
   for (size_t i = 0; i < o.size(); ++i) {
-    hashes.push_back({messages[i], kDst});
+    hashes.push_back({messages[i], kSignatureDst});
     signers.push_back(o.k[Equations::Holds(i) ? 0 : 1]);
   }
   const Strings signatures = EncodeAll(
@@ -82,11 +81,12 @@ Workload Signatures(const Operands& o) {
 
   Workload work = {.peer_work = "wire_signature"};
   for (size_t i = 0; i < o.size(); ++i) {
-    work.items.push_back({key, messages[i], kDst, signatures[i]});
+    work.items.push_back({key, messages[i], kSignatureDst, signatures[i]});
     *work.request.add_operations()->mutable_check() = client::MakeCheckRequest(
         kBls,
-        {MakeFactor(client::Pairing(client::Fixed(EncodedPoint(key)),
-                                    client::HashedPoint(messages[i], kDst)))},
+        {MakeFactor(
+            client::Pairing(client::Fixed(EncodedPoint(key)),
+                            client::HashedPoint(messages[i], kSignatureDst)))},
         {MakeFactor(client::Pairing(client::Generator(),
                                     EncodedPoint(signatures[i])))});
   }
@@ -94,9 +94,9 @@ Workload Signatures(const Operands& o) {
 }
 
 template <v1::Group kGroup>
-Workload Multiples(const Operands& o) {
+Workload ScalarMultiplications(const Operands& o) {
   const bool g1 = kGroup == v1::GROUP_G1;
-  Workload work = {.peer_work = g1 ? "wire_g1_multiple" : "wire_g2_multiple",
+  Workload work = {.peer_work = g1 ? "wire_g1_multiply" : "wire_g2_multiply",
                    .items = Zip({g1 ? o.p_bytes : o.q_bytes, o.k_bytes}),
                    .mcl_too = g1};
   for (const Item& item : work.items) {
@@ -114,6 +114,16 @@ Workload Blindings(const Operands& o) {
   }
   *work.request.add_operations()->mutable_blind() = client::MakeBlindRequest(
       kBls, PairingOf(o.p_bytes[0], o.q_bytes[0]), o.k_bytes);
+  return work;
+}
+
+// The same blindings, each as an operation of its own.
+Workload SingleBlindings(const Operands& o) {
+  Workload work;
+  for (const std::string& exponent : o.k_bytes) {
+    *work.request.add_operations()->mutable_blind() = client::MakeBlindRequest(
+        kBls, PairingOf(o.p_bytes[0], o.q_bytes[0]), {exponent});
+  }
   return work;
 }
 
@@ -202,44 +212,92 @@ auto Served(Workload (*make)(const Operands&), double (Sender::*send)() const) {
   };
 }
 
+// Lone calls, against the same calls to a server on the portable kernel.
+auto AgainstPortable(Workload (*make)(const Operands&)) {
+  return [=](const Trial& trial) {
+    constexpr size_t kDistinctCalls = 32;
+    // The sides may differ little, so they take many short turns.
+    constexpr int kTurns = 8;
+    const Workload work = make(trial.Draw(kBls, kDistinctCalls));
+    const Server own(trial.kernel), portable(core::Kernel::kPortable);
+    const Strings outputs = portable.Batch(work.request);
+    const auto side = [&](std::string name, const Server& server) {
+      const Sender sender = {server, work.request, outputs,
+                             trial.seconds / kTurns};
+      for (size_t i = 0; i < kDistinctCalls; ++i) sender.Call(i);
+      return Contestant{std::move(name), [=] { return sender.BackToBack(); }};
+    };
+    return Interleave(kTurns * trial.rounds,
+                      {side("pairingd", own), side("`portable`", portable)});
+  };
+}
+
 }  // namespace
 
 std::vector<Row> ServedRows() {
   const auto batch = &Sender::InBatches;
-  std::vector<Row> rows = {
-      {"batch/pairing", "`Pair` in a `Batch`", AtLeast(5),
+  const auto g1 = ScalarMultiplications<v1::GROUP_G1>;
+  const auto g2 = ScalarMultiplications<v1::GROUP_G2>;
+  // This kernel runs on blst, so these bound what the server adds.
+  const Target portable = Portable(AtMost(1.15));
+  return {
+      {"batch/pairing",
+       "`Pair` in a `Batch`",
+       {Avx512(5), Avx2(2.2), portable},
        Served(Pairings, batch)},
-      {"batch/check", "Two-pair `Check` in a `Batch`", AtLeast(5),
+      {"batch/check",
+       "Two-pair `Check` in a `Batch`",
+       {Avx512(5), Avx2(), portable},
        Served(Checks, batch)},
-      {"batch/signature", "BLS signature check in a `Batch`", AtLeast(3),
+      {"batch/signature",
+       "BLS signature `Check` in a `Batch`",
+       {Avx512(3), Avx2(), portable},
        Served(Signatures, batch)},
-      {"batch/g1_multiple", "G1 multiple in a `Batch`", AtLeast(2.5),
-       Served(Multiples<v1::GROUP_G1>, batch)},
-      {"batch/g2_multiple", "G2 multiple in a `Batch`", AtLeast(2.5),
-       Served(Multiples<v1::GROUP_G2>, batch)},
+      {"batch/g1_multiply",
+       "G1 scalar multiplication in a `Batch`",
+       {Avx512(2.5), Avx2(), portable},
+       Served(g1, batch)},
+      {"batch/g2_multiply",
+       "G2 scalar multiplication in a `Batch`",
+       {Avx512(2.5), Avx2(), portable},
+       Served(g2, batch)},
+      {"callers/pairing",
+       "`Pair` from 64 callers",
+       {Avx512(3.5), Avx2()},
+       Served(Pairings, &Sender::FromManyCallers)},
+      {"callers/check",
+       "Two-pair `Check` from 64 callers",
+       {Avx512(3.5), Avx2()},
+       Served(Checks, &Sender::FromManyCallers)},
+      {"call/blinding",
+       "Cached `Blind`, 256 exponents a call",
+       {Avx512(35), Avx2(18), Portable(7)},
+       Served(Blindings, &Sender::InOneCall)},
+      {"call/pairing",
+       "Lone `Pair`, back to back, wall time",
+       {Avx512(1.1), Avx2()},
+       Served(Pairings, &Sender::BackToBack)},
+      {"call/idle_pairing",
+       "Lone `Pair` after 50 ms idle, wall time",
+       {Avx512(), Avx2()},
+       Served(Pairings, &Sender::AfterIdling)},
+      {"lone/pairing",
+       "Lone `Pair`, wall time",
+       {Avx2(1)},
+       AgainstPortable(Pairings)},
+      {"lone/check",
+       "Lone `Check` with a `fixed` key, wall time",
+       {Avx2(1)},
+       AgainstPortable(Signatures)},
+      {"lone/blinding",
+       "Lone cached `Blind`, wall time",
+       {Avx2(1)},
+       AgainstPortable(SingleBlindings)},
+      {"lone/multiply",
+       "Lone G1 scalar multiplication, wall time",
+       {Avx2(1)},
+       AgainstPortable(g1)},
   };
-  std::vector<Row> portable = rows;
-  for (Row& row : portable) {
-    row.name.replace(0, row.name.find('/'), "portable");
-    row.target = AtMost(1.15);
-    row.kernel = "portable";
-  }
-  const Row blinding = {"call/blinding", "Cached `Blind`, 256 exponents a call",
-                        AtLeast(35), Served(Blindings, &Sender::InOneCall)};
-  rows.insert(rows.end(),
-              {{"callers/pairing", "`Pair` from 64 callers", AtLeast(3.5),
-                Served(Pairings, &Sender::FromManyCallers)},
-               {"callers/check", "Two-pair `Check` from 64 callers",
-                AtLeast(3.5), Served(Checks, &Sender::FromManyCallers)},
-               {"call/pairing", "Lone `Pair`, back to back, wall time",
-                AtLeast(1.1), Served(Pairings, &Sender::BackToBack)},
-               {"call/idle_pairing", "Lone `Pair` after 50 ms idle, wall time",
-                Target(), Served(Pairings, &Sender::AfterIdling)},
-               blinding});
-  rows.insert(rows.end(), portable.begin(), portable.end());
-  rows.push_back({"portable/blinding", blinding.work, AtLeast(7), blinding.run,
-                  "portable"});
-  return rows;
 }
 
 }  // namespace pairingd::bench

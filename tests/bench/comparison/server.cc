@@ -57,6 +57,8 @@ std::vector<std::string> Server::Call(const v1::Operation& operation) const {
     *result.mutable_pair() = OrDie(client_.Pair(operation.pair()));
   } else if (operation.has_check()) {
     *result.mutable_check() = OrDie(client_.Check(operation.check()));
+  } else if (operation.has_multiply()) {
+    *result.mutable_multiply() = OrDie(client_.Multiply(operation.multiply()));
   } else {
     *result.mutable_blind() = OrDie(client_.Blind(operation.blind()));
   }
@@ -79,6 +81,12 @@ double Server::CpuTime() const {
   clockid_t clock;
   ABSL_QCHECK(clock_getcpuclockid(process_.process().pid(), &clock) == 0);
   return Now(clock);
+}
+
+double Server::CacheMegabytes() const {
+  return OrDie(test::Metrics::Scrape(process_.metrics_address()))
+             .Sum("pairingd_cache_bytes") /
+         1e6;
 }
 
 double Server::Megabytes(std::string_view field) const {

@@ -35,7 +35,7 @@ class Server {
 
   const client::Client& client() const { return client_; }
 
-  // Makes a Pair, Check or Blind as a call of its own.
+  // Makes a Pair, Check, Multiply or Blind as a call of its own.
   std::vector<std::string> Call(const v1::Operation& operation) const;
   std::vector<std::string> Batch(const v1::BatchRequest& request) const;
 
@@ -45,6 +45,7 @@ class Server {
   // Microseconds of all its threads, in user and kernel mode. Waits a moment
   // first, so that whatever the server does after it answers is counted.
   double CpuTime() const;
+  double CacheMegabytes() const;
   double ResidentMegabytes() const { return Megabytes("VmRSS"); }
   double PeakMegabytes() const { return Megabytes("VmHWM"); }
 

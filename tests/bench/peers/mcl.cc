@@ -85,29 +85,56 @@ Work Powers(Items items) {
       [](const State& s) { return Encode(s.power); });
 }
 
-// Items: compressed point, scalar. mcl multiplies them all in IFMA lanes.
-Work WireG1Multiples(Items items) {
+// Points of BLS12-381 are compressed, and decoding tests their membership.
+void ChooseWireFormat() {
   Choose(MCL_BLS12_381);
   mclBn_setETHserialization(1);
   mclBn_verifyOrderG1(1);
+}
+
+mclBnG1 DecodeG1(std::string_view bytes) {
+  mclBnG1 p;
+  ABSL_CHECK(mclBnG1_deserialize(&p, bytes.data(), bytes.size()) ==
+             bytes.size());
+  return p;
+}
+
+std::string Encode(const mclBnG1& p) {
+  std::string bytes(48, 0);
+  mclBnG1_serialize(bytes.data(), bytes.size(), &p);
+  return bytes;
+}
+
+// Items: compressed point, scalar. mcl multiplies them all in IFMA lanes.
+Work WireG1Multiplications(Items items) {
+  ChooseWireFormat();
   const auto results = std::make_shared<std::vector<std::string>>(items.size());
   const auto pass = [=] {
     std::vector<mclBnG1> points(items.size());
     std::vector<mclBnFr> scalars(items.size());
     for (size_t i = 0; i < items.size(); ++i) {
-      const std::string& bytes = items[i][0];
-      ABSL_CHECK(mclBnG1_deserialize(&points[i], bytes.data(), bytes.size()) ==
-                 bytes.size());
+      points[i] = DecodeG1(items[i][0]);
       scalars[i] = DecodeScalar(items[i][1]);
     }
     mclBnG1_mulEach(points.data(), scalars.data(), points.size());
-    for (size_t i = 0; i < items.size(); ++i) {
-      std::string& bytes = (*results)[i];
-      bytes.resize(items[i][0].size());
-      mclBnG1_serialize(bytes.data(), bytes.size(), &points[i]);
-    }
+    for (size_t i = 0; i < items.size(); ++i) (*results)[i] = Encode(points[i]);
   };
   return {pass, [=](size_t item) { return (*results)[item]; }};
+}
+
+Work MultiScalarMultiplication(Items items) {
+  ChooseWireFormat();
+  const auto points = std::make_shared<std::vector<mclBnG1>>();
+  for (const auto bytes : Split(items[0][0], 48))
+    points->push_back(DecodeG1(bytes));
+  return BytesToBytes(items, [points](const Item& item) {
+    std::vector<mclBnFr> scalars;
+    for (const auto bytes : Split(item[1], 32))
+      scalars.push_back(DecodeScalar(bytes));
+    mclBnG1 sum;
+    mclBnG1_mulVec(&sum, points->data(), scalars.data(), scalars.size());
+    return Encode(sum);
+  });
 }
 
 }  // namespace
@@ -121,5 +148,6 @@ int main(int argc, char** argv) {
       {{"bls12-381/pairing", bench::Pairings<MCL_BLS12_381>},
        {"bn254/pairing", bench::Pairings<MCL_BN_SNARK1>},
        {"bls12-381/power", bench::Powers},
-       {"wire_g1_multiple", bench::WireG1Multiples}});
+       {"wire_g1_multiply", bench::WireG1Multiplications},
+       {"job_msm", bench::MultiScalarMultiplication}});
 }

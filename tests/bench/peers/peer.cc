@@ -1,6 +1,5 @@
 #include "tests/bench/peers/peer.h"
 
-#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <iostream>
@@ -44,6 +43,11 @@ Work BytesToBytes(Items items,
       [](const State& state) { return state.second; });
 }
 
+std::vector<std::string_view> Split(std::string_view list, size_t size) {
+  ABSL_CHECK(list.size() % size == 0);
+  return absl::StrSplit(list, absl::ByLength(size));
+}
+
 int RunPeer(int argc, char** argv, std::string_view version,
             const std::map<std::string, Work (*)(Items)>& works) {
   if (argc == 1) {
@@ -58,8 +62,12 @@ int RunPeer(int argc, char** argv, std::string_view version,
   }
   const auto prepare = works.at(argv[1]);
   const std::vector<Item> items = ReadItems();
-  prepare(Items(items).first(std::min(items.size(), kWarmUpItems))).pass();
   const Work work = prepare(items);
+  if (items.size() > kWarmUpItems) {
+    prepare(Items(items).first(kWarmUpItems)).pass();
+  } else {
+    work.pass();
+  }
   std::cout << TimeEach(ThreadTime, seconds, items.size(), work.pass) << '\n';
   for (size_t i = 0; i < items.size(); ++i) {
     std::cout << absl::BytesToHexString(work.result(i)) << '\n';

@@ -6,7 +6,8 @@
 //
 // Each line of the input is an item: its operands in hex, apart by spaces. The
 // output is the microseconds of CPU time for one item, and then a line with
-// each item's result in hex.
+// each item's result in hex. Work named job_* takes one item, a whole job, as
+// ../comparison/jobs.h describes it.
 
 #ifndef PAIRINGD_TESTS_BENCH_PEERS_PEER_H_
 #define PAIRINGD_TESTS_BENCH_PEERS_PEER_H_
@@ -48,6 +49,9 @@ Work ForEach(Items items, const Decode& decode, const Compute& compute,
 // Work that is timed from each item's bytes to its result's.
 Work BytesToBytes(Items items,
                   const std::function<std::string(const Item&)>& compute);
+
+// The members, of `size` bytes each, of a list that holds them end to end.
+std::vector<std::string_view> Split(std::string_view list, size_t size);
 
 // A peer's whole main function.
 int RunPeer(int argc, char** argv, std::string_view version,

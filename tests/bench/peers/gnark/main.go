@@ -1,10 +1,11 @@
 // Command gnark is the peer for gnark-crypto, with the interface that ../peer.h describes.
-// Items are two points, and values leave in the GNARK encoding.
+// Values leave in the GNARK encoding.
 package main
 
 import (
-	"bufio"
+	"encoding/hex"
 	"fmt"
+	"io"
 	"log"
 	"os"
 	"runtime"
@@ -44,35 +45,59 @@ func cpuTime() time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
+// An item is a list of operands.
+type item [][]byte
+
+// A work prepares its items. Then do, which alone is timed, does one of them.
+type work func(items []item) (do func(i int), result func(i int) []byte)
+
+func decode[G any, P point[G]](bytes []byte) (p G) {
+	must(P(&p).SetBytes(bytes))
+	return p
+}
+
+// Items: p, q.
 func pairings[G1, G2, GT any, P point[G1], Q point[G2], V value[GT]](
-	pair func([]G1, []G2) (GT, error), duration time.Duration,
-) {
-	var p []G1
-	var q []G2
-	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
-		var pBytes, qBytes []byte
-		var g1 G1
-		var g2 G2
-		must(fmt.Sscanf(lines.Text(), "%x %x", &pBytes, &qBytes))
-		must(P(&g1).SetBytes(pBytes))
-		must(Q(&g2).SetBytes(qBytes))
-		p, q = append(p, g1), append(q, g2)
+	pair func([]G1, []G2) (GT, error),
+) work {
+	return func(items []item) (func(int), func(int) []byte) {
+		var p []G1
+		var q []G2
+		for _, item := range items {
+			p, q = append(p, decode[G1, P](item[0])), append(q, decode[G2, Q](item[1]))
+		}
+		values := make([]GT, len(items))
+		return func(i int) { values[i] = must(pair(p[i:i+1], q[i:i+1])) },
+			func(i int) []byte { return V(&values[i]).Marshal() }
 	}
-	values := make([]GT, len(p))
-	pass := func(count int) {
-		for i := range count {
-			values[i] = must(pair(p[i:i+1], q[i:i+1]))
+}
+
+func readItems() (items []item) {
+	for line := range strings.Lines(string(must(io.ReadAll(os.Stdin)))) {
+		var operands item
+		for _, digits := range strings.Fields(line) {
+			operands = append(operands, must(hex.DecodeString(digits)))
+		}
+		items = append(items, operands)
+	}
+	return items
+}
+
+func measure(prepare work, duration time.Duration) {
+	items := readItems()
+	do, result := prepare(items)
+	for i := range min(len(items), warmUpItems) {
+		do(i)
+	}
+	start, end, done := cpuTime(), time.Now().Add(duration), 0
+	for ; done == 0 || time.Now().Before(end); done += len(items) {
+		for i := range items {
+			do(i)
 		}
 	}
-
-	pass(min(len(p), warmUpItems))
-	start, end, done := cpuTime(), time.Now().Add(duration), 0
-	for ; done == 0 || time.Now().Before(end); done += len(p) {
-		pass(len(p))
-	}
 	fmt.Println((cpuTime() - start).Seconds() * 1e6 / float64(done))
-	for i := range values {
-		fmt.Printf("%x\n", V(&values[i]).Marshal())
+	for i := range items {
+		fmt.Printf("%x\n", result(i))
 	}
 }
 
@@ -87,13 +112,18 @@ func printVersion() {
 
 func main() {
 	runtime.GOMAXPROCS(1)
+	works := map[string]work{
+		"bls12-381/pairing": pairings(bls12381.Pair),
+		"bn254/pairing":     pairings(bn254.Pair),
+		"job_kzg":           job(kzgOpenings),
+		"job_groth16":       job(groth16Proofs),
+		"job_timelock":      job(timelockWraps),
+	}
 	switch args := os.Args[1:]; {
 	case len(args) == 0:
 		printVersion()
-	case len(args) == 2 && args[0] == "bls12-381/pairing":
-		pairings(bls12381.Pair, must(time.ParseDuration(args[1]+"s")))
-	case len(args) == 2 && args[0] == "bn254/pairing":
-		pairings(bn254.Pair, must(time.ParseDuration(args[1]+"s")))
+	case len(args) == 2 && works[args[0]] != nil:
+		measure(works[args[0]], must(time.ParseDuration(args[1]+"s")))
 	default:
 		log.Fatalf("usage: %s [WORK SECONDS]", os.Args[0])
 	}
