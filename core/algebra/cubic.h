@@ -5,6 +5,7 @@
 
 #include "core/algebra/extension.h"
 #include "core/algebra/field.h"
+#include "core/algebra/headroom.h"
 #include "core/algebra/linear.h"
 
 namespace pairingd::core {
@@ -38,10 +39,10 @@ struct Cubic : Extension<Cubic<Modulus>, typename Modulus::Base, 3> {
         []<typename Out>(const auto& p0, const auto& p1, const auto& p01,
                          const auto& a2b0, const auto& a2b1) -> Out {
           return {p0 + Modulus::TimesConstant(a2b1),
-                  PlusLinear(p01 - p0 - p1, a2b1), a2b0 + p1};
+                  PlusLinear(CrossTerms(p01, p0, p1), a2b1), a2b0 + p1};
         },
         Base::MulWide(a[0], b0), Base::MulWide(a[1], b1),
-        Base::MulWide(a[0] + a[1], b0 + b1), Base::MulWide(a[2], b0),
+        Base::MulWide(Carry(a[0] + a[1]), b0 + b1), Base::MulWide(a[2], b0),
         Base::MulWide(a[2], b1));
   }
 
@@ -57,7 +58,8 @@ struct Cubic : Extension<Cubic<Modulus>, typename Modulus::Base, 3> {
       const auto d1 = Base::MulWide(a[0], twice);
       const auto d3 = Base::MulWide(a[2], twice);
       return Fold<Wide>(
-          d0, d1, Base::SquareWide(a[0] - a[1] + a[2]) + d1 + d3 - d0 - d4, d3,
+          d0, d1,
+          Base::SquareWide(Tighten(a[0] - a[1] + a[2])) + d1 + d3 - d0 - d4, d3,
           d4);
     }
   }
@@ -91,13 +93,15 @@ struct Cubic : Extension<Cubic<Modulus>, typename Modulus::Base, 3> {
     return finish(
         []<typename Out>(const auto& p0, const auto& p1, const auto& p2,
                          const auto& p01, const auto& p02, const auto& p12) {
-          return Fold<Out>(p0, p01 - p0 - p1, p02 - p0 - p2 + p1, p12 - p1 - p2,
-                           p2);
+          return Fold<Out>(p0, CrossTerms(p01, p0, p1),
+                           CrossTerms(p02, p0, p2) + p1,
+                           CrossTerms(p12, p1, p2), p2);
         },
         Base::MulWide(a[0], b[0]), Base::MulWide(a[1], b[1]),
-        Base::MulWide(a[2], b[2]), Base::MulWide(a[0] + a[1], b[0] + b[1]),
-        Base::MulWide(a[0] + a[2], b[0] + b[2]),
-        Base::MulWide(a[1] + a[2], b[1] + b[2]));
+        Base::MulWide(a[2], b[2]),
+        Base::MulWide(Carry(a[0] + a[1]), b[0] + b[1]),
+        Base::MulWide(Carry(a[0] + a[2]), b[0] + b[2]),
+        Base::MulWide(Carry(a[1] + a[2]), b[1] + b[2]));
   }
 
   // a + l b.

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/algebra/field.h"
+#include "core/algebra/headroom.h"
 #include "core/algebra/linear.h"
 #include "core/base/mask.h"
 
@@ -57,6 +58,21 @@ struct CoefficientVector {
   static Self Select(Mask mask, const Self& a, const Self& b) {
     return Generate(
         [&](int i) { return Coefficient::Select(mask, a[i], b[i]); });
+  }
+
+  Self WeakReduce() const {
+    return Generate([&](int i) { return c[i].WeakReduce(); });
+  }
+
+  // For headroom.h.
+  static constexpr int kHeadroom = kHeadroomOf<Coefficient>;
+  Self Carried() const {
+    return Generate([&](int i) { return c[i].Carried(); });
+  }
+  Self Without(const Self& b) const
+    requires requires(Coefficient x) { x.Without(x); }
+  {
+    return Generate([&](int i) { return c[i].Without(b[i]); });
   }
 
   static constexpr bool kShuffles = Shuffles<Coefficient>;
@@ -148,10 +164,6 @@ struct Extension : CoefficientVector<Self, BaseField, kDegree> {
             operands...)...};
       }(std::make_integer_sequence<int, kDegree>());
     }
-  }
-
-  Self WeakReduce() const {
-    return Generate([&](int i) { return c[i].WeakReduce(); });
   }
 
   [[gnu::noinline]] Self operator*(const Self& b) const {

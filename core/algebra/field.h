@@ -75,6 +75,21 @@ concept Field = requires(const F a, F* out, Mask mask, typename F::Wide wide) {
 template <typename F>
 concept Shuffles = F::kShuffles;
 
+// Arithmetic in `F` is right only while its thread has one of these. It holds
+// the `Scope` of the tower's lowest field, if that needs the processor in some
+// state.
+template <typename F>
+struct [[maybe_unused]] FieldScope {};
+template <typename F>
+  requires requires { typename F::Base; }
+struct [[maybe_unused]] FieldScope<F> : FieldScope<typename F::Base> {};
+template <typename F>
+  requires requires { typename F::Scope; }
+struct [[maybe_unused]] FieldScope<F> {
+  FieldScope() = default;
+  typename F::Scope scope;
+};
+
 // The lazy-reduction part of `Field`, for a field `F` that always reduces.
 template <typename F>
 struct EagerReduction {

@@ -17,8 +17,10 @@ namespace pairingd::core {
 // The IFMA kernel makes a sum positive by adding this many times p.
 inline constexpr int kBiasMultiple = 1024;
 
-// A number is a sum of at most `added` basic terms, less at most `subtracted`.
-// The basic terms are reduced elements, or for a wide number their products.
+// The worst case in the IFMA kernel, where one count bounds both limbs and
+// value. A number is a sum of at most `added` basic terms, less at most
+// `subtracted`. The basic terms are reduced elements, or for a wide number
+// their products.
 template <bool kTracked>
 struct Growth {
   Growth operator+(Growth b) const {
@@ -36,6 +38,8 @@ struct Growth {
         << "unreduced sum too large";
   }
 
+  bool operator==(const Growth&) const = default;
+
   int64_t added = 1;
   int64_t subtracted = 0;
 };
@@ -47,6 +51,38 @@ struct Growth<false> {
   Growth Union(Growth /*b*/) const { return {}; }
   void CheckTotal(int64_t /*limit*/) const {}
   void CheckEachSide(int64_t /*limit*/) const {}
+};
+
+// The worst case in a kernel with little headroom, where a carry shortens the
+// limbs and leaves the value. Each is bounded in size, in the kernel's units.
+template <bool kTracked>
+struct Magnitude {
+  // Of a sum or a difference.
+  Magnitude operator+(Magnitude b) const {
+    return {limb + b.limb, value + b.value};
+  }
+  Magnitude Union(Magnitude b) const {
+    return {std::max(limb, b.limb), std::max(value, b.value)};
+  }
+
+  // Of a difference in which the terms of `b` cancel. A product's `value` is
+  // the sum of those of its terms, multiplied out. The limbs need not cancel,
+  // since a carry may have come between.
+  Magnitude Without(Magnitude b) const {
+    ABSL_CHECK_GE(value, b.value) << "these terms cannot cancel";
+    return {limb + b.limb, value - b.value};
+  }
+
+  bool operator==(const Magnitude&) const = default;
+
+  double limb = 0;
+  double value = 0;
+};
+
+template <>
+struct Magnitude<false> {
+  Magnitude operator+(Magnitude /*b*/) const { return {}; }
+  Magnitude Union(Magnitude /*b*/) const { return {}; }
 };
 
 }  // namespace pairingd::core

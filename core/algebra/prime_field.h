@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 
 #include "core/algebra/field.h"
 #include "core/algebra/powers.h"
@@ -66,13 +67,17 @@ struct ReciprocalRoot {
   Mask exists;
 };
 
-// A square root in F_p(i), for p = 3 (mod 4), with two powers in F_p. If (u + v
-// i)^2 = a, then u^2 and -v^2 are (a0 + s) / 2 for the two roots s of a's norm.
+// F_p(i), for p = 3 (mod 4).
 template <Field F>
-Quadratic<ImaginaryUnit<F>> SquareRoot(const Quadratic<ImaginaryUnit<F>>& a) {
+using Complex = Quadratic<ImaginaryUnit<F>>;
+
+// A square root of `a`, given a square root s of its norm, with one power in
+// F_p. If (u + v i)^2 = a, then u^2 and -v^2 are (a0 + s) / 2 and (a0 - s) / 2.
+template <Field F>
+Complex<F> RootFromNorm(const Complex<F>& a, const F& s) {
   static constexpr BigUint kExponent = F::kModulus >> 2;
   static const F kHalf = FromInteger<F>((F::kModulus + 1) >> 1);
-  F t = (a[0] + SquareRoot(a.Norm())) * kHalf;
+  F t = (a[0] + s) * kHalf;
   t = F::Select(t.IsZero(), a[0], t);
   // root^2 is t or -t, and `reciprocal` is 1 / root or -1 / root to match.
   const F reciprocal = PublicPower(t, kExponent);
@@ -82,6 +87,50 @@ Quadratic<ImaginaryUnit<F>> SquareRoot(const Quadratic<ImaginaryUnit<F>>& a) {
   return {F::Select(is_square, root, -other),
           F::Select(is_square, other, root)};
 }
+
+template <Field F>
+Complex<F> SquareRoot(const Complex<F>& a) {
+  return RootFromNorm(a, SquareRoot(a.Norm()));
+}
+
+// For a fixed z that is no square, finds a square root of whichever of a and z
+// a has one, at the cost of one SquareRoot. This is RFC 9380's sqrt_ratio
+// (appendix F.2.1), for p = 3 (mod 4).
+template <Field F>
+class EitherRoot {
+ public:
+  explicit EitherRoot(const F& z) : root_of_minus_z_(SquareRoot(-z)) {
+    static_assert(F::kModulus.Bits(0, 2) == 3);
+  }
+
+  // The root, and whether it is that of `a`.
+  std::pair<F, Mask> operator()(const F& a) const {
+    // Its square is a or -a.
+    const F root = SquareRoot(a);
+    const Mask is_square = Equal(root.Square(), a);
+    return {F::Select(is_square, root, root * root_of_minus_z_), is_square};
+  }
+
+ private:
+  F root_of_minus_z_;
+};
+
+// An element of F_p(i) is a square exactly if its norm is.
+template <Field F>
+class EitherRoot<Complex<F>> {
+ public:
+  explicit EitherRoot(const Complex<F>& z) : z_(z), of_norm_(z.Norm()) {}
+
+  std::pair<Complex<F>, Mask> operator()(const Complex<F>& a) const {
+    const auto [s, is_square] = of_norm_(a.Norm());
+    return {RootFromNorm(Complex<F>::Select(is_square, a, z_ * a), s),
+            is_square};
+  }
+
+ private:
+  Complex<F> z_;
+  EitherRoot<F> of_norm_;
+};
 
 }  // namespace pairingd::core
 

@@ -7,6 +7,7 @@
 
 #include "core/algebra/extension.h"
 #include "core/algebra/field.h"
+#include "core/algebra/headroom.h"
 #include "core/algebra/linear.h"
 
 namespace pairingd::core {
@@ -32,7 +33,7 @@ concept HasComplexProduct = F::kHasComplexProduct;
 // A modulus declares `kEager` if its products should be reduced one by one,
 // because three wide ones would not fit the first-level cache.
 template <typename Modulus>
-concept LazyModulus = !requires { Modulus::kEager; };
+concept LazyModulus = !requires { requires Modulus::kEager; };
 
 // `Modulus` names the field `Base` and multiplies by n in `TimesConstant`. In
 // characteristic 2, and only there, it also multiplies by t in `TimesTrace`.
@@ -62,9 +63,9 @@ struct Quadratic : Extension<Quadratic<Modulus>, typename Modulus::Base, 2,
       return {shared - Products::MulWide(a[1], b[0] + b[1]),
               shared + Products::MulWide(a[0], b[1] - b[0])};
     } else {
-      return Karatsuba<Wide>(Products::MulWide(a[0], b[0]),
-                             Products::MulWide(a[1], b[1]),
-                             Products::MulWide(a[0] + a[1], b[0] + b[1]));
+      return Karatsuba<Wide>(
+          Products::MulWide(a[0], b[0]), Products::MulWide(a[1], b[1]),
+          Products::MulWide(a[0] + a[1], Carry(b[0] + b[1])));
     }
   }
 
@@ -78,7 +79,7 @@ struct Quadratic : Extension<Quadratic<Modulus>, typename Modulus::Base, 2,
             return {p0 + Modulus::TimesConstant(p1),
                     p01 - p0 - p1 + Modulus::TimesTrace(p1)};
           } else {
-            return {p0 + Modulus::TimesConstant(p1), p01 - p0 - p1};
+            return {p0 + Modulus::TimesConstant(p1), CrossTerms(p01, p0, p1)};
           }
         },
         low, high, sums);
@@ -101,10 +102,10 @@ struct Quadratic : Extension<Quadratic<Modulus>, typename Modulus::Base, 2,
           a);
       return Linear<Wide>(
           []<typename Out>(const auto& sums, const auto& cross) -> Out {
-            return {sums - cross - Modulus::TimesConstant(cross),
+            return {CrossTerms(sums, cross, Modulus::TimesConstant(cross)),
                     cross + cross};
           },
-          Products::MulWide(a[0] + a[1], twisted),
+          Products::MulWide(a[0] + a[1], Carry(twisted)),
           Products::MulWide(a[0], a[1]));
     }
   }

@@ -6,11 +6,13 @@
 #define PAIRINGD_CORE_CURVE_COMPLETE_LAW_H_
 
 #include "core/algebra/field.h"
+#include "core/algebra/headroom.h"
 #include "core/curve/weierstrass.h"
 
 namespace pairingd::core {
 
-// `Equation` also has `Times3B`, which multiplies by 3 a6, and `kHasOddOrder`.
+// `Equation` also has `Times3B`, which multiplies by 3 a6 and tightens, and
+// `kHasOddOrder`.
 template <typename Equation>
 struct CompleteLaw : Weierstrass<Equation> {
   static_assert(Equation::kHasOddOrder,
@@ -26,9 +28,9 @@ struct CompleteLaw : Weierstrass<Equation> {
     const F xx = p.x * q.x;
     const F yy = p.y * q.y;
     const F zz = p.z * q.z;
-    return Combine(xx, yy, zz, (p.x + p.y) * (q.x + q.y) - xx - yy,
-                   (p.y + p.z) * (q.y + q.z) - yy - zz,
-                   (p.x + p.z) * (q.x + q.z) - xx - zz);
+    return Combine(xx, yy, zz, Carry(p.x + p.y) * (q.x + q.y) - xx - yy,
+                   Carry(p.y + p.z) * (q.y + q.z) - yy - zz,
+                   Carry(p.x + p.z) * (q.x + q.z) - xx - zz);
   }
 
   [[gnu::noinline]] static Projective Add(const Projective& p,
@@ -37,7 +39,7 @@ struct CompleteLaw : Weierstrass<Equation> {
     const F yy = p.y * q.y;
     return Curve::Select(
         q.identity, p,
-        Combine(xx, yy, p.z, (p.x + p.y) * (q.x + q.y) - xx - yy,
+        Combine(xx, yy, p.z, Carry(p.x + p.y) * (q.x + q.y) - xx - yy,
                 q.y * p.z + p.y, q.x * p.z + p.x));
   }
 
@@ -51,10 +53,10 @@ struct CompleteLaw : Weierstrass<Equation> {
     [[gnu::noinline]] Projective Finish(const Projective& p) const {
       const F zz9b = Times<3>(zz3b);
       const F zz6b = zz3b + zz3b;
-      return {
-          ((p.x + p.x) * p.y) * (yy - zz9b),
-          F::Reduce(F::SquareWide(yy + zz9b) - Times<3>(F::SquareWide(zz6b))),
-          Times<4>(yy) * yz2};
+      return {((p.x + p.x) * p.y) * Carry(yy - zz9b),
+              F::Reduce(F::SquareWide(Carry(yy + zz9b)) -
+                        Times<3>(F::SquareWide(Carry(zz6b)))),
+              Carry(Times<4>(yy)) * yz2};
     }
 
     F yy;    // y^2
@@ -72,13 +74,15 @@ struct CompleteLaw : Weierstrass<Equation> {
   static Projective Combine(const F& xx, const F& yy, const F& zz, const F& xy,
                             const F& yz, const F& xz) {
     const F zz3b = Equation::Times3B(zz);
-    const F xz3b = Equation::Times3B(xz);
-    const F xx3 = Times<3>(xx);
-    const F plus = yy + zz3b;
+    const F xz3b = Equation::Times3B(Tighten(xz));
+    const F xx3 = Carry(Times<3>(xx));
+    const F plus = Carry(yy + zz3b);
     const F minus = yy - zz3b;
-    return {F::Reduce(F::MulWide(xy, minus) - F::MulWide(yz, xz3b)),
+    const F& short_xy = Carry(xy);
+    const F& short_yz = Carry(yz);
+    return {F::Reduce(F::MulWide(short_xy, minus) - F::MulWide(short_yz, xz3b)),
             F::Reduce(F::MulWide(plus, minus) + F::MulWide(xx3, xz3b)),
-            F::Reduce(F::MulWide(yz, plus) + F::MulWide(xx3, xy))};
+            F::Reduce(F::MulWide(short_yz, plus) + F::MulWide(xx3, short_xy))};
   }
 };
 

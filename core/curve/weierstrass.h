@@ -9,6 +9,7 @@
 #include <span>
 
 #include "core/algebra/field.h"
+#include "core/algebra/headroom.h"
 #include "core/algebra/powers.h"
 #include "core/base/mask.h"
 #include "core/group/group_law.h"
@@ -50,7 +51,7 @@ struct Weierstrass : NoFastPaths {
   static constexpr int kWords = 2 * Coordinate::kWords;
 
   static Coordinate RightSide(const Coordinate& x) {
-    return x.Square() * x + Equation::TimesA4(x) + Equation::A6();
+    return Tighten(x.Square() * x + Equation::TimesA4(x) + Equation::A6());
   }
 
   // A point with this x if there is one; IsOnCurve tells.

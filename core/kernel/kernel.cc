@@ -18,7 +18,8 @@ bool CpuHasSsse3() { return __builtin_cpu_supports("ssse3"); }
 
 // These two test all that the kernel's target.h turns on.
 bool CpuHasAvx2() {
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("pclmul");
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+         __builtin_cpu_supports("pclmul");
 }
 
 bool CpuHasAvx512() {

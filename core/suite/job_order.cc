@@ -36,16 +36,33 @@ Encoding FormOf(const Job& job) {
   return UnderlyingForm(job.encoding);
 }
 
-// Appends the chunks of the pairs that have lines, or of those that have none,
-// and the job of each.
+bool IsTrivial(const MillerJob::Pair& pair) {
+  return pair.g1->is_identity || pair.g2->is_identity;
+}
+
+// Whether to use the lines that pairs have. The two kinds of pair cannot share
+// a set of lanes, and lines never save so much as to repay a second set.
+bool LinesRepay(Jobs<MillerJob> jobs, int lanes) {
+  int with = 0, without = 0;
+  for (const MillerJob* job : jobs) {
+    for (const MillerJob::Pair& pair : job->pairs) {
+      if (!IsTrivial(pair)) ++(pair.lines != nullptr ? with : without);
+    }
+  }
+  return without == 0 || with + without > lanes;
+}
+
+// Appends the chunks of the pairs whose lines are used, or of the others, and
+// the job of each.
 void CutOneKind(Jobs<MillerJob> jobs, bool with_lines, int lanes,
                 std::vector<MillerChunk>& chunks,
                 std::vector<MillerJob*>& owners) {
+  const bool lines_repay = LinesRepay(jobs, lanes);
   std::vector<std::vector<const MillerJob::Pair*>> left(jobs.size());
   for (size_t i = 0; i < jobs.size(); ++i) {
     for (const MillerJob::Pair& pair : jobs[i]->pairs) {
-      const bool trivial = pair.g1->is_identity || pair.g2->is_identity;
-      if (!trivial && (pair.lines != nullptr) == with_lines) {
+      const bool uses_lines = lines_repay && pair.lines != nullptr;
+      if (!IsTrivial(pair) && uses_lines == with_lines) {
         left[i].push_back(&pair);
       }
     }
@@ -56,7 +73,8 @@ void CutOneKind(Jobs<MillerJob> jobs, bool with_lines, int lanes,
     if (depth > 1) count -= count % lanes;
     for (size_t i = 0; count > 0; --count) {
       while (left[i].size() < depth) ++i;
-      MillerChunk& chunk = chunks.emplace_back(MillerChunk{.depth = depth});
+      MillerChunk& chunk = chunks.emplace_back(
+          MillerChunk{.depth = depth, .uses_lines = with_lines});
       std::copy(left[i].end() - depth, left[i].end(), chunk.pairs);
       left[i].resize(left[i].size() - depth);
       owners.push_back(jobs[i]);

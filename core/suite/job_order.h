@@ -29,13 +29,15 @@ std::vector<std::vector<EncodeJob*>> SortByForm(Jobs<EncodeJob> jobs);
 std::vector<SumJob*> SortByLength(Jobs<SumJob> jobs);
 
 // A chunk of a multi-Miller loop: pairs of one job that share a chain of
-// squarings in one lane. Either all have lines or none has, and none has the
+// squarings in one lane. None has the
 // identity. Its depth is the number of its pairs.
 struct MillerChunk {
   static constexpr int kMaxDepth = 8;
 
   const MillerJob::Pair* pairs[kMaxDepth];
   int depth;
+  // Whether all its pairs have lines, which are to be used.
+  bool uses_lines;
   // Where its Miller value goes.
   uint64_t* out;
 };

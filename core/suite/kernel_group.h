@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "absl/log/absl_check.h"
+#include "core/algebra/field.h"
 #include "core/base/big_uint.h"
 #include "core/base/encoding.h"
 #include "core/base/fast_path.h"
@@ -52,6 +53,7 @@ class KernelGroup : public Interface {
   }
 
   void Tabulate(Jobs<TabulateJob> jobs) const override {
+    const FieldScope<F> scope;
     std::vector<uint64_t*> rows;
     ForEachLaneSet<F>(jobs, [&](const LaneSet<F, TabulateJob>& set) {
       const auto base = set.template Load<G>(
@@ -73,12 +75,14 @@ class KernelGroup : public Interface {
   }
 
   void Multiply(Jobs<MultiplyJob> jobs) const override {
+    const FieldScope<F> scope;
     for (const std::vector<MultiplyJob*>& alike : SortByTable(jobs)) {
       MultiplyAlike(alike);
     }
   }
 
   void Sum(Jobs<SumJob> jobs) const override {
+    const FieldScope<F> scope;
     const Element identity = {SecretVector<uint64_t>(G::kWords), true};
     ForEachLaneSet<F, SumJob>(SortByLength(jobs), [&](const auto& set) {
       Projective sum = G::Identity();
@@ -176,6 +180,7 @@ class KernelPointGroup final : public KernelGroup<G, PointGroup> {
   const Element& generator() const override { return generator_; }
 
   void Decode(Jobs<DecodeJob> jobs) const override {
+    const FieldScope<F> scope;
     ForEachLaneSet<F>(jobs, [&](const LaneSet<F, DecodeJob>& set) {
       typename Codec::Points points;
       bool any_well_formed = false;
@@ -195,6 +200,7 @@ class KernelPointGroup final : public KernelGroup<G, PointGroup> {
   }
 
   void Encode(Jobs<EncodeJob> jobs) const override {
+    const FieldScope<F> scope;
     ForEachLaneSet<F>(jobs, [&](const LaneSet<F, EncodeJob>& set) {
       const typename Codec::Points points = Codec::Encode(set.template Load<G>(
           [](const EncodeJob& job) -> auto& { return *job.element; }));
@@ -209,6 +215,7 @@ class KernelPointGroup final : public KernelGroup<G, PointGroup> {
   }
 
   void Hash(Jobs<HashJob> jobs) const override {
+    const FieldScope<F> scope;
     ForEachLaneSet<F>(jobs, [&](const LaneSet<F, HashJob>& set) {
       HashInput inputs[F::kLanes];
       for (int lane = 0; lane < set.size(); ++lane) {
@@ -243,12 +250,14 @@ class KernelValueGroup final : public KernelGroup<G, Group> {
   }
 
   void Decode(Jobs<DecodeJob> jobs) const override {
+    const FieldScope<F> scope;
     for (const std::vector<DecodeJob*>& alike : SortByForm(jobs)) {
       ForEachLaneSet<F, DecodeJob>(alike, DecodeSet);
     }
   }
 
   void Encode(Jobs<EncodeJob> jobs) const override {
+    const FieldScope<F> scope;
     for (const std::vector<EncodeJob*>& alike : SortByForm(jobs)) {
       ForEachLaneSet<F, EncodeJob>(alike, EncodeSet);
     }

@@ -87,6 +87,7 @@ class KernelSuite final : public Suite {
   }
 
   void PrepareLines(Jobs<LinesJob> jobs) const override {
+    const FieldScope<F> scope;
     if constexpr (kHasLines) {
       ForEachLaneSet<F>(jobs, [](const LaneSet<F, LinesJob>& set) {
         const auto point = set.template Load<typename Pairing::LinesGroup>(
@@ -98,6 +99,7 @@ class KernelSuite final : public Suite {
   }
 
   void MillerLoop(Jobs<MillerJob> jobs) const override {
+    const FieldScope<F> scope;
     std::vector<MillerChunk> chunks =
         CutIntoChunks(jobs, F::kLanes, Value::kWords);
     ForEachLaneSet<F, MillerChunk>(AddressesOf(chunks), [](const auto& set) {
@@ -107,6 +109,7 @@ class KernelSuite final : public Suite {
   }
 
   void FinalExponentiation(Jobs<FinalExponentiationJob> jobs) const override {
+    const FieldScope<F> scope;
     std::vector<FinalExponentiationTask> tasks =
         ListValues(jobs, Value::kWords);
     uint64_t one[Value::kWords];
@@ -166,7 +169,7 @@ class KernelSuite final : public Suite {
 
   static Value MillerSet(const LaneSet<F, MillerChunk>& set) {
     if constexpr (kHasLines) {
-      if (set[0].pairs[0]->lines != nullptr) {
+      if (set[0].uses_lines) {
         NoteFastPath(FastPath::kLines);
         std::vector<WordsIn<F>> lines(set[0].depth);
         for (size_t i = 0; i < lines.size(); ++i) {

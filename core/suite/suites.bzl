@@ -2,11 +2,11 @@
 
 load("//tools:cc.bzl", "cc_library", "cc_test")
 
-# Each kernel with the kinds of field that it has code for, in the order of core/kernel/kernel.h.
+# Each kernel with the folders of core/family that it has fields for, in the order of core/kernel/kernel.h.
 _KERNELS = {
-    "portable": ["prime", "binary", "ternary"],
-    "avx2": ["binary", "ternary"],
-    "avx512": ["prime", "binary", "ternary"],
+    "portable": ["sextic", "tate", "binary", "ternary"],
+    "avx2": ["sextic", "binary", "ternary"],
+    "avx512": ["sextic", "tate", "binary", "ternary"],
 }
 
 # How a family's template takes each kind of field from a kernel's fields.h.
@@ -36,13 +36,21 @@ _OBJECT = """#include "core/suite/parameters/{id}.h"
 #include "core/family/{folder}/{family}.h"
 #include "core/kernel/{kernel}/fields.h"
 #include "core/suite/kernel_suite.h"
+{includes}
 {end}
 namespace pairingd::core {{
 std::unique_ptr<Suite> {factory}() {{
-  return std::make_unique<KernelSuite<{template}<{params}, {field}>>>();
+  using Pairing = {template}<{params}, {field}>;
+  {proof}
+  return std::make_unique<KernelSuite<Pairing>>();
 }}
+{with_portable}
 }}  // namespace pairingd::core
 """
+
+_WITH_PORTABLE = """std::unique_ptr<Suite> {name}(std::unique_ptr<Suite> lanes) {{
+  return WithScalarField<{field}>(std::move(lanes), {factory}(), kPortableBesideAvx2);
+}}"""
 
 _LIST = """#include "core/suite/registry.h"
 {includes}
@@ -99,7 +107,7 @@ def suite(name, family, params, library = None):
     """
     folder, kind = _FAMILIES[family]
     id = name.replace("-", "_")
-    variants = [kernel for kernel, kinds in _KERNELS.items() if kind in kinds]
+    variants = [kernel for kernel, folders in _KERNELS.items() if folder in folders]
     return struct(
         name = name,
         id = id,
@@ -110,7 +118,9 @@ def suite(name, family, params, library = None):
         library = library,
         variants = variants,
         # Only the lanes of a prime field leave sums unreduced, and so need the overflow proof.
-        test_variants = variants + (["avx512_tracked"] if kind == "prime" else []),
+        test_variants = variants + [v + "_tracked" for v in variants if kind == "prime" and v != "portable"],
+        # The name of SuiteInfo::with_portable, if there is one.
+        with_portable = "WithPortable" + _camel(id) if kind == "prime" and "avx2" in variants else None,
     )
 
 def _camel(words):
@@ -119,6 +129,9 @@ def _camel(words):
 def _factory(s, variant):
     return "Create" + _camel(variant + "_" + s.id)
 
+def _factories(s, variants, suffix):
+    return ", ".join([_factory(s, k + suffix) if k + suffix in variants else "nullptr" for k in _KERNELS])
+
 def _if_chosen(s, chosen, otherwise = []):
     return select({"%s:has_%s" % (_PACKAGE, s.id): chosen, "//conditions:default": otherwise})
 
@@ -126,6 +139,9 @@ def _object(s, variant, lint):
     name = s.id + "_" + variant
     kernel = variant.removesuffix("_tracked")
     vector = kernel != "portable"
+    tracked = variant != kernel
+    joins = s.with_portable and not vector
+    field = _FIELDS[s.kind].format(fields = _camel(variant) + "Fields", params = s.params)
     _source(name = name + "_source", text = _OBJECT.format(
         id = s.id,
         folder = s.folder,
@@ -136,20 +152,23 @@ def _object(s, variant, lint):
         factory = _factory(s, variant),
         template = _camel(s.family),
         params = s.params,
-        field = _FIELDS[s.kind].format(fields = _camel(variant) + "Fields", params = s.params),
+        field = field,
+        includes = '#include "core/suite/closure_proof.h"' if tracked else '#include "core/suite/two_fields.h"' if joins else "",
+        proof = "ProveGroupsClosed<Pairing>();" if tracked else "",
+        with_portable = _WITH_PORTABLE.format(name = s.with_portable, field = field, factory = _factory(s, variant)) if joins else "",
     ))
     cc_library(
         name = name,
         srcs = [name + "_source"],
-        copts = [] if variant == kernel else ["-O1"],
-        tags = [] if lint and variant == kernel else ["no-tidy"],
+        copts = ["-O1"] if tracked else [],
+        tags = [] if lint and not tracked else ["no-tidy"],
         target_compatible_with = _if_chosen(s, [], [":left_out"]),
         deps = [
             ":parameters",
             "//core/family:" + s.folder,
             "//core/kernel:" + kernel,
             "//core/suite:kernel_suite",
-        ],
+        ] + (["//core/suite:two_fields"] if joins else []),
     )
 
 def suite_list(name, suites, only_chosen = False, for_test = False, **kwargs):
@@ -165,17 +184,18 @@ def suite_list(name, suites, only_chosen = False, for_test = False, **kwargs):
     lists = {"declarations": [], "deps": ["//core/suite:registry"], "entries": [], "includes": []}
     for s in suites:
         variants = s.test_variants if for_test else s.variants
-        factory = {v: _factory(s, v) if v in variants else "nullptr" for v in list(_KERNELS) + ["avx512_tracked"]}
         header, target, function = s.library or (None, None, "nullptr")
         for key, items in {
-            "declarations": ["std::unique_ptr<Suite> %s();" % factory[v] for v in variants],
+            "declarations": ["std::unique_ptr<Suite> %s();" % _factory(s, v) for v in variants] +
+                            (["std::unique_ptr<Suite> %s(std::unique_ptr<Suite>);" % s.with_portable] if s.with_portable else []),
             "deps": ["%s:%s_%s" % (_PACKAGE, s.id, v) for v in variants] + ([target] if target else []),
-            "entries": ['{%s::kDescription, "%s", {%s}, %s, %s},' % (
+            "entries": ['{%s::kDescription, "%s", {%s}, %s, %s, {%s}},' % (
                 s.params,
                 s.family,
-                ", ".join([factory[kernel] for kernel in _KERNELS]),
+                _factories(s, variants, ""),
                 function,
-                factory["avx512_tracked"],
+                s.with_portable or "nullptr",
+                _factories(s, variants, "_tracked"),
             )],
             "includes": ['#include "%s"' % h for h in ["core/suite/parameters/%s.h" % s.id, header] if h],
         }.items():

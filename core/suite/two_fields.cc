@@ -7,6 +7,7 @@
 #include <span>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "absl/log/absl_check.h"
 #include "core/base/encoding.h"
@@ -42,7 +43,10 @@ struct Router {
       Job copy = *job;
       convert(copy);
       (on_scalar.*step)({{&copy}});
-      lanes.import(copy.out.words);
+      if constexpr (!std::is_same_v<Job, EncodeJob> &&
+                    !std::is_same_v<Job, LinesJob>) {
+        lanes.import(copy.out.words);
+      }
       job->out = std::move(copy.out);
       if constexpr (std::is_same_v<Job, DecodeJob>) job->verdict = copy.verdict;
     }
@@ -63,8 +67,11 @@ template <typename Interface>
 class RoutedGroup : public Interface {
  public:
   RoutedGroup(const Router& router, const Interface& lanes,
-              const Interface& scalar)
-      : router_(router), lanes_(lanes), scalar_(scalar) {}
+              const Interface& scalar, const Crossovers::OfGroup& crossovers)
+      : router_(router),
+        lanes_(lanes),
+        scalar_(scalar),
+        crossovers_(crossovers) {}
 
   std::span<const EncodingSize> encodings() const override {
     return lanes_.encodings();
@@ -72,26 +79,43 @@ class RoutedGroup : public Interface {
   size_t table_bytes() const override { return lanes_.table_bytes(); }
   int table_payoff() const override { return lanes_.table_payoff(); }
 
-  void Encode(Jobs<EncodeJob> jobs) const override { lanes_.Encode(jobs); }
   void Tabulate(Jobs<TabulateJob> jobs) const override {
     lanes_.Tabulate(jobs);
   }
-  void Sum(Jobs<SumJob> jobs) const override { lanes_.Sum(jobs); }
 
   void Decode(Jobs<DecodeJob> jobs) const override {
-    const size_t crossover = std::is_same_v<Interface, PointGroup>
-                                 ? router_.crossovers.decode_point
-                                 : router_.crossovers.decode_value;
     router_.Run(lanes_, scalar_, &Group::Decode, jobs,
-                router_.Leftover(jobs, crossover), [](DecodeJob&) {});
+                router_.Leftover(jobs, crossovers_.decode), [](DecodeJob&) {});
+  }
+
+  void Encode(Jobs<EncodeJob> jobs) const override {
+    std::list<Element> elements;
+    router_.Run(lanes_, scalar_, &Group::Encode, jobs,
+                router_.Leftover(jobs, crossovers_.encode),
+                [&](EncodeJob& job) {
+                  job.element = router_.Export(job.element, elements);
+                });
+  }
+
+  void Sum(Jobs<SumJob> jobs) const override {
+    std::list<Element> elements;
+    router_.Run(lanes_, scalar_, &Group::Sum, jobs,
+                router_.Leftover(jobs, crossovers_.sum), [&](SumJob& job) {
+                  for (SumJob::Term& term : job.terms) {
+                    term.element = router_.Export(term.element, elements);
+                  }
+                });
   }
 
   void Multiply(Jobs<MultiplyJob> jobs) const override {
-    Jobs<MultiplyJob> few = router_.Leftover(jobs, router_.crossovers.multiply);
-    if (std::ranges::any_of(few, &MultiplyJob::table)) few = {};
+    // Jobs with a table and jobs without never share a set of lanes.
+    std::vector<MultiplyJob*> sorted(jobs.begin(), jobs.end());
+    const Jobs<MultiplyJob> without =
+        std::ranges::partition(sorted, &MultiplyJob::table);
     std::list<Element> bases;
     router_.Run(
-        lanes_, scalar_, &Group::Multiply, jobs, few,
+        lanes_, scalar_, &Group::Multiply, Jobs<MultiplyJob>(sorted),
+        router_.Leftover(without, crossovers_.multiply),
         [&](MultiplyJob& job) { job.base = router_.Export(job.base, bases); });
   }
 
@@ -99,6 +123,7 @@ class RoutedGroup : public Interface {
   const Router& router_;
   const Interface& lanes_;
   const Interface& scalar_;
+  const Crossovers::OfGroup& crossovers_;
 };
 
 class RoutedPoints final : public RoutedGroup<PointGroup> {
@@ -112,8 +137,7 @@ class RoutedPoints final : public RoutedGroup<PointGroup> {
 
   void Hash(Jobs<HashJob> jobs) const override {
     router_.Run(lanes_, scalar_, &PointGroup::Hash, jobs,
-                router_.Leftover(jobs, router_.crossovers.hash),
-                [](HashJob&) {});
+                router_.Leftover(jobs, crossovers_.hash), [](HashJob&) {});
   }
 };
 
@@ -123,6 +147,7 @@ class TwoFieldSuite final : public Suite {
     std::list<Element> copies;
     ABSL_CHECK(router_.Export(&lanes_.g2().generator(), copies)->words ==
                scalar_.g2().generator().words);
+    ABSL_CHECK_EQ(lanes_.lines_bytes(), scalar_.lines_bytes());
   }
 
   int lanes() const override { return lanes_.lanes(); }
@@ -140,7 +165,11 @@ class TwoFieldSuite final : public Suite {
   }
   size_t lines_bytes() const override { return lanes_.lines_bytes(); }
   void PrepareLines(Jobs<LinesJob> jobs) const override {
-    lanes_.PrepareLines(jobs);
+    std::list<Element> points;
+    router_.Run(
+        lanes_, scalar_, &Suite::PrepareLines, jobs,
+        router_.Leftover(jobs, router_.crossovers.lines),
+        [&](LinesJob& job) { job.point = router_.Export(job.point, points); });
   }
 
   // Lanes hold pairs rather than jobs, so the whole step goes one way.
@@ -152,9 +181,8 @@ class TwoFieldSuite final : public Suite {
     router_.Run(lanes_, scalar_, &Suite::MillerLoop, jobs,
                 few ? jobs : Jobs<MillerJob>(), [&](MillerJob& job) {
                   for (MillerJob::Pair& pair : job.pairs) {
-                    pair = {.g1 = router_.Export(pair.g1, points),
-                            .g2 = router_.Export(pair.g2, points),
-                            .invert = pair.invert};
+                    pair.g1 = router_.Export(pair.g1, points);
+                    pair.g2 = router_.Export(pair.g2, points);
                   }
                 });
   }
@@ -174,9 +202,12 @@ class TwoFieldSuite final : public Suite {
   const Router router_;
   const Suite& lanes_ = *router_.lanes.suite;
   const Suite& scalar_ = *router_.scalar.suite;
-  const RoutedPoints g1_{router_, lanes_.g1(), scalar_.g1()};
-  const RoutedPoints g2_{router_, lanes_.g2(), scalar_.g2()};
-  const RoutedGroup<Group> gt_{router_, lanes_.gt(), scalar_.gt()};
+  const RoutedPoints g1_{router_, lanes_.g1(), scalar_.g1(),
+                         router_.crossovers.g1};
+  const RoutedPoints g2_{router_, lanes_.g2(), scalar_.g2(),
+                         router_.crossovers.g2};
+  const RoutedGroup<Group> gt_{router_, lanes_.gt(), scalar_.gt(),
+                               router_.crossovers.gt};
 };
 
 }  // namespace

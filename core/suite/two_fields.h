@@ -19,15 +19,28 @@
 namespace pairingd::core {
 
 // For each step, the most jobs that the scalar field does sooner than one set
-// of lanes. Jobs with a Table always stay in the lanes.
+// of lanes. Tables are made and used in the lanes, which one job can fill.
 struct Crossovers {
-  size_t decode_point = 0;
-  size_t decode_value = 0;
-  size_t hash = 0;
-  size_t multiply = 0;
+  struct OfGroup {
+    size_t decode = 0;
+    size_t encode = 0;
+    size_t hash = 0;
+    size_t multiply = 0;
+    size_t sum = 0;
+  };
+
+  OfGroup g1 = {}, g2 = {}, gt = {};
+  size_t lines = 0;
   size_t miller_pairs = 0;
   size_t final_exponentiation = 0;
 };
+
+// Measured on Zen 3 by //tests/bench:crossovers.
+inline constexpr Crossovers kPortableBesideAvx2 = {
+    .g1 = {.decode = 1, .encode = 1, .hash = 1, .multiply = 1, .sum = 1},
+    .g2 = {.decode = 1, .encode = 1, .hash = 1, .multiply = 1, .sum = 1},
+    .gt = {.encode = 1},
+    .lines = 1};
 
 // A suite, and how to turn the other suite's words into its own.
 struct Side {
@@ -42,7 +55,8 @@ std::unique_ptr<Suite> JoinSides(Side lanes, Side scalar,
 
 // The same, for two kernels of one suite over a prime field. `scalar` computes
 // in `F`. Each stores a coefficient as the least residue of a constant times
-// its value, so one product converts it.
+// its value, so one product converts it. Lines are laid out alike and need no
+// conversion, since the final exponentiation removes such a constant.
 template <Field F>
 std::unique_ptr<Suite> WithScalarField(std::unique_ptr<Suite> lanes,
                                        std::unique_ptr<Suite> scalar,

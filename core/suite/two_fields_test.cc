@@ -94,6 +94,8 @@ std::unique_ptr<Suite> Create(const Crossovers& crossovers) {
 
 using enum FastPath;
 
+constexpr Crossovers::OfGroup kOne = {1, 1, 1, 1, 1};
+
 // Whatever mix of steps goes to the scalar field, the results are the same.
 INSTANTIATE_TEST_SUITE_P(
     TwoFields, ConformanceTest,
@@ -105,13 +107,13 @@ INSTANTIATE_TEST_SUITE_P(
                     Subject{"bn254",
                             Kernel::kPortable,
                             "_every_step",
-                            [] { return Create({1, 1, 1, 1, 1, 1}); },
-                            {kScalarField, kPairedEntries}},
+                            [] { return Create({kOne, kOne, kOne, 1, 1, 1}); },
+                            {kScalarField, kLines, kPairedEntries}},
                     Subject{"bn254",
                             Kernel::kPortable,
                             "_miller_loop",
                             [] { return Create({.miller_pairs = 3}); },
-                            {kScalarField, kPairedEntries}},
+                            {kScalarField, kLines, kPairedEntries}},
                     Subject{"bn254",
                             Kernel::kPortable,
                             "_final_exponentiation",

@@ -12,6 +12,7 @@
 #include <span>
 
 #include "core/algebra/field.h"
+#include "core/algebra/headroom.h"
 #include "core/algebra/linear.h"
 #include "core/algebra/powers.h"
 #include "core/base/mask.h"
@@ -39,7 +40,7 @@ struct QuotientGroup : NoFastPaths {
       const Extension w = Extension::One().TimesGenerator();
       return w + g.Conjugate().TimesGenerator().Conjugate();
     } else {
-      return g + Extension::One();
+      return Tighten(g + Extension::One());
     }
   }
 
@@ -67,7 +68,7 @@ struct QuotientGroup : NoFastPaths {
                                           const Affine& g) {
     // Each coordinate is added to the other, so without a weak reduction their
     // magnitudes would grow with every product.
-    return Linear<Extension>(
+    return TightLinear<Extension>(
         [&]<typename Out>(const auto& old, const auto& reduced,
                           const auto& scaled) -> Out {
           return Out::Select(
@@ -102,6 +103,10 @@ struct QuotientGroup : NoFastPaths {
     }
   }
 
+  static Projective Select(Mask mask, const Projective& g,
+                           const Projective& h) {
+    return Extension::Select(mask, g, h);
+  }
   static Affine Select(Mask mask, const Affine& g, const Affine& h) {
     return {K::Select(mask, g.a, h.a),
             (mask & g.identity) | (~mask & h.identity)};

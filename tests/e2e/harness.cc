@@ -180,10 +180,10 @@ void SuiteTest::SetUp() {
 
 std::string_view KernelThatServes(std::string_view suite,
                                   std::string_view kernel) {
-  const bool small_characteristic = suite.starts_with("ss2") ||
-                                    suite.starts_with("ss3") ||
-                                    suite.starts_with("tz2");
-  return kernel == "avx2" && !small_characteristic ? "portable" : kernel;
+  const bool has_tate_pairing = suite.starts_with("ssp") ||
+                                suite.starts_with("sakke") ||
+                                suite.starts_with("mnt6");
+  return kernel == "avx2" && has_tate_pairing ? "portable" : kernel;
 }
 
 }  // namespace pairingd::test

@@ -10,6 +10,7 @@
 #include <string>
 
 #include "core/algebra/field.h"
+#include "core/algebra/headroom.h"
 #include "core/algebra/prime_field.h"
 #include "core/base/big_uint.h"
 #include "core/base/mask.h"
@@ -48,7 +49,7 @@ class HashToCurve {
     const auto map = [&](typename Codec::Points& points) {
       static const F kShift = Embed({BigUint(1) << (8 * kHalfBytes)});
       const auto half = Codec::DecodeUnchecked(format, points).point;
-      return Self::Map(format, half.x * kShift + half.y);
+      return Self::Map(format, Carry(half.x * kShift + half.y));
     };
     return G::Add(G::ToProjective(map(halves[0])), map(halves[1]));
   }

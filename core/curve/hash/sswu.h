@@ -11,6 +11,7 @@
 #include <cstddef>
 
 #include "core/algebra/field.h"
+#include "core/algebra/headroom.h"
 #include "core/algebra/powers.h"
 #include "core/algebra/prime_field.h"
 #include "core/base/big_uint.h"
@@ -36,13 +37,16 @@ class Sswu : public HashToCurve<Sswu<G, Fp, Isogeny>, G, Fp> {
     static const F kRatio =
         -Equation::A6() * Sswu::Embed(Isogeny::kA).Inverse();
     static const F kExceptional = -kZ.Inverse();
+    static const EitherRoot<F> kRoot(kZ);
     const F scaled = kZ * u.Square();
-    const F sum = scaled.Square() + scaled;
+    const F sum = Carry(scaled.Square() + scaled);
     const F x = kRatio *
                 F::Select(sum.IsZero(), kExceptional, F::One() + sum.Inverse());
-    const Affine first = Domain::Lift(x);
-    const Affine p =
-        G::Select(Domain::IsOnCurve(first), first, Domain::Lift(scaled * x));
+    // The right side at Z u^2 x is (Z u^3)^2 Z times that at x.
+    const auto [root, is_square] = kRoot(Domain::RightSide(x));
+    const Affine p = {F::Select(is_square, x, scaled * x),
+                      F::Select(is_square, root, root * scaled * u),
+                      Mask::None()};
     return Image(G::Negate(p, Sswu::Sign(format, u) ^ Sswu::Sign(format, p.y)));
   }
 
@@ -63,7 +67,6 @@ class Sswu : public HashToCurve<Sswu<G, Fp, Isogeny>, G, Fp> {
       static const F kB = Sswu::Embed(Isogeny::kB);
       return kB;
     }
-    static F SolveForY(const F& c) { return SquareRoot(c); }
   };
   using Domain = Weierstrass<Equation>;
 
@@ -79,15 +82,16 @@ class Sswu : public HashToCurve<Sswu<G, Fp, Isogeny>, G, Fp> {
       std::array<Pole, kPoles> terms;
       for (size_t i = 0; i < kPoles; ++i) {
         const F x = Sswu::Embed(Isogeny::kKernel[i]);
-        terms[i] = {x,
-                    Times<2>(Times<3>(x.Square()) + Sswu::Embed(Isogeny::kA)),
-                    Times<4>(Domain::RightSide(x))};
+        terms[i] = {
+            x,
+            Tighten(Times<2>(Times<3>(x.Square()) + Sswu::Embed(Isogeny::kA))),
+            Tighten(Times<4>(Domain::RightSide(x)))};
       }
       return terms;
     }();
     std::array<F, kPoles> inverses;
     std::array<Mask, kPoles> at_pole;
-    for (size_t i = 0; i < kPoles; ++i) inverses[i] = p.x - kTerms[i].at;
+    for (size_t i = 0; i < kPoles; ++i) inverses[i] = Carry(p.x - kTerms[i].at);
     InvertAll<F>(inverses, at_pole);
     F x = p.x;
     F derivative = F::One();
@@ -97,11 +101,12 @@ class Sswu : public HashToCurve<Sswu<G, Fp, Isogeny>, G, Fp> {
       const F twofold = kTerms[i].twofold * t;
       x = x + t * (kTerms[i].simple + twofold);
       derivative =
-          derivative - t.Square() * (kTerms[i].simple + twofold + twofold);
+          derivative - t.Square() * Carry(kTerms[i].simple + twofold + twofold);
       identity |= at_pole[i];
     }
     const F squared = kUnscale.Square();
-    return {x * squared, p.y * derivative * squared * kUnscale, identity};
+    return {Tighten(x) * squared,
+            p.y * Tighten(derivative) * squared * kUnscale, identity};
   }
 };
 

@@ -5,6 +5,7 @@
 #define PAIRINGD_CORE_CURVE_HASH_SVDW_H_
 
 #include "core/algebra/field.h"
+#include "core/algebra/headroom.h"
 #include "core/algebra/prime_field.h"
 #include "core/base/mask.h"
 #include "core/curve/format/point_format.h"
@@ -23,11 +24,11 @@ class Svdw : public HashToCurve<Svdw<G, Fp, kZ>, G, Fp> {
 
   struct Constants {
     explicit Constants(const PointFormat& format)
-        : z(Times<kZ>(F::One())),
+        : z(Tighten(Times<kZ>(F::One()))),
           c1(G::RightSide(z)),
           c2(-z * Embed({2}).Inverse()),
-          c3(SquareRoot(Times<-3 * kZ * kZ>(c1))),
-          c4(Times<-4>(c1) * Embed({3 * kZ * kZ}).Inverse()) {
+          c3(SquareRoot(Tighten(Times<-3 * kZ * kZ>(c1)))),
+          c4(Tighten(Times<-4>(c1)) * Embed({3 * kZ * kZ}).Inverse()) {
       c3 = F::Select(Sign(format, c3), -c3, c3);
     }
 
@@ -38,14 +39,15 @@ class Svdw : public HashToCurve<Svdw<G, Fp, kZ>, G, Fp> {
   static Affine Map(const PointFormat& format, const F& u) {
     static const Constants kC(format);
     const F scaled = u.Square() * kC.c1;
-    const F plus = F::One() + scaled;
-    const F minus = F::One() - scaled;
+    const F plus = Carry(F::One() + scaled);
+    const F minus = Carry(F::One() - scaled);
     const F inverse = (plus * minus).Inverse();
     const F offset = u * minus * inverse * kC.c3;
     // One of the three is on the curve; the earliest in the RFC's order wins.
-    Affine p = G::Lift((plus.Square() * inverse).Square() * kC.c4 + kC.z);
+    Affine p =
+        G::Lift(Tighten((plus.Square() * inverse).Square() * kC.c4 + kC.z));
     for (const F& x : {kC.c2 + offset, kC.c2 - offset}) {
-      const Affine candidate = G::Lift(x);
+      const Affine candidate = G::Lift(Tighten(x));
       p = G::Select(G::IsOnCurve(candidate), candidate, p);
     }
     return G::Negate(p, Sign(format, u) ^ Sign(format, p.y));

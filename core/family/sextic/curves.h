@@ -5,6 +5,7 @@
 #define PAIRINGD_CORE_FAMILY_SEXTIC_CURVES_H_
 
 #include "core/algebra/field.h"
+#include "core/algebra/headroom.h"
 #include "core/algebra/prime_field.h"
 #include "core/curve/complete_law.h"
 
@@ -22,7 +23,7 @@ struct SexticCurveEquation {
 
   static F TimesA4(const F& /*x*/) { return F::Zero(); }
   static F A6() { return Times<Params::kB>(F::One()); }
-  static F Times3B(const F& a) { return Times<3 * Params::kB>(a); }
+  static F Times3B(const F& a) { return Tighten(Times<3 * Params::kB>(a)); }
   static F SolveForY(const F& c) { return SquareRoot(c); }
 };
 
@@ -39,16 +40,17 @@ struct SexticTwistEquation {
   static F TimesA4(const F& /*x*/) { return F::Zero(); }
   static F A6() {
     static const F kA6 = [] {
-      const F xi = Tower::TimesXi(F::One());
+      const F xi = Tighten(Tower::TimesXi(F::One()));
       return Times<Params::kB>(Params::kMTypeTwist ? xi : xi.Inverse());
     }();
     return kA6;
   }
   static F Times3B(const F& a) {
     if constexpr (Params::kMTypeTwist) {
-      return Times<3 * Params::kB>(Tower::TimesXi(a));
+      return Tighten(Times<3 * Params::kB>(Tower::TimesXi(a)));
     } else {
-      return Times<3>(A6()) * a;
+      static const F k3B = Tighten(Times<3>(A6()));
+      return k3B * a;
     }
   }
   static F SolveForY(const F& c) { return SquareRoot(c); }

@@ -11,6 +11,7 @@
 
 #include "core/algebra/extension.h"
 #include "core/algebra/field.h"
+#include "core/algebra/headroom.h"
 #include "core/algebra/linear.h"
 #include "core/algebra/powers.h"
 #include "core/algebra/quadratic.h"
@@ -43,7 +44,7 @@ struct Cyclotomic {
 
   [[gnu::noinline]] Cyclotomic Square() const {
     Cyclotomic out = {
-        Linear<Fp12>(
+        TightLinear<Fp12>(
             []<typename Out>(const auto& old, const auto&... squares) -> Out {
               using Half = std::remove_cvref_t<decltype(old[0])>;
               return {Half{GS::Coefficient<0>(old[0][0], squares...),
@@ -56,7 +57,7 @@ struct Cyclotomic {
             g, SquareInFp4<false>(g[0][0], g[1][1]),
             SquareInFp4<false>(g[1][0], g[0][2]),
             SquareInFp4<true>(g[0][1], g[1][2])),
-        squarings + 1};
+        squarings + kGrowth};
     if (out.squarings > kMaxSquarings) out = {out.g.WeakReduce()};
     return out;
   }
@@ -77,11 +78,12 @@ struct Cyclotomic {
     std::array<Compressed, kRuns.ones> kept;
     size_t count = 0;
     for (int bit = 0, unreduced = squarings; bit <= kRuns.bits; ++bit) {
-      if (kAbsolute.Bit(bit)) kept[count++] = WeakReduce(*square);
+      if (kAbsolute.Bit(bit)) kept[count++] = square->WeakReduce();
       if (bit == kRuns.bits) break;
       square.Update([&] { return Square(*square); });
-      if (++unreduced <= kMaxSquarings) continue;
-      square.Update([&] { return WeakReduce(*square); });
+      unreduced += kGrowth;
+      if (unreduced <= kMaxSquarings) continue;
+      square.Update([&] { return square->WeakReduce(); });
       unreduced = 0;
     }
 
@@ -105,6 +107,8 @@ struct Cyclotomic {
   // The most squarings between reductions. A larger xi makes coefficients grow
   // faster. The overflow proof checks this for each curve.
   static constexpr int kMaxSquarings = Tower::kXi == 1 ? 3 : 2;
+  // With limited headroom every square is tightened, so none counts.
+  static constexpr int kGrowth = HasLimitedHeadroom<Fp2> ? 0 : 1;
 
   struct Fp4Modulus : Tower::Fp6Modulus {};
   using Fp4 = Quadratic<Fp4Modulus>;
@@ -141,11 +145,11 @@ struct Cyclotomic {
                   kHighTimesXi ? Tower::TimesXi(cross) : cross};
         },
         Fp2::SquareWide(low), Fp2::SquareWide(high),
-        Fp2::SquareWide(low + high));
+        Fp2::SquareWide(Carry(low + high)));
   }
 
   [[gnu::noinline]] static Compressed Square(const Compressed& h) {
-    return Linear<Compressed>(
+    return TightLinear<Compressed>(
         []<typename Out>(const auto& old, const auto& bb,
                          const auto& cc) -> Out {
           // None of these reads the square of A.
@@ -157,10 +161,6 @@ struct Cyclotomic {
         },
         h, SquareInFp4<false>(h[0][0], h[0][1]),
         SquareInFp4<true>(h[1][0], h[1][1]));
-  }
-
-  static Compressed WeakReduce(const Compressed& h) {
-    return {h[0].WeakReduce(), h[1].WeakReduce()};
   }
 
   // Recovers A. The squaring formula says that A B = C^2 w^3 + conj B, and only
@@ -177,7 +177,7 @@ struct Cyclotomic {
       const Fp4& b = all[i][0];
       const Fp4& c = all[i][1];
       const Fp4 square = SquareInFp4<true>(c[0], c[1]);
-      const Fp4 product = {square[1] + b[0], square[0] - b[1]};
+      const Fp4 product = Carry(Fp4{square[1] + b[0], square[0] - b[1]});
       const Fp4 a = Fp4::Select(identity[i], Fp4::One(),
                                 product * b.Conjugate().Scale(inverses[i]));
       using Fp6 = typename Tower::Fp6;

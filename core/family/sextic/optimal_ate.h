@@ -11,6 +11,7 @@
 #include <span>
 
 #include "core/algebra/field.h"
+#include "core/algebra/headroom.h"
 #include "core/base/double_buffer.h"
 #include "core/base/mask.h"
 #include "core/base/naf.h"
@@ -119,7 +120,7 @@ class OptimalAte {
       const ProjectivePoint<Fp2>& t = *t_;
       const typename Twist::Doubling doubling(t);
       t_.Update([&] { return doubling.Finish(t); });
-      return {doubling.yy - doubling.zz3b, Times<-3>(t.x.Square()),
+      return {Carry(doubling.yy - doubling.zz3b), Times<-3>(t.x.Square()),
               doubling.yz2};
     }
 
@@ -127,7 +128,7 @@ class OptimalAte {
     [[gnu::noinline]] Line Chord(const Q& q) {
       const ProjectivePoint<Fp2>& t = *t_;
       const Fp2 x = q.x * t.z;
-      const Slope<Fp2> slope = {t.y - q.y * t.z, t.x - x};
+      const Slope<Fp2> slope = {Carry(t.y - q.y * t.z), Carry(t.x - x)};
       t_.Update([&] { return MinusThirdPoint(t, x, slope); });
       return {Fp2::Reduce(Fp2::MulWide(slope.rise, q.x) -
                           Fp2::MulWide(slope.run, q.y)),
@@ -190,13 +191,15 @@ class OptimalAte {
       return {Fp6::Reduce(wide[0]), Fp6::Reduce(wide[1])};
     };
     if constexpr (Params::kMTypeTwist) {
-      return karatsuba(Fp6::MulWideByLinear(f[0], line.constant, x),
-                       times_y(Tower::TimesXi(f[1][2]), f[1][0], f[1][1]),
-                       Fp6::MulWideByLinear(f[0] + f[1], line.constant, x + y));
+      return karatsuba(
+          Fp6::MulWideByLinear(f[0], line.constant, x),
+          times_y(Tower::TimesXi(f[1][2]), f[1][0], f[1][1]),
+          Fp6::MulWideByLinear(f[0] + f[1], line.constant, Carry(x + y)));
     } else {
-      return karatsuba(times_y(f[0][0], f[0][1], f[0][2]),
-                       Fp6::MulWideByLinear(f[1], x, line.constant),
-                       Fp6::MulWideByLinear(f[0] + f[1], x + y, line.constant));
+      return karatsuba(
+          times_y(f[0][0], f[0][1], f[0][2]),
+          Fp6::MulWideByLinear(f[1], x, line.constant),
+          Fp6::MulWideByLinear(f[0] + f[1], Carry(x + y), line.constant));
     }
   }
 

@@ -5,6 +5,7 @@
 #define PAIRINGD_CORE_FAMILY_SEXTIC_TORUS_H_
 
 #include "core/algebra/field.h"
+#include "core/algebra/headroom.h"
 #include "core/algebra/linear.h"
 #include "core/family/sextic/spread.h"
 #include "core/torus/quotient_group.h"
@@ -50,7 +51,7 @@ struct SexticTorus : QuotientGroup<typename Tower::Fp12> {
       product[0][1] = product[0][1] + Times<4>(Fp2::One());
       return product;
     } else {
-      return Quotient::AddFinite(g, h);
+      return Tighten(Quotient::AddFinite(g, h));
     }
   }
 
@@ -76,7 +77,8 @@ struct SexticTorus : QuotientGroup<typename Tower::Fp12> {
   // Returns a0 as a fraction. The value of a0 + a1 v + a2 v^2 + w lies in the
   // torus T6 exactly if 3 a0 a1 = 1 + 3 xi a2^2.
   static Fraction<Fp2> TorusEquation(const Fp2& a1, const Fp2& a2) {
-    return {Fp2::One() + Times<3>(Tower::TimesXi(a2.Square())), Times<3>(a1)};
+    return {Tighten(Fp2::One() + Times<3>(Tower::TimesXi(a2.Square()))),
+            Carry(Times<3>(a1))};
   }
 };
 

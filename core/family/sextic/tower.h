@@ -13,6 +13,7 @@
 #include "core/algebra/cubic.h"
 #include "core/algebra/extension.h"
 #include "core/algebra/field.h"
+#include "core/algebra/headroom.h"
 #include "core/algebra/linear.h"
 #include "core/algebra/powers.h"
 #include "core/algebra/quadratic.h"
@@ -52,7 +53,8 @@ struct SexticTower {
 
   struct Fp12Modulus {
     using Base = Fp6;
-    static constexpr bool kEager = true;
+    // Sums of reduced products would have to be tightened.
+    static constexpr bool kEager = !HasLimitedHeadroom<Fp>;
     template <typename T>
     static T TimesConstant(const T& a) {
       return Fp6::TimesGenerator(a);
@@ -60,13 +62,15 @@ struct SexticTower {
   };
   using Fp12 = Quadratic<Fp12Modulus>;
 
-  static constexpr bool kHasFourfoldProduct = kBeta == -1;
+  // With limited headroom, its samples' carries would cost what it saves.
+  static constexpr bool kHasFourfoldProduct =
+      kBeta == -1 && !HasLimitedHeadroom<Fp>;
 
   // 4 a b, in five products where Karatsuba takes six. This is Toom and Cook's
   // method at infinity and the fourth roots of unity, so the interpolation is a
   // Fourier transform, all sums. Dividing by 4 would cost what is saved.
   [[gnu::noinline]] static Fp6 FourfoldProduct(const Fp6& a, const Fp6& b) {
-    static_assert(kHasFourfoldProduct, "u is no fourth root of unity");
+    static_assert(kBeta == -1, "u is no fourth root of unity");
     const Samples x = Sample(a);
     const Samples y = Sample(b);
     return Fp6::ReduceLinear(
@@ -92,7 +96,7 @@ struct SexticTower {
   static const Fp2& Gamma(int i) {
     static const std::array<Fp2, 11> kPowers = [] {
       const Fp2 gamma =
-          PublicPower(TimesXi(Fp2::One()), (Fp::kModulus - 1) / 6);
+          PublicPower(Tighten(TimesXi(Fp2::One())), (Fp::kModulus - 1) / 6);
       std::array<Fp2, 11> powers;
       powers[0] = PublicPower(gamma.Inverse(), 5);
       for (int j = 1; j < 11; ++j) powers[j] = powers[j - 1] * gamma;

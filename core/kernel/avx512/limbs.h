@@ -9,23 +9,13 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <type_traits>
 
 #include "core/algebra/growth.h"
 #include "core/base/lanes.h"
 #include "core/base/mask.h"
+#include "core/kernel/unroll.h"
 
 namespace pairingd::core {
-
-// Calls f(0) to f(kTimes - 1), with constants. Unlike a loop, this is unrolled
-// before the compiler decides what lives in registers.
-template <int kTimes, typename Function>
-[[gnu::always_inline]] inline void Avx512Unroll(Function f) {
-  if constexpr (kTimes > 0) {
-    Avx512Unroll<kTimes - 1>(f);
-    [[clang::always_inline]] f(std::integral_constant<int, kTimes - 1>());
-  }
-}
 
 // Limbs are signed, and have eleven spare bits: sums carry nothing.
 template <int kCount, bool kTracked>
@@ -40,7 +30,7 @@ struct Avx512Limbs {
       Function f, Growth<kTracked> growth = {}) {
     Avx512Limbs result;
     if constexpr (kCount <= 16) {
-      Avx512Unroll<kCount>([&](int i) { result.limb[i] = f(i); });
+      Unroll<kCount>([&](int i) { result.limb[i] = f(i); });
     } else {
       for (int i = 0; i < kCount; ++i) result.limb[i] = f(i);
     }

@@ -15,6 +15,7 @@
 #include "core/base/big_uint.h"
 #include "core/base/words.h"
 #include "core/kernel/avx512/limbs.h"
+#include "core/kernel/unroll.h"
 
 namespace pairingd::core {
 
@@ -28,22 +29,21 @@ class Avx512ShortProducts {
     __m512i y[kLimbs];
     Prepare(a, x);
     Prepare(b, y);
-    Avx512Unroll<2 * kLimbs>([&](int i) { t[i] = __m512i{}; });
-    Avx512Unroll<kLimbs>([&](int i) { AddRow<0, kLimbs>(x[i], y, t + i); });
+    Unroll<2 * kLimbs>([&](int i) { t[i] = __m512i{}; });
+    Unroll<kLimbs>([&](int i) { AddRow<0, kLimbs>(x[i], y, t + i); });
   }
 
   [[gnu::always_inline]] static void Square(const __m512i* a, __m512i* t) {
     __m512i x[kLimbs];
     Prepare(a, x);
-    Avx512Unroll<2 * kLimbs>([&](int i) { t[i] = __m512i{}; });
-    Avx512Unroll<kLimbs>(
-        [&](auto i) { AddRow<i + 1, kLimbs>(x[i], x, t + i); });
-    Avx512Unroll<2 * kLimbs>([&](int i) { t[i] += t[i]; });
-    Avx512Unroll<kLimbs>([&](auto i) { AddRow<i, i + 1>(x[i], x, t + i); });
+    Unroll<2 * kLimbs>([&](int i) { t[i] = __m512i{}; });
+    Unroll<kLimbs>([&](auto i) { AddRow<i + 1, kLimbs>(x[i], x, t + i); });
+    Unroll<2 * kLimbs>([&](int i) { t[i] += t[i]; });
+    Unroll<kLimbs>([&](auto i) { AddRow<i, i + 1>(x[i], x, t + i); });
   }
 
   [[gnu::always_inline]] static void Reduce(__m512i* t, __m512i* out) {
-    Avx512Unroll<kLimbs>([&](int i) { Clear(t + i); });
+    Unroll<kLimbs>([&](int i) { Clear(t + i); });
     CarryOnce(t + kLimbs, out);
   }
 
@@ -54,7 +54,7 @@ class Avx512ShortProducts {
                                                 __m512i* t_out) {
     __m512i s[2 * kLimbs];
     __m512i t[2 * kLimbs];
-    Avx512Unroll<2 * kLimbs>([&](auto i) {
+    Unroll<2 * kLimbs>([&](auto i) {
       [[clang::always_inline]] fetch(i, s[i], t[i]);
       if constexpr (i >= kLimbs) {
         Clear(s + i - kLimbs);
@@ -78,7 +78,7 @@ class Avx512ShortProducts {
   // reads.
   [[gnu::always_inline]] static void Prepare(const __m512i* a, __m512i* out) {
     __m512i limb = {};
-    Avx512Unroll<kLimbs>([&](int i) {
+    Unroll<kLimbs>([&](int i) {
       out[i] = limb = a[i] + Vector(kBias[i]) + _mm512_srai_epi64(limb, 52);
     });
   }
@@ -88,11 +88,11 @@ class Avx512ShortProducts {
   template <int kFirst, int kEnd, typename Limb>
   [[gnu::always_inline]] static void AddRow(__m512i factor, const Limb* b,
                                             __m512i* t) {
-    Avx512Unroll<kEnd - kFirst>([&](int k) {
+    Unroll<kEnd - kFirst>([&](int k) {
       const int j = kFirst + k;
       t[j] = _mm512_madd52lo_epu64(t[j], factor, Vector(b[j]));
     });
-    Avx512Unroll<kEnd - kFirst>([&](int k) {
+    Unroll<kEnd - kFirst>([&](int k) {
       const int j = kFirst + k;
       t[j + 1] = _mm512_madd52hi_epu64(t[j + 1], factor, Vector(b[j]));
     });
@@ -109,7 +109,7 @@ class Avx512ShortProducts {
 
   // Moves each column's overflow up by one, with no chain of carries.
   [[gnu::always_inline]] static void CarryOnce(const __m512i* t, __m512i* out) {
-    Avx512Unroll<kLimbs>([&](int i) {
+    Unroll<kLimbs>([&](int i) {
       out[i] = i + 1 < kLimbs ? t[i] & Vector(kLimbMask) : t[i];
       if (i > 0) out[i] += _mm512_srai_epi64(t[i - 1], 52);
     });

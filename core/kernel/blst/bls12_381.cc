@@ -143,8 +143,8 @@ struct BlstPairing : Generic {
   };
 
   static constexpr int kLineCount = 68;
-  static constexpr int kLinesWords =
-      kLineCount * sizeof(blst_fp6) / sizeof(uint64_t);
+  static_assert(kLinesWords * sizeof(uint64_t) ==
+                kLineCount * sizeof(blst_fp6));
 
   static Fp12 MillerLoop(std::span<const G1::Affine> p,
                          std::span<const G2::Affine> q) {
@@ -165,17 +165,27 @@ struct BlstPairing : Generic {
     return std::bit_cast<Fp12>(f);
   }
 
+  // blst's lines are ours, step for step, except that it evaluates them at
+  // (-2 x, 2 y). They are stored as ours, so that the lanes can read them too.
   static void PrepareLines(const G2::Affine& q,
                            const WordsOut<BlstField>& lines) {
     const blst_p2_affine point = G2::ToBlst(q);
     blst_precompute_lines(reinterpret_cast<blst_fp6*>(lines[0]), &point);
+    for (int i = 0; i < kLineCount; ++i) {
+      uint64_t* const x = lines[0] + (3 * i + 1) * Fp2::kWords;
+      uint64_t* const y = x + Fp2::kWords;
+      Times<-2>(Fp2::Load({x})).Store({x});
+      Times<2>(Fp2::Load({y})).Store({y});
+    }
   }
 
   static Fp12 MillerLoop(std::span<const G1::Affine> p,
                          std::span<const WordsIn<BlstField>> lines) {
+    static const auto kHalf = Times<2>(BlstField::One()).Inverse();
     blst_fp12 product = *blst_fp12_one();
     for (size_t i = 0; i < p.size(); ++i) {
-      const blst_p1_affine point = G1::ToBlst(p[i]);
+      const blst_p1_affine point =
+          G1::ToBlst({-p[i].x * kHalf, p[i].y * kHalf, p[i].identity});
       blst_fp12 f;
       blst_miller_loop_lines(&f, reinterpret_cast<const blst_fp6*>(lines[i][0]),
                              &point);
@@ -191,16 +201,29 @@ struct BlstPairing : Generic {
   }
 };
 
+// A square root or a chain of doublings cannot fill lanes, so for one point
+// alone blst is nearly twice as fast.
+constexpr Crossovers kBlstBesideAvx512 = {.g1 = {.decode = 1, .hash = 1},
+                                          .g2 = {.decode = 1, .hash = 1}};
+
+// Measured on Zen 3 by //tests/bench:crossovers.
+constexpr Crossovers kBlstBesideAvx2 = {
+    .g1 = {.decode = 1, .encode = 1, .hash = 1, .multiply = 1, .sum = 1},
+    .g2 = {.decode = 1, .encode = 1, .hash = 1, .multiply = 1, .sum = 1},
+    .gt = {.decode = 1, .encode = 1, .multiply = 1, .sum = 1},
+    .lines = 1,
+    .miller_pairs = 1,
+    .final_exponentiation = 1};
+
 }  // namespace
 
 std::unique_ptr<Suite> WithBlst(Kernel kernel, SuiteFactory own) {
-  if (!CpuRunsBlst()) return own();
+  if (!CpuRunsBlst()) return nullptr;
   auto blst = std::make_unique<KernelSuite<BlstPairing>>();
   if (kernel == Kernel::kPortable) return blst;
-  // A square root or a chain of doublings cannot fill lanes, so for one point
-  // alone blst is nearly twice as fast.
-  return WithScalarField<BlstField>(own(), std::move(blst),
-                                    {.decode_point = 1, .hash = 1});
+  return WithScalarField<BlstField>(
+      own(), std::move(blst),
+      kernel == Kernel::kAvx2 ? kBlstBesideAvx2 : kBlstBesideAvx512);
 }
 
 }  // namespace pairingd::core

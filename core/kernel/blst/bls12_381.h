@@ -12,8 +12,7 @@
 namespace pairingd::core {
 
 // SuiteInfo::with_library. blst takes the place of the portable kernel, and
-// decodes and hashes a vector kernel's lone points. Returns own() on a
-// processor that cannot run blst.
+// does those of a vector kernel's steps that have too few jobs for its lanes.
 std::unique_ptr<Suite> WithBlst(Kernel kernel, SuiteFactory own);
 
 }  // namespace pairingd::core

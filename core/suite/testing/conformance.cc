@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <set>
 #include <string>
 #include <tuple>
@@ -14,6 +15,7 @@
 #include "core/base/encoding.h"
 #include "core/base/fast_path.h"
 #include "core/group/scalar.h"
+#include "core/kernel/avx2/float_state.h"
 #include "core/kernel/kernel.h"
 #include "core/suite/job_order.h"
 #include "core/suite/suite.h"
@@ -90,8 +92,16 @@ void ConformanceTest::SetUp() {
     GTEST_SKIP() << "this processor cannot run the "
                  << KernelName(GetParam().kernel) << " kernel";
   }
-  suite_ = GetParam().create();
   vectors_ = test::LoadVectors(GetParam().suite);
+  if (GetParam().float_state) float_state_.emplace(*GetParam().float_state);
+  suite_ = GetParam().create();
+}
+
+void ConformanceTest::TearDown() {
+  if (!float_state_) return;
+  const uint32_t left = Avx2FloatState::Current();
+  float_state_.reset();
+  EXPECT_EQ(left, GetParam().float_state);
 }
 
 std::vector<Scalar> ConformanceTest::RandomScalars(int count) {

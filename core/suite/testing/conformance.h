@@ -4,8 +4,10 @@
 #ifndef PAIRINGD_CORE_SUITE_TESTING_CONFORMANCE_H_
 #define PAIRINGD_CORE_SUITE_TESTING_CONFORMANCE_H_
 
+#include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <random>
 #include <set>
 #include <string>
@@ -15,6 +17,7 @@
 
 #include "core/base/fast_path.h"
 #include "core/group/scalar.h"
+#include "core/kernel/avx2/float_state.h"
 #include "core/kernel/kernel.h"
 #include "core/suite/suite.h"
 #include "gtest/gtest.h"
@@ -32,6 +35,8 @@ struct Subject {
   std::function<std::unique_ptr<Suite>()> create;
   // All that the subject takes, and no others.
   std::set<FastPath> fast_paths;
+  // The MXCSR to call it with, which it must leave as it is.
+  std::optional<uint32_t> float_state = {};
 };
 
 std::string SubjectName(const testing::TestParamInfo<Subject>& info);
@@ -39,6 +44,7 @@ std::string SubjectName(const testing::TestParamInfo<Subject>& info);
 class ConformanceTest : public testing::TestWithParam<Subject> {
  protected:
   void SetUp() override;
+  void TearDown() override;
 
   // More than fill the lanes, so that one batch is full and one is not.
   int Several() const { return suite_->lanes() + 2; }
@@ -48,6 +54,7 @@ class ConformanceTest : public testing::TestWithParam<Subject> {
   // the second is the identity.
   std::vector<std::pair<const Group*, std::vector<Element>>> Samples();
 
+  std::optional<Avx2FloatState> float_state_;
   std::unique_ptr<Suite> suite_;
   test::SuiteVectors vectors_;
   std::mt19937_64 random_{1};  // NOLINT(bugprone-random-generator-seed)
