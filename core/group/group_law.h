@@ -36,6 +36,7 @@ concept GroupLaw = requires(
   // Negates the lanes where `mask` is true.
   { G::Negate(a, mask) } -> std::same_as<typename G::Affine>;
   { G::Select(mask, a, a) } -> std::same_as<typename G::Affine>;
+  { G::Select(mask, p, p) } -> std::same_as<typename G::Projective>;
   { G::IsIdentity(p) } -> std::same_as<Mask>;
   // With one inversion for all.
   G::NormalizeAll(many, normalized);

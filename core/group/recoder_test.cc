@@ -1,11 +1,13 @@
 #include "core/group/recoder.h"
 
 #include <random>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "core/base/big_uint.h"
 #include "core/group/scalar.h"
+#include "core/group/splitter.h"
 #include "gtest/gtest.h"
 
 namespace pairingd::core {
@@ -82,8 +84,27 @@ TEST(RecoderTest, Bls12381TakesAQuarterOfTheWindows) {
   EXPECT_EQ(Recoder(order, Quartic(x), 16).windows(), 16);
 }
 
+TEST(SplitterTest, PartsThatItSeparatesGiveDifferentScalars) {
+  // r = x^4 - x^2 + 1 for x = 9.
+  const Order order(6481);
+  const Splitter splitter(order,
+                          Split::FromRelation(-BigUint(81), {81, 1}, {-1, -1}));
+  ASSERT_TRUE(splitter.Separates(6));
+  std::set<BigUint> scalars;
+  for (int i = 0; i < 1 << 12; ++i) {
+    scalars.insert(splitter.Join({i % 64, i / 64}));
+  }
+  EXPECT_EQ(scalars.size(), 1 << 12);
+  // There are fewer scalars than such pairs of parts.
+  EXPECT_FALSE(splitter.Separates(7));
+  // A sublattice lacks the short vectors that would make two scalars equal.
+  EXPECT_FALSE(
+      Splitter(order, Split::FromRelation(-BigUint(81), {4 * 81, 4}, {-1, -1}))
+          .Separates(7));
+}
+
 TEST(RecoderDeathTest, RefusesTheSplitOfAnotherOrder) {
-  EXPECT_DEATH(Recoder(Order(607), Quartic(5), 16), "Evaluate");
+  EXPECT_DEATH(Recoder(Order(607), Quartic(5), 16), "Join");
 }
 
 }  // namespace

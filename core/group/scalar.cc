@@ -1,5 +1,6 @@
 #include "core/group/scalar.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 
@@ -23,27 +24,34 @@ Order::Order(const BigUint& r)
 Verdict Order::Parse(std::string_view bytes, bool allow_unreduced,
                      Scalar* scalar) const {
   if (bytes.empty() || bytes.size() > 2 * bytes_) return Verdict::kWrongLength;
-  const int wide = 2 * words_;
-  struct {
-    uint64_t k[2 * Scalar::kMaxWords];
-    uint64_t scaled[4 * Scalar::kMaxWords];
-    uint64_t other[3 * Scalar::kMaxWords];
-  } scratch;
-  uint64_t* const k = scratch.k;
+  uint64_t k[2 * Scalar::kMaxWords];
+  const int count = 2 * words_;
   WordsFromBytes(reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size(),
-                 wide, k);
+                 count, k);
+  bool valid = true;
   if (allow_unreduced) {
-    // The estimated quotient is at most one too small.
-    MultiplyWords(k, wide, reciprocal_.data(), wide, scratch.scaled);
-    MultiplyWords(scratch.scaled + wide, wide, r_.data(), words_,
-                  scratch.other);
-    SubtractWords(k, scratch.other, wide, k);
+    Reduce(k, scalar->words.data());
+  } else {
+    std::copy_n(k, words_, scalar->words.data());
+    valid = Mask(SubtractWords(k, r_.data(), count, k)).Declassify();
   }
-  const Mask below_r(SubtractWords(k, r_.data(), wide, scratch.other));
-  SelectWords(below_r.Word(), k, scratch.other, words_, scalar->words.data());
-  Wipe(&scratch, sizeof(scratch));
-  return allow_unreduced || below_r.Declassify() ? Verdict::kOk
-                                                 : Verdict::kNotReduced;
+  Wipe(k, count * sizeof(uint64_t));
+  return valid ? Verdict::kOk : Verdict::kNotReduced;
+}
+
+void Order::Reduce(const uint64_t* wide, uint64_t* residue) const {
+  struct {
+    uint64_t scaled[4 * Scalar::kMaxWords];
+    uint64_t rest[3 * Scalar::kMaxWords];
+  } s;
+  const int count = 2 * words_;
+  // The estimated quotient is at most one too small.
+  MultiplyWords(wide, count, reciprocal_.data(), count, s.scaled);
+  MultiplyWords(s.scaled + count, count, r_.data(), words_, s.rest);
+  SubtractWords(wide, s.rest, count, s.rest);
+  const Mask below_r(SubtractWords(s.rest, r_.data(), count, s.scaled));
+  SelectWords(below_r.Word(), s.rest, s.scaled, words_, residue);
+  Wipe(&s, sizeof(s));
 }
 
 }  // namespace pairingd::core

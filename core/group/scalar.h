@@ -40,6 +40,10 @@ class Order {
   Verdict Parse(std::string_view bytes, bool allow_unreduced,
                 Scalar* scalar) const;
 
+  // Sets the words() words of `residue` to the 2 words() words of `wide`,
+  // modulo r and in constant time.
+  void Reduce(const uint64_t* wide, uint64_t* residue) const;
+
  private:
   BigUint r_;
   size_t bytes_;

@@ -13,6 +13,7 @@
 #include "core/base/double_buffer.h"
 #include "core/group/recoder.h"
 #include "core/group/scalar.h"
+#include "core/group/splitter.h"
 #include "core/group/windows.h"
 
 namespace pairingd::core {
@@ -28,6 +29,8 @@ class VariableBaseMultiplier {
       : recoder_(order, G::ScalarSplit(), G::kWindowBase) {
     ABSL_CHECK_EQ(recoder_.parts(), G::kParts);
   }
+
+  const Splitter& splitter() const { return recoder_.splitter(); }
 
   // About how many additions a multiple takes.
   int cost() const { return W::Cost(1, recoder_.windows()) + recoder_.size(); }

@@ -23,7 +23,9 @@
 #include "core/curve/point_codec.h"
 #include "core/group/fixed_base.h"
 #include "core/group/group_law.h"
+#include "core/group/splitter.h"
 #include "core/group/variable_base.h"
+#include "core/group/vartime_sums.h"
 #include "core/group/windows.h"
 #include "core/suite/job_order.h"
 #include "core/suite/lane_set.h"
@@ -50,6 +52,9 @@ class KernelGroup : public Interface {
   int table_payoff() const override {
     return 1 + fixed_base_.table_cost() /
                    (variable_base_.cost() - fixed_base_.cost());
+  }
+  const Splitter& splitter() const override {
+    return variable_base_.splitter();
   }
 
   void Tabulate(Jobs<TabulateJob> jobs) const override {
@@ -100,13 +105,47 @@ class KernelGroup : public Interface {
     });
   }
 
+  void SumBucketsVartime(Jobs<BucketJob> jobs) const override {
+    AddUpVartime(jobs);
+  }
+  void InterleaveVartime(Jobs<InterleaveJob> jobs) const override {
+    AddUpVartime(jobs);
+  }
+
  private:
+  // Sets each job's `out` from what `compute` returns for its set of lanes. One
+  // inversion serves them all.
+  template <typename Job, typename Function>
+  static void StoreNormalized(Jobs<Job> jobs, Function compute) {
+    SecretVector<Projective> results;
+    results.reserve((jobs.size() + F::kLanes - 1) / F::kLanes);
+    ForEachLaneSet<F>(jobs, [&](const LaneSet<F, Job>& set) {
+      results.push_back(compute(set));
+    });
+    SecretVector<Affine> normalized(results.size());
+    G::NormalizeAll(results, normalized);
+    const Affine* next = normalized.data();
+    ForEachLaneSet<F>(jobs, [&](const LaneSet<F, Job>& set) {
+      set.template Store<G>(*next++);
+    });
+  }
+
+  template <typename Job>
+  static void AddUpVartime(Jobs<Job> jobs) {
+    if (jobs.empty()) return;
+    const FieldScope<F> scope;
+    StoreNormalized(jobs, [](const LaneSet<F, Job>& set) {
+      return VartimeSums<G>::AddUp(
+          set.Pointers([](const Job& job) { return &job.sum; }));
+    });
+  }
+
   static Affine Bases(const LaneSet<F, MultiplyJob>& set) {
     return set.template Load<G>(
         [](const MultiplyJob& job) -> auto& { return *job.base; });
   }
 
-  // All of `jobs` have tables, or none. One inversion serves them all.
+  // All of `jobs` have tables, or none.
   void MultiplyAlike(Jobs<MultiplyJob> jobs) const {
     if constexpr (G::kHasLibraryMultiply) {
       if (!HasTable(*jobs[0])) {
@@ -116,16 +155,8 @@ class KernelGroup : public Interface {
         });
       }
     }
-    SecretVector<Projective> multiples;
-    multiples.reserve((jobs.size() + F::kLanes - 1) / F::kLanes);
-    ForEachLaneSet<F>(jobs, [&](const LaneSet<F, MultiplyJob>& set) {
-      multiples.push_back(MultiplySet(set));
-    });
-    SecretVector<Affine> normalized(multiples.size());
-    G::NormalizeAll(multiples, normalized);
-    const Affine* next = normalized.data();
-    ForEachLaneSet<F>(jobs, [&](const LaneSet<F, MultiplyJob>& set) {
-      set.template Store<G>(*next++);
+    StoreNormalized(jobs, [&](const LaneSet<F, MultiplyJob>& set) {
+      return MultiplySet(set);
     });
   }
 

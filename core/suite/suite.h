@@ -12,7 +12,8 @@
 // No job affects another's result. A suite is immutable, and any number of
 // threads may call it at once. Operands must come from the same Suite object.
 // Steps take constant time, except in whether an operand is valid or the
-// identity, and in hashing on suites that have no RFC 9380 map.
+// identity, in hashing on suites that have no RFC 9380 map, and where their
+// names end in Vartime.
 
 #ifndef PAIRINGD_CORE_SUITE_SUITE_H_
 #define PAIRINGD_CORE_SUITE_SUITE_H_
@@ -26,7 +27,9 @@
 
 #include "core/base/encoding.h"
 #include "core/base/secret.h"
+#include "core/group/public_digits.h"
 #include "core/group/scalar.h"
+#include "core/group/splitter.h"
 
 namespace pairingd::core {
 
@@ -92,6 +95,18 @@ struct SumJob {
   Element out = {};
 };
 
+// The two kinds of job into which multi_scalar.h cuts a sum of public
+// multiples.
+struct BucketJob {
+  BucketSum sum;
+  Element out = {};
+};
+
+struct InterleaveJob {
+  InterleavedSum sum;
+  Element out = {};
+};
+
 struct LinesJob {
   const Element* point;  // In Suite::lines_group().
   Lines out = {};
@@ -126,6 +141,8 @@ class Group {
   virtual size_t table_bytes() const = 0;
   // About how many multiplications of one base repay the making of its Table.
   virtual int table_payoff() const = 0;
+  // How scalars are split along the group's endomorphism.
+  virtual const Splitter& splitter() const = 0;
 
   // Accepts only canonical strings of elements whose order divides r.
   virtual void Decode(Jobs<DecodeJob> jobs) const = 0;
@@ -133,6 +150,8 @@ class Group {
   virtual void Tabulate(Jobs<TabulateJob> jobs) const = 0;
   virtual void Multiply(Jobs<MultiplyJob> jobs) const = 0;
   virtual void Sum(Jobs<SumJob> jobs) const = 0;
+  virtual void SumBucketsVartime(Jobs<BucketJob> jobs) const = 0;
+  virtual void InterleaveVartime(Jobs<InterleaveJob> jobs) const = 0;
 };
 
 class PointGroup : public Group {

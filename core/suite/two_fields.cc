@@ -13,6 +13,7 @@
 #include "core/base/encoding.h"
 #include "core/base/fast_path.h"
 #include "core/group/scalar.h"
+#include "core/group/splitter.h"
 #include "core/suite/suite.h"
 
 namespace pairingd::core {
@@ -78,9 +79,16 @@ class RoutedGroup : public Interface {
   }
   size_t table_bytes() const override { return lanes_.table_bytes(); }
   int table_payoff() const override { return lanes_.table_payoff(); }
+  const Splitter& splitter() const override { return lanes_.splitter(); }
 
   void Tabulate(Jobs<TabulateJob> jobs) const override {
     lanes_.Tabulate(jobs);
+  }
+  void SumBucketsVartime(Jobs<BucketJob> jobs) const override {
+    lanes_.SumBucketsVartime(jobs);
+  }
+  void InterleaveVartime(Jobs<InterleaveJob> jobs) const override {
+    lanes_.InterleaveVartime(jobs);
   }
 
   void Decode(Jobs<DecodeJob> jobs) const override {

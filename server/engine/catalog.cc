@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,16 +18,18 @@
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "server/engine/error.h"
 #include "server/engine/scheduler/scheduler.h"
+#include "server/engine/vartime/weights.h"
 
 namespace pairingd::server {
 namespace {
 
-// A job weighs as much as it has pairs or terms.
+// A job weighs as much as it has pairs, terms or additions.
 template <typename Job>
 size_t Weigh(const Job& job) {
   size_t operands = 0;
   if constexpr (requires { job.pairs; }) operands = job.pairs.size();
   if constexpr (requires { job.terms; }) operands = job.terms.size();
+  if constexpr (requires { job.sum; }) operands = job.sum.cost();
   return std::max<size_t>(operands, 1);
 }
 
@@ -39,6 +42,7 @@ class StepMaker {
 
   void MakeAll() {
     const core::Suite& math = *suite_.math;
+    suite_.pause = scheduler_.AddStep<PauseJob>({.run = [](auto /*jobs*/) {}});
     MakePointGroup("g1", math.g1(), suite_.g1);
     if (!math.symmetric()) {
       MakePointGroup("g2", math.g2(), suite_.distinct_g2);
@@ -80,6 +84,9 @@ class StepMaker {
     steps.multiply = Make(name + "_multiply", group, &Group::Multiply);
     steps.multiply_with_table =
         Make(name + "_multiply_with_table", group, &Group::Multiply);
+    steps.buckets = Make(name + "_buckets", group, &Group::SumBucketsVartime);
+    steps.interleave =
+        Make(name + "_interleave", group, &Group::InterleaveVartime);
     steps.sum = Make(name + "_sum", group, &Group::Sum);
     steps.encode = Make(name + "_encode", group, &Group::Encode);
   }
@@ -162,6 +169,7 @@ Catalog::Catalog(const Options& options, Scheduler& scheduler)
     ServedSuite& suite = served_.emplace_back();
     suite.info = &info;
     suite.math = info.Create(kernel_);
+    suite.weights = std::make_unique<Weights>(*suite.math);
     StepMaker(options, scheduler, suite).MakeAll();
   }
 }

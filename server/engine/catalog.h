@@ -18,6 +18,7 @@
 #include "server/engine/error.h"
 #include "server/engine/scheduler/queue.h"
 #include "server/engine/scheduler/scheduler.h"
+#include "server/engine/vartime/weights.h"
 
 namespace pairingd::server {
 
@@ -57,8 +58,13 @@ struct GroupSteps {
   Step<core::MultiplyJob> multiply;
   Step<core::MultiplyJob> multiply_with_table;
   Step<core::SumJob> sum;
+  Step<core::BucketJob> buckets;
+  Step<core::InterleaveJob> interleave;
   Step<core::EncodeJob> encode;
 };
+
+// A job that does nothing. A task awaits it to let more urgent jobs run.
+struct PauseJob {};
 
 struct ServedSuite {
   // On a symmetric suite, the same object as `g1`.
@@ -66,7 +72,9 @@ struct ServedSuite {
 
   const core::SuiteInfo* info = nullptr;
   std::unique_ptr<core::Suite> math;
+  std::unique_ptr<const Weights> weights;
 
+  Step<PauseJob> pause;
   GroupSteps g1;
   GroupSteps distinct_g2;
   GroupSteps gt;

@@ -1,28 +1,37 @@
 #include "server/engine/engine.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <future>
+#include <map>
 #include <memory>
+#include <span>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "google/protobuf/io/coded_stream.h"
 #include "proto/pairingd/v1/pairing.pb.h"
+#include "server/engine/cache/cache.h"
+#include "server/engine/catalog.h"
+#include "server/engine/context.h"
 #include "server/engine/error.h"
 #include "server/engine/evaluator.h"
 #include "server/engine/plan.h"
 #include "server/engine/scheduler/queue.h"
 #include "server/engine/scheduler/task.h"
 #include "server/engine/validate.h"
+#include "server/engine/vartime/check_set.h"
+#include "server/engine/vartime/public_terms.h"
 
 namespace pairingd::server {
 namespace {
 
-// How many of one request's operations are in progress at a time: enough to
-// fill a worker's batches, few enough to stay in the processor's cache.
-constexpr size_t kOperationsPerWorker = 128;
+// A request may build one point's table, and another for each so many terms. A
+// table costs as much as about eight terms do without one.
+constexpr size_t kTermsPerPointTable = 32;
 
 // However many terms are open, a request may open enough to fill one set of
 // lanes by itself.
@@ -58,10 +67,16 @@ size_t ErrorBytes(const Error& error) {
   return message.ByteSizeLong();
 }
 
+bool IsPublicCheck(const Computation::Operation& operation) {
+  return !operation.error && operation.plan.public_operands &&
+         operation.plan.call == v1::Operation::kCheck;
+}
+
 }  // namespace
 
 Engine::Engine(const Options& options)
     : max_open_terms_(options.max_open_terms),
+      always_combine_(options.always_combine),
       cache_(options.cache_bytes),
       scheduler_(options.workers),
       catalog_(options.catalog, scheduler_) {}
@@ -129,24 +144,37 @@ size_t Computation::Room() const {
 }
 
 Task Computation::Run(Flow& flow, Results& results) {
-  const RequestContext context = {
-      .scheduler = engine_.scheduler_,
-      .cache = engine_.cache_,
-      .flow = flow,
-      .caller = caller_,
-      .alone = engine_.operations_in_progress_ == 1};
+  Cache shared(kMaxSharedBytes);
+  std::atomic<int> point_tables =
+      1 + operations_.size() * terms_per_operation_ / kTermsPerPointTable;
+  const RequestContext context = {.scheduler = engine_.scheduler_,
+                                  .cache = engine_.cache_,
+                                  .shared = shared,
+                                  .flow = flow,
+                                  .caller = caller_,
+                                  .alone = engine_.operations_in_progress_ == 1,
+                                  .point_tables = point_tables};
+  // Several public checks are only loaded at first.
+  const bool together = std::ranges::count_if(operations_, IsPublicCheck) > 1;
+  std::vector<PublicTerms> loaded(together ? operations_.size() : 0);
   const auto run_one = [&](size_t i) -> Task {
     auto& [plan, error] = operations_[i];
     if (!error && !flow.cancelled()) {
       const Evaluator evaluator(context, plan);
-      co_await evaluator.Run(results[i], error);
+      if (together && IsPublicCheck(operations_[i])) {
+        co_await loaded[i].Load(evaluator, error);
+        // Loading waits for no job if every operand is at hand.
+        PauseJob pause;
+        co_await plan.suite->pause.Run(flow, pause);
+      } else {
+        co_await evaluator.Run(results[i], error);
+      }
     }
     if (error) error->ToProto(*results[i].mutable_error());
   };
   for (size_t first = 0; first < operations_.size();) {
     const size_t rest = operations_.size() - first;
-    const size_t wanted =
-        std::min(rest, kOperationsPerWorker * engine_.scheduler_.workers());
+    const size_t wanted = std::min(rest, context.window());
     const size_t window = std::min(wanted, Room());
     // With less room than it wants, it runs a few operations and then asks
     // again.
@@ -157,7 +185,28 @@ Task Computation::Run(Flow& flow, Results& results) {
     engine_.open_terms_ -= window * terms_per_operation_;
     first += count;
   }
+  if (together && !flow.cancelled()) {
+    co_await VerifyTogether(context, loaded, results);
+  }
   engine_.operations_in_progress_ -= operations_.size();
+}
+
+Task Computation::VerifyTogether(const RequestContext& context,
+                                 std::span<const PublicTerms> loaded,
+                                 Results& results) {
+  std::map<const ServedSuite*, CheckSet> sets;
+  for (size_t i = 0; i < operations_.size(); ++i) {
+    if (!IsPublicCheck(operations_[i])) continue;
+    const ServedSuite* const suite = operations_[i].plan.suite;
+    sets.try_emplace(suite, context, *suite, engine_.always_combine_)
+        .first->second.Add(loaded[i].terms(), *results[i].mutable_check());
+  }
+  for (auto& [suite, set] : sets) {
+    co_await set.Verify();
+    engine_.combined_ += set.combined();
+    engine_.sets_ += set.combined() > 0;
+    engine_.searched_sets_ += set.searched();
+  }
 }
 
 }  // namespace pairingd::server

@@ -16,9 +16,11 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory_resource>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -28,6 +30,8 @@
 #include "server/base/clock.h"
 #include "server/engine/cache/cache.h"
 #include "server/engine/catalog.h"
+#include "server/engine/check_stats.h"
+#include "server/engine/context.h"
 #include "server/engine/error.h"
 #include "server/engine/plan.h"
 #include "server/engine/scheduler/queue.h"
@@ -36,8 +40,13 @@
 
 namespace pairingd::server {
 
+class PublicTerms;
+
 using Operations = google::protobuf::RepeatedPtrField<v1::Operation>;
 using Results = google::protobuf::RepeatedPtrField<v1::Result>;
+
+// The most memory that a request spends on finding its equal public operands.
+inline constexpr size_t kMaxSharedBytes = 8 << 20;
 
 // Thread-safe.
 class Engine {
@@ -50,6 +59,8 @@ class Engine {
     // more memory. All requests together open about this many, which by default
     // is enough to fill any machine's lanes.
     size_t max_open_terms = 4096;
+    // For tests: combine public checks even where that would not pay.
+    bool always_combine = false;
   };
 
   explicit Engine(const Options& options);
@@ -73,17 +84,22 @@ class Engine {
 
   const Catalog& catalog() const { return catalog_; }
   CacheStats cache_stats() const { return cache_.stats(); }
+  CheckStats check_stats() const { return {combined_, sets_, searched_sets_}; }
   size_t open_terms() const { return open_terms_; }
 
  private:
   friend class Computation;
 
   const size_t max_open_terms_;
+  const bool always_combine_;
   Cache cache_;
   Scheduler scheduler_;
   const Catalog catalog_;
   std::atomic<size_t> operations_in_progress_ = 0;
   std::atomic<size_t> open_terms_ = 0;
+  std::atomic<uint64_t> combined_ = 0;
+  std::atomic<uint64_t> sets_ = 0;
+  std::atomic<uint64_t> searched_sets_ = 0;
 };
 
 // The operations of one request.
@@ -119,6 +135,9 @@ class Computation {
   // Returns how many operations the request may work on at once, as things are.
   size_t Room() const;
   Task Run(Flow& flow, Results& results);
+  // Decides the public checks, given each operation's terms.
+  Task VerifyTogether(const RequestContext& context,
+                      std::span<const PublicTerms> loaded, Results& results);
 
   Engine& engine_;
   const std::string_view caller_;

@@ -6,101 +6,86 @@
 #ifndef PAIRINGD_SERVER_ENGINE_EVALUATOR_H_
 #define PAIRINGD_SERVER_ENGINE_EVALUATOR_H_
 
+#include <algorithm>
 #include <cstddef>
-#include <memory>
 #include <optional>
 #include <span>
-#include <string_view>
 
-#include "core/group/scalar.h"
 #include "core/suite/suite.h"
 #include "proto/pairingd/v1/pairing.pb.h"
-#include "server/engine/cache/cache.h"
+#include "server/engine/arithmetic.h"
 #include "server/engine/catalog.h"
+#include "server/engine/context.h"
 #include "server/engine/error.h"
 #include "server/engine/plan.h"
 #include "server/engine/scheduler/queue.h"
-#include "server/engine/scheduler/scheduler.h"
 #include "server/engine/scheduler/task.h"
 
 namespace pairingd::server {
-
-// What the operations of one request share.
-struct RequestContext {
-  Scheduler& scheduler;
-  Cache& cache;
-  Flow& flow;
-  // Callers of different names share no cache entries.
-  std::string_view caller;
-  // Whether this is the only operation in progress, so that it may spread its
-  // work over lanes that would otherwise be empty.
-  bool alone;
-};
 
 class Evaluator {
  public:
   Evaluator(const RequestContext& context, const Plan& plan)
       : context_(context),
-        flow_(context.flow),
         plan_(plan),
-        suite_(*plan.suite) {}
+        suite_(*plan.suite),
+        arithmetic_(context, suite_, context.alone) {}
 
   // Fills in `result` or `error`, unless the request is cancelled.
   Task Run(v1::Result& result, std::optional<Error>& error) const;
 
-  // These two serve Operand::Compute.
-  Flow& flow() const { return flow_; }
-  Task Pair(const PairingOperand& pairing, Value& out) const;
+  // The rest serve those who compute operands.
 
- private:
-  // The inputs of a Miller loop.
-  struct PointPair {
-    const std::optional<Error>& error() const {
-      return g1.error ? g1.error : g2.error;
-    }
-    core::MillerJob::Pair ForMillerLoop(bool invert) const;
-
-    Value g1;
-    Value g2;
-    // On a symmetric suite, lines must belong to the second point. This is set
-    // if g1 has them, so that the points change places.
-    bool swap = false;
-    std::shared_ptr<const core::Lines> lines;
-  };
-
+  const Plan& plan() const { return plan_; }
+  const Arithmetic& arithmetic() const { return arithmetic_; }
+  Flow& flow() const { return context_.flow; }
   bool HasElement(const Value& value) const {
-    return !value.error && !flow_.cancelled();
+    return !value.error && !flow().cancelled();
   }
 
+  // Gets the operand's element, from wherever it is kept or else by computing
+  // it.
+  Task Load(const Operand& operand, Value& out) const;
+  Task Pair(const PairingOperand& pairing, Value& out) const;
+
+  // ForEach, for a `load` that may never wait for a job. Other requests get a
+  // turn between slices.
+  template <typename Function>
+  Task LoadEach(size_t count, size_t window, Function load) const {
+    const size_t slice = std::max(kSliceLength, 2 * window);
+    for (size_t first = 0; first < count; first += slice) {
+      PauseJob pause;
+      if (first > 0 && !co_await suite_.pause.Run(flow(), pause)) co_return;
+      co_await ForEach(std::min(slice, count - first), window,
+                       [&](size_t i) { return load(first + i); });
+    }
+  }
+
+ private:
+  // A term's operands, and its multiple if it has a scalar.
+  struct Loaded {
+    const std::optional<Error>& error() const {
+      return first.error ? first.error : second.error;
+    }
+
+    Value first;
+    // Only an uncached pairing has a second operand.
+    Value second;
+    core::Element multiple;
+  };
+
   Task Blind(const Value& base, v1::BlindResponse& response) const;
+  Task SumPublic(Value& out) const;
   Task Sum(Value& out) const;
   Task SumSlice(std::span<const Term> terms, Value& out) const;
-  // Computes the product of the pairings, with one final exponentiation.
-  Task MultiplyPairings(std::span<const core::MillerJob::Pair> pairs,
-                        Value& out) const;
-
-  // Gets the operand's element, through the cache if the operand is cached.
-  Task Load(const Operand& operand, Value& out) const;
-  // Gets the term's operand times its scalar.
-  Task LoadTerm(const Term& term, Value& out) const;
-  // Gets the points, and multiplies one by `scalar` unless that is null.
-  Task LoadPair(const PairingOperand& pairing, const core::Scalar* scalar,
-                PointPair& out) const;
-  // Replaces `value` with its scalar multiple.
-  Task Multiply(const GroupSteps& steps, const core::Scalar& scalar,
-                Value& value) const;
-
-  // These two get a precomputation from the cache, or build it if that will
-  // pay. Otherwise they leave their output null.
-  Task FindTable(const GroupSteps& steps, const Value& base, size_t uses,
-                 std::shared_ptr<const core::Table>& table) const;
-  Task FindLines(const Value& point,
-                 std::shared_ptr<const core::Lines>& lines) const;
+  Task LoadTerm(const Term& term, Loaded& out) const;
+  Task LoadPair(const Term& term, const PairingOperand& pairing, Loaded& loaded,
+                PreparedPair& out) const;
 
   const RequestContext& context_;
-  Flow& flow_;
   const Plan& plan_;
   const ServedSuite& suite_;
+  const Arithmetic arithmetic_;
 };
 
 }  // namespace pairingd::server

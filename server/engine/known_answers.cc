@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -13,6 +14,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/base/big_uint.h"
 #include "core/base/encoding.h"
+#include "core/group/public_digits.h"
 #include "core/group/scalar.h"
 #include "core/suite/registry.h"
 #include "core/suite/suite.h"
@@ -84,6 +86,34 @@ bool HashesIntoGroup(const GroupSteps& steps, size_t lanes) {
                    })));
 }
 
+// Adds up 32 copies of each element in all three ways.
+bool SumsAgree(const GroupSteps& steps, const Elements& elements) {
+  const size_t count = elements.size();
+  std::vector<core::BucketSum::Term> terms;
+  for (const core::Element& element : elements) {
+    terms.insert(terms.end(), 8, {element.words.data(), 3, false});
+    terms.insert(terms.end(), 8, {element.words.data(), 1, false});
+  }
+  const auto strings = [&](const auto& step, auto make) {
+    return Encode(steps, Outputs(Run(step, count, make)),
+                  steps.group->encodings().front().encoding);
+  };
+  const auto plain = strings(steps.sum, [&](size_t i) {
+    return core::SumJob{std::vector(32, core::SumJob::Term{&elements[i]})};
+  });
+  return plain == strings(steps.buckets,
+                          [&](size_t i) {
+                            return core::BucketJob{
+                                {std::span(terms).subspan(16 * i, 16)}};
+                          }) &&
+         plain == strings(steps.interleave, [&](size_t i) {
+           return core::InterleaveJob{
+               {{elements[i].words.data()},
+                {{.shift = 4, .magnitude = 3},
+                 {.shift = 3, .magnitude = 2, .negative = true}}}};
+         });
+}
+
 std::string Digest(std::string_view bytes) {
   std::array<char, SHA256_DIGEST_LENGTH> digest;
   SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(),
@@ -99,8 +129,8 @@ bool AllAre(const ServedSuite& suite, const Elements& values,
 }
 
 // Checks the pairing of the generators, both alone and in every lane. The
-// second check also runs a scalar multiplication in each group, and decodes
-// what the suite hashes and encodes.
+// second check also runs a scalar multiplication and sums in each group, and
+// decodes what the suite hashes and encodes.
 bool PassesSelfTest(const ServedSuite& suite) {
   const std::string_view known = suite.info->known_answer;
 
@@ -120,12 +150,13 @@ bool PassesSelfTest(const ServedSuite& suite) {
                     (order.value() + 1) >> 1);
   };
   const Elements g1 = halves(suite.g1);
-  const Elements values =
-      Multiply(order, suite.gt,
-               Pair(suite, g1, math.symmetric() ? g1 : halves(suite.g2())), 4);
+  const Elements g2 = math.symmetric() ? g1 : halves(suite.g2());
+  const Elements values = Multiply(order, suite.gt, Pair(suite, g1, g2), 4);
   return AllAre(suite, values, known) && AllDecode(suite.gt, values) &&
+         SumsAgree(suite.gt, values) && SumsAgree(suite.g1, g1) &&
          HashesIntoGroup(suite.g1, lanes) &&
-         (math.symmetric() || HashesIntoGroup(suite.g2(), lanes));
+         (math.symmetric() ||
+          (SumsAgree(suite.g2(), g2) && HashesIntoGroup(suite.g2(), lanes)));
 }
 
 }  // namespace

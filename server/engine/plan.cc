@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <iterator>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -12,21 +11,14 @@
 #include "core/suite/suite.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "server/base/clock.h"
-#include "server/engine/cache/cache.h"
 #include "server/engine/cache/key.h"
+#include "server/engine/context.h"
 #include "server/engine/error.h"
 #include "server/engine/evaluator.h"
 #include "server/engine/scheduler/task.h"
+#include "server/engine/vartime/multiples.h"
 
 namespace pairingd::server {
-namespace {
-
-Error IdentityRefusal(const Operand& operand) {
-  return operand.Refusal(Reason::kIdentityNotAllowed,
-                         "is the identity; set allow.identity to accept it");
-}
-
-}  // namespace
 
 std::string Path::ToString() const {
   if (parent == nullptr) return "";
@@ -36,21 +28,10 @@ std::string Path::ToString() const {
   return text;
 }
 
-void Value::Set(core::Element element) {
-  own = {.element = std::move(element)};
-  entry = nullptr;
-}
-
 CacheKey Operand::Key(std::string_view caller) const {
   KeyBuilder key;
   AddToKey(key.Add(caller).Add(steps().name));
   return key.Finish();
-}
-
-std::optional<Error> Operand::RefuseIdentity(
-    const Cache::Content& content) const {
-  if (content.element.is_identity) return IdentityRefusal(*this);
-  return std::nullopt;
 }
 
 Error Operand::Refusal(Reason reason, std::string_view detail) const {
@@ -65,7 +46,7 @@ Task EncodedOperand::Compute(const Evaluator& evaluator, Value& out) const {
   core::DecodeJob job = {.bytes = bytes_, .encoding = form_.encoding};
   if (!co_await steps().decode.Run(evaluator.flow(), job)) co_return;
   if (job.verdict == core::Verdict::kOk) {
-    out.Set(std::move(job.out));
+    out.own.element = std::move(job.out);
   } else {
     out.error = Explain(job.verdict);
   }
@@ -97,13 +78,13 @@ void HashOperand::AddToKey(KeyBuilder& key) const {
 Task HashOperand::Compute(const Evaluator& evaluator, Value& out) const {
   core::HashJob job = {.message = message_, .dst = dst_};
   if (co_await steps().hash.Run(evaluator.flow(), job)) {
-    out.Set(std::move(job.out));
+    out.own.element = std::move(job.out);
   }
 }
 
 Task GeneratorOperand::Compute(const Evaluator& /*evaluator*/,
                                Value& out) const {
-  out.Set(steps().points->generator());
+  out.own.element = steps().points->generator();
   co_return;
 }
 
@@ -125,16 +106,10 @@ Task PairingOperand::Compute(const Evaluator& evaluator, Value& out) const {
   return evaluator.Pair(*this, out);
 }
 
-std::optional<Error> PairingOperand::RefuseIdentity(
-    const Cache::Content& content) const {
-  if (content.g1_is_identity) return IdentityRefusal(g1_);
-  if (content.g2_is_identity) return IdentityRefusal(g2_);
-  return std::nullopt;
-}
-
 Duration Plan::Cost() const {
   Duration cost{};
   bool has_miller_loop = false;
+  int64_t multiples = 0;
   for (const Term& term : terms) {
     if (const PairingOperand* const pairing = term.UncachedPairing()) {
       has_miller_loop = true;
@@ -142,10 +117,12 @@ Duration Plan::Cost() const {
       if (term.scalar) cost += pairing->g1().steps().multiply.cost();
     } else {
       cost += term.operand->Cost();
-      if (term.scalar) cost += steps->multiply.cost();
+      if (term.scalar) ++multiples;
       if (terms.size() > 1) cost += steps->sum.cost();
     }
   }
+  cost += public_operands ? VartimeCost(*steps, multiples)
+                          : multiples * steps->multiply.cost();
   if (has_miller_loop) cost += suite->final_exponentiation.cost();
 
   if (call == v1::Operation::kCheck) return cost;

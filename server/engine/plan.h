@@ -5,15 +5,14 @@
 // sum too. Pair has one term. Check moves its right side to the left and tests
 // for the identity. Blind multiplies its one term by each of many scalars.
 //
-// Operands form a small tree: a pairing has two points as its children. Each
-// node stands for one group element, and knows its path in the request, its
+// Operands form a small tree: a pairing has two points as its children, and a
+// sum has a list of points. Each node knows its path in the request, its
 // cache key, its cost, and how to compute it. A new kind of operand is one
-// subclass here, and its case in validate.cc.
+// subclass of Operand, and its case in validate.cc.
 
 #ifndef PAIRINGD_SERVER_ENGINE_PLAN_H_
 #define PAIRINGD_SERVER_ENGINE_PLAN_H_
 
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,9 +23,9 @@
 #include "core/suite/suite.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "server/base/clock.h"
-#include "server/engine/cache/cache.h"
 #include "server/engine/cache/key.h"
 #include "server/engine/catalog.h"
+#include "server/engine/context.h"
 #include "server/engine/error.h"
 #include "server/engine/scheduler/task.h"
 
@@ -34,6 +33,7 @@ namespace pairingd::server {
 
 class Evaluator;
 class PairingOperand;
+class SumOperand;
 
 // The way to a field of a request, such as left[1].base.pairing.g2. It is spelt
 // out only if there is an error. The default is the request itself.
@@ -48,21 +48,8 @@ struct Path {
   int index = -1;
 };
 
-// What a task yields: a group element, its own or the cache's, or else an
-// error. If the request has been cancelled, it may hold neither.
-struct Value {
-  const Cache::Content& content() const {
-    // NOLINTNEXTLINE(bugprone-unchecked-optional-access): set with `entry`.
-    return entry ? *entry->content() : own;
-  }
-  const core::Element& element() const { return content().element; }
-  void Set(core::Element element);
-
-  std::optional<Error> error;
-  Cache::Content own;
-  std::shared_ptr<Cache::Entry> entry;
-  bool cache_hit = false;
-};
+// Where an operand's element is looked up, and kept once it is computed.
+enum class Kept { kNowhere, kInRequest, kInCache };
 
 // Operands borrow the request's bytes, and live in an arena that does not run
 // their destructors.
@@ -71,12 +58,12 @@ class Operand {
   struct Properties {
     const GroupSteps& steps;
     const Path& path;
-    // Whether the element is looked up in the cache, and kept there.
-    bool cached;
+    Kept kept;
   };
 
   const GroupSteps& steps() const { return properties_.steps; }
-  bool cached() const { return properties_.cached; }
+  Kept kept() const { return properties_.kept; }
+  bool cached() const { return kept() == Kept::kInCache; }
 
   // Operands have equal keys only if they stand for the same element, and have
   // the same caller.
@@ -90,12 +77,8 @@ class Operand {
   // Computes the element, or the reason why the operand is invalid.
   virtual Task Compute(const Evaluator& evaluator, Value& out) const = 0;
 
-  // Returns an error if `content`, which Compute gave for an operand with the
-  // same key, shows that this operand or one of its children is the identity.
-  virtual std::optional<Error> RefuseIdentity(
-      const Cache::Content& content) const;
-
   virtual const PairingOperand* AsPairing() const { return nullptr; }
+  virtual const SumOperand* AsSum() const { return nullptr; }
 
   // Returns an error that names this operand's field.
   Error Refusal(Reason reason, std::string_view detail) const;
@@ -103,6 +86,8 @@ class Operand {
  protected:
   explicit Operand(const Properties& properties) : properties_(properties) {}
   ~Operand() = default;
+
+  const Properties& properties() const { return properties_; }
 
  private:
   const Properties properties_;
@@ -167,8 +152,6 @@ class PairingOperand final : public Operand {
   // The cost without the final exponentiation.
   Duration MillerLoopCost() const;
   Task Compute(const Evaluator& evaluator, Value& out) const override;
-  std::optional<Error> RefuseIdentity(
-      const Cache::Content& content) const override;
   const PairingOperand* AsPairing() const override { return this; }
 
  private:
@@ -193,8 +176,8 @@ struct Term {
 
 struct Plan {
   // About how long a valid plan takes one worker, from what its steps have
-  // taken lately. It assumes that lanes are full, and that every look-up
-  // misses.
+  // taken lately. It assumes that lanes are full, that every look-up misses,
+  // and that no pairs merge.
   Duration Cost() const;
 
   v1::Operation::RequestCase call = v1::Operation::REQUEST_NOT_SET;
@@ -206,6 +189,8 @@ struct Plan {
   std::vector<core::Scalar> exponents;
   core::EncodingSize output = {};
   bool allow_identity = false;
+  // Whether the time taken may depend on the operands.
+  bool public_operands = false;
 };
 
 }  // namespace pairingd::server

@@ -5,6 +5,7 @@
 #include "server/engine/plan.h"
 
 #include <algorithm>
+#include <array>
 #include <memory_resource>
 #include <set>
 #include <span>
@@ -39,6 +40,9 @@ constexpr std::string_view kNotInKeys[] = {
     "BlindRequest.exponents", "Factor.exponent", "Factor.invert",
     "MultiplyRequest.encoding", "PairRequest.encoding",
     "ProductRequest.encoding", "Term.negate", "Term.scalar",
+    // These say how to compute.
+    "CheckRequest.public_operands", "MultiplyRequest.public_operands",
+    "ProductRequest.public_operands",
     // This has one valid value.
     "Point.generator"};
 
@@ -47,7 +51,8 @@ constexpr std::string_view kNotInKeys[] = {
 std::vector<v1::Operation> Samples() {
   std::vector<std::string> texts;
   std::vector<std::string> bases = {"base {value: $0}"};
-  for (const char* point : {"{encoded: $0}", "{hash {dst: 'd'}}", "$G"}) {
+  for (const char* point :
+       {"{encoded: $0}", "{hash {dst: 'd'}}", "$G", "{sum {points: $0}}"}) {
     const std::string pair = absl::StrCat("g1 ", point, " g2 ", point);
     bases.push_back(absl::StrCat("base {pairing {", pair, "}}"));
     texts.push_back(absl::StrCat("pair {$S ", pair, "}"));
@@ -79,7 +84,8 @@ void AddPaths(const Descriptor& type, FieldPath path,
 }
 
 // Gives the field at the end of `path` its value number `choice`. Bytes have
-// the length of a toy element, and a string is the name of a suite.
+// the length of a toy element, scalar or set of bits, and a string is the name
+// of a suite.
 void Choose(Message& message, std::span<const FieldDescriptor* const> path,
             int choice) {
   const auto& reflection = *message.GetReflection();
@@ -96,8 +102,9 @@ void Choose(Message& message, std::span<const FieldDescriptor* const> path,
   ASSERT_FALSE(field->is_repeated()) << "extend Choose to " << field->name();
   switch (field->type()) {
     case FieldDescriptor::TYPE_BYTES:
-      return reflection.SetString(&message, field,
-                                  std::string(kToyBytes, choice));
+      return reflection.SetString(
+          &message, field,
+          std::string(std::array{kToyBytes, 8, 1}[choice / 2 % 3], choice % 2));
     case FieldDescriptor::TYPE_STRING:
       return reflection.SetString(&message, field,
                                   std::string(ToySuites()[choice % 2].name));
@@ -168,8 +175,8 @@ TEST_F(CacheKeyTest, KindsOfOperandAndCallersHaveDifferentKeys) {
       keys.insert(Keys(sample, caller).at(0));
     }
   }
-  // Three points, their three pairings and a value, whichever call they are in.
-  EXPECT_EQ(keys.size(), 2 * 7);
+  // Four points, their four pairings and a value, whichever call they are in.
+  EXPECT_EQ(keys.size(), 2 * 9);
 }
 
 }  // namespace

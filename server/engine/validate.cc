@@ -1,6 +1,7 @@
 #include "server/engine/validate.h"
 
 #include <cstddef>
+#include <cstdint>
 #include <memory_resource>
 #include <optional>
 #include <string>
@@ -17,6 +18,7 @@
 #include "server/engine/catalog.h"
 #include "server/engine/error.h"
 #include "server/engine/plan.h"
+#include "server/engine/point_sum.h"
 
 namespace pairingd::server {
 namespace {
@@ -131,6 +133,9 @@ class Validator {
       return false;
     }
     plan_.steps = &plan_.suite->gt;
+    if constexpr (requires { request.public_operands(); }) {
+      plan_.public_operands = request.public_operands();
+    }
     plan_.allow_identity = request.allow().identity();
     allow_unreduced_ = request.allow().unreduced_scalars();
     return Known(request.allow(), kRoot.Child("allow"));
@@ -184,30 +189,30 @@ class Validator {
     const Operand::Properties properties = {
         .steps = plan_.suite->gt,
         .path = Enter(path, "value"),
-        .cached = policy == v1::CACHE_POLICY_USE};
+        .kept = WhereToKeep(policy == v1::CACHE_POLICY_USE)};
     core::EncodingSize form = {};
     const bool known =
         base.value_encoding() == v1::ENCODING_UNSPECIFIED
-            ? TellByLength(base.value().size(), properties.path, form)
+            ? TellByLength(base.value(), properties.path, form)
             : ReadEncoding(base.value_encoding(), kValueEncodings,
                            properties.steps, encoding_path, form);
     out = New<EncodedOperand>(properties, base.value(), form);
     return known;
   }
 
-  // Finds the encoding of a target-group element that has `size` bytes.
-  bool TellByLength(size_t size, const Path& path, core::EncodingSize& out) {
+  // Finds the encoding of a target-group element from its length.
+  bool TellByLength(std::string_view value, const Path& path,
+                    core::EncodingSize& out) {
     using enum core::Encoding;
     std::string lengths;
     for (const core::Encoding encoding : {kT6, kT2, kFull}) {
       const core::EncodingSize* form = plan_.suite->gt.FindForm(encoding);
       if (form == nullptr) continue;
       out = *form;
-      if (form->bytes == size) return true;
+      if (form->bytes == value.size()) return true;
       absl::StrAppend(&lengths, lengths.empty() ? "" : " or ", form->bytes);
     }
-    return Fail(Reason::kWrongLength, path,
-                absl::StrCat("has ", size, " bytes, not ", lengths));
+    return WrongLength(path, value, lengths);
   }
 
   template <typename Message>
@@ -223,8 +228,9 @@ class Validator {
     }
     const bool cached =
         policy == v1::CACHE_POLICY_USE || (g1->cached() && g2->cached());
-    out = New<PairingOperand>(Operand::Properties{suite.gt, path, cached},
-                              suite, *g1, *g2);
+    const Operand::Properties properties = {
+        suite.gt, path, cached ? Kept::kInCache : Kept::kNowhere};
+    out = New<PairingOperand>(properties, suite, *g1, *g2);
     return true;
   }
 
@@ -238,7 +244,8 @@ class Validator {
     const Operand::Properties properties = {
         .steps = steps,
         .path = path,
-        .cached = may_cache && (point.fixed() || point.has_generator())};
+        .kept =
+            WhereToKeep(may_cache && (point.fixed() || point.has_generator()))};
     switch (point.source_case()) {
       case v1::Point::kEncoded: {
         core::EncodingSize form = {};
@@ -259,9 +266,75 @@ class Validator {
         out = New<GeneratorOperand>(properties);
         return point.generator() ||
                Missing(path.Child("generator"), "must be true");
+      case v1::Point::kSum: {
+        core::EncodingSize form = {};
+        return ReadEncoding(point.encoding(), kPointEncodings, steps,
+                            encoding_path, form) &&
+               ReadSum(point.sum(), form, properties, out);
+      }
       case v1::Point::SOURCE_NOT_SET:
-        return Missing(path, "needs one of encoded, hash and generator");
+        return Missing(path, "needs one of encoded, hash, generator and sum");
     }
+  }
+
+  // `point` says where the list is kept. The sum itself never is.
+  bool ReadSum(const v1::PointSum& sum, core::EncodingSize form,
+               const Operand::Properties& point, const Operand*& out) {
+    const Path& path = Enter(point.path, "sum");
+    const Path& list_path = Enter(path, "points");
+    if (!Known(sum, path)) return false;
+    if (sum.points().empty()) return Missing(list_path, "needs at least one");
+    if (sum.points().size() % form.bytes != 0) {
+      return WrongLength(list_path, sum.points(),
+                         absl::StrCat("a multiple of ", form.bytes));
+    }
+    const ListOperand& list = *New<ListOperand>(
+        Operand::Properties{point.steps, list_path, point.kept}, sum.points(),
+        form);
+    out = New<SumOperand>(
+        Operand::Properties{point.steps, point.path, Kept::kNowhere},
+        plan_.suite->math->order(), list,
+        SumOperand::Coefficients{sum.scalars(), sum.include(),
+                                 plan_.public_operands});
+    return (!sum.has_scalars() ||
+            ReadScalars(sum.scalars(), list.size(), path)) &&
+           (!sum.has_include() ||
+            ReadInclude(sum.include(), list.size(), path.Child("include")));
+  }
+
+  bool ReadScalars(std::string_view scalars, size_t count, const Path& sum) {
+    const size_t bytes = plan_.suite->math->order().bytes();
+    if (scalars.size() != count * bytes) {
+      return WrongLength(
+          sum.Child("scalars"), scalars,
+          absl::StrCat(bytes, " for each of ", count, " points"));
+    }
+    core::Scalar scalar;
+    for (size_t i = 0; i < count; ++i) {
+      if (!ReadScalar(scalars.substr(i * bytes, bytes), sum.Child("scalars", i),
+                      scalar)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  bool ReadInclude(std::string_view bits, size_t count, const Path& path) {
+    const size_t bytes = (count + 7) / 8;
+    if (bits.size() != bytes) {
+      return WrongLength(path, bits,
+                         absl::StrCat(bytes, " for ", count, " points"));
+    }
+    return static_cast<uint8_t>(bits.back()) >> (count - 8 * (bytes - 1)) ==
+               0 ||
+           Fail(Reason::kWrongLength, path,
+                "has a bit set past the last point");
+  }
+
+  // Only public operands are compared with one another.
+  Kept WhereToKeep(bool cached) const {
+    if (cached) return Kept::kInCache;
+    return plan_.public_operands ? Kept::kInRequest : Kept::kNowhere;
   }
 
   bool ReadScalar(std::string_view bytes, const Path& path,
@@ -275,9 +348,8 @@ class Validator {
                     "is not below the group order; set allow.unreduced_scalars "
                     "to accept it");
       default:
-        return Fail(Reason::kWrongLength, path,
-                    absl::StrCat("has ", bytes.size(), " bytes, not 1 to ",
-                                 2 * order.bytes()));
+        return WrongLength(path, bytes,
+                           absl::StrCat("1 to ", 2 * order.bytes()));
     }
   }
 
@@ -329,6 +401,12 @@ class Validator {
   bool UnknownNumber(int number, const Path& path) {
     return Fail(Reason::kUnknownEnumValue, path,
                 absl::StrCat("this server knows no value numbered ", number));
+  }
+
+  bool WrongLength(const Path& path, std::string_view bytes,
+                   std::string_view expected) {
+    return Fail(Reason::kWrongLength, path,
+                absl::StrCat("has ", bytes.size(), " bytes, not ", expected));
   }
 
   bool Missing(const Path& path, std::string_view detail) {

@@ -99,6 +99,7 @@ Server::Server(const Flags& flags)
                 .kernel = core::KernelName(flags.kernel),
                 .workers = flags.workers,
                 .cache_stats = [this] { return engine_.cache_stats(); },
+                .check_stats = [this] { return engine_.check_stats(); },
                 .queue_stats = [this] { return admission_.stats(); }}),
       engine_({.catalog = {.kernel = flags.kernel,
                            .allow_broken_suites = flags.allow_broken_suites,

@@ -23,6 +23,7 @@
 #include "prometheus/metric_type.h"
 #include "prometheus/registry.h"
 #include "server/engine/cache/cache.h"
+#include "server/engine/check_stats.h"
 #include "server/engine/error.h"
 #include "server/engine/scheduler/queue.h"
 #include "server/rpc/admission/admission.h"
@@ -57,6 +58,7 @@ class Readings : public prometheus::Collectable {
 
   std::vector<prometheus::MetricFamily> Collect() const override {
     const CacheStats cache = options_.cache_stats();
+    const CheckStats checks = options_.check_stats();
     const QueueStats queue = options_.queue_stats();
     return {
         Counter("pairingd_cache_hits_total",
@@ -81,6 +83,15 @@ class Readings : public prometheus::Collectable {
               cache.bytes),
         Gauge("pairingd_cache_limit_bytes", "The bound on the cache's memory.",
               cache.limit_bytes),
+        Counter("pairingd_combined_checks_total",
+                "Public checks that were verified together with others.",
+                checks.combined),
+        Counter("pairingd_check_sets_total",
+                "Sets of public checks that were verified together.",
+                checks.sets),
+        Counter("pairingd_check_searches_total",
+                "Sets that had to be searched for their false checks.",
+                checks.searched_sets),
         Gauge("pairingd_queue_requests", "Requests that are in progress.",
               queue.requests),
         Gauge("pairingd_queue_waiting_requests",

@@ -15,6 +15,7 @@
 
 #include "absl/status/statusor.h"
 #include "server/engine/cache/cache.h"
+#include "server/engine/check_stats.h"
 #include "server/engine/error.h"
 #include "server/engine/scheduler/queue.h"
 #include "server/rpc/admission/admission.h"
@@ -56,6 +57,7 @@ class Metrics {
     int workers = 0;
     // Called at each scrape.
     std::function<CacheStats()> cache_stats;
+    std::function<CheckStats()> check_stats;
     std::function<QueueStats()> queue_stats;
   };
 

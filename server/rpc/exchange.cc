@@ -38,11 +38,26 @@ constexpr size_t kBytesPerField = 48;
 // working memory is reserved too.
 constexpr size_t kOpenItems = 8;
 constexpr size_t kBytesPerOpenItem = 2048;
+// A public item stays in memory, and is merged, beside all the others.
+constexpr size_t kBytesPerPublicItem = 1024;
+// For each byte of a sum: its decoded points and their digits, and then, up to
+// kMaxSharedBytes, the members that are being loaded or kept for the request.
+constexpr size_t kBytesPerSumByte = 8;
+constexpr size_t kSharedBytesPerSumByte = 12;
 // What an answer needs besides its own bytes, until it is sent.
 constexpr size_t kBytesPerAnswer = 1024;
 
 // No item has this many fields, unless it repeats or invents some.
 constexpr size_t kMaxFieldsPerItem = 32;
+
+size_t MemoryOf(size_t request_bytes, const ItemCount& counted) {
+  return kBytesPerRequest + 2 * request_bytes + kBytesPerItem * counted.items +
+         (counted.any_public ? kBytesPerPublicItem * counted.items : 0) +
+         kBytesPerOpenItem * std::min(counted.items, kOpenItems) +
+         kBytesPerField * counted.fields +
+         kBytesPerSumByte * counted.sum_bytes +
+         std::min(kSharedBytesPerSumByte * counted.sum_bytes, kMaxSharedBytes);
+}
 
 // Takes over `data`, which came from new[].
 grpc::Slice WipedSlice(uint8_t* data, size_t size) {
@@ -116,10 +131,7 @@ std::optional<Error> Exchange::Measure(const grpc::ByteBuffer& request) {
                                         " fields; the limit is ", max_fields)};
   }
   items_ = counted->items;
-  memory_ticket_ = {.amount = kBytesPerRequest + 2 * request_.size() +
-                              kBytesPerItem * items_ +
-                              kBytesPerOpenItem * std::min(items_, kOpenItems) +
-                              kBytesPerField * counted->fields,
+  memory_ticket_ = {.amount = MemoryOf(request_.size(), *counted),
                     .from_stream = method_ == Method::kStream,
                     .connection = caller_.connection};
   return std::nullopt;

@@ -7,6 +7,7 @@
 
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/io/coded_stream.h"
+#include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::server {
 namespace {
@@ -23,10 +24,14 @@ bool Add(const google::protobuf::Descriptor& type, std::string_view bytes,
     const uint32_t number = tag >> 3;
     if (number == 0) return false;
     ++counted.fields;
+    const auto* const field = type.FindFieldByNumber(number);
     uint64_t value = 0;
     switch (tag & 7) {
       case kVarint:
         if (!in.ReadVarint64(&value)) return false;
+        if (field != nullptr && field->name() == "public_operands") {
+          counted.any_public = true;
+        }
         break;
       case kFixed64:
         if (!in.Skip(8)) return false;
@@ -38,8 +43,8 @@ bool Add(const google::protobuf::Descriptor& type, std::string_view bytes,
         if (!in.ReadVarint64(&value)) return false;
         const std::string_view rest = bytes.substr(in.CurrentPosition());
         if (value > rest.size() || !in.Skip(value)) return false;
-        const auto* const field = type.FindFieldByNumber(number);
         if (field == nullptr) break;
+        if (&type == v1::PointSum::descriptor()) counted.sum_bytes += value;
         if (field->is_repeated()) ++counted.items;
         if (field->message_type() != nullptr &&
             !Add(*field->message_type(), rest.substr(0, value), counted)) {

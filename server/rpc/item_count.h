@@ -19,6 +19,10 @@ struct ItemCount {
   size_t items = 0;
   // All fields at any depth, unknown and duplicate ones too.
   size_t fields = 0;
+  // The length of the fields of sums.
+  size_t sum_bytes = 0;
+  // Whether any operation has the field public_operands.
+  bool any_public = false;
 };
 
 // Returns nothing if `bytes` is not a well-formed proto3 message. `type` must

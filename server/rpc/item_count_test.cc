@@ -44,6 +44,22 @@ TEST(ItemCountTest, NoRequestIsRecursiveOrHasAPackedField) {
   }
 }
 
+TEST(ItemCountTest, ASumIsOneItemWhoseBytesAreCountedApart) {
+  v1::MultiplyRequest request;
+  v1::PointSum& sum = *request.add_terms()->mutable_point()->mutable_sum();
+  sum.set_points(std::string(4800, 'p'));
+  sum.set_scalars(std::string(3200, 's'));
+  for (const bool is_public : {false, true}) {
+    request.set_public_operands(is_public);
+    const ItemCount counted =
+        CountItems(*request.GetDescriptor(), request.SerializeAsString())
+            .value_or(ItemCount());
+    EXPECT_EQ(counted.items, 1);
+    EXPECT_EQ(counted.sum_bytes, 8000);
+    EXPECT_EQ(counted.any_public, is_public);
+  }
+}
+
 TEST(ItemCountTest, AddsUpEveryKindOfItemEvenIfEmpty) {
   v1::BatchRequest batch;
   batch.add_operations();

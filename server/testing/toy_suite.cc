@@ -15,7 +15,9 @@
 #include "absl/strings/str_replace.h"
 #include "core/base/big_uint.h"
 #include "core/base/encoding.h"
+#include "core/group/public_digits.h"
 #include "core/group/scalar.h"
+#include "core/group/splitter.h"
 #include "core/suite/registry.h"
 #include "core/suite/suite.h"
 #include "google/protobuf/text_format.h"
@@ -63,6 +65,7 @@ class ToyGroup : public core::PointGroup {
   }
   size_t table_bytes() const override { return kPrecomputedWords * 8; }
   int table_payoff() const override { return 5; }
+  const core::Splitter& splitter() const override { return splitter_; }
   const Element& generator() const override { return generator_; }
 
   void Decode(Jobs<core::DecodeJob> jobs) const override {
@@ -114,7 +117,35 @@ class ToyGroup : public core::PointGroup {
     }
   }
 
+  void SumBucketsVartime(Jobs<core::BucketJob> jobs) const override {
+    for (core::BucketJob* job : jobs) {
+      uint64_t sum = 0;
+      for (const auto& [words, magnitude, negative] : job->sum.terms) {
+        sum = Add(sum, Times(Log(words), magnitude), negative);
+      }
+      job->out = Make(sum);
+    }
+  }
+
+  void InterleaveVartime(Jobs<core::InterleaveJob> jobs) const override {
+    for (core::InterleaveJob* job : jobs) {
+      uint64_t sum = 0;
+      for (const core::InterleavedSum::Digit& digit : job->sum.digits) {
+        const uint64_t factor =
+            Times(digit.magnitude, uint64_t{1} << digit.shift);
+        sum = Add(sum, Times(Log(job->sum.bases.at(digit.base)), factor),
+                  digit.negative);
+      }
+      job->out = Make(sum);
+    }
+  }
+
  private:
+  uint64_t Log(const uint64_t* words) const {
+    ABSL_CHECK_EQ(words[1], id_);
+    return words[0];
+  }
+
   size_t SizeOf(Encoding encoding) const {
     if (encoding == encodings_[0].encoding) return encodings_[0].bytes;
     ABSL_CHECK(encoding == encodings_[1].encoding);
@@ -124,6 +155,8 @@ class ToyGroup : public core::PointGroup {
   const uint64_t id_;
   const std::array<core::EncodingSize, 2> encodings_;
   const Element generator_;
+  const core::Splitter splitter_{core::Order(kOrder),
+                                 core::Split::Whole(kOrder)};
 };
 
 enum class Shape { kG1Lines, kG2Lines, kSymmetric, kNoLines };

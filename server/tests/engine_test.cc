@@ -4,13 +4,8 @@
 #include "server/engine/engine.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <future>
-#include <map>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,110 +13,15 @@
 
 #include "absl/status/status.h"
 #include "client/requests.h"
-#include "core/base/big_uint.h"
 #include "core/suite/registry.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "proto/pairingd/v1/pairing.pb.h"
-#include "server/engine/scheduler/queue.h"
 #include "server/testing/toy_suite.h"
+#include "server/tests/engine_fixture.h"
 
 namespace pairingd::server {
 namespace {
-
-using namespace client;  // NOLINT(google-build-using-namespace): the builders.
-
-constexpr v1::CachePolicy kUse = v1::CACHE_POLICY_USE;
-constexpr v1::CachePolicy kBypass = v1::CACHE_POLICY_BYPASS;
-
-std::string Scalar(uint32_t k) { return core::BigUint(k).ToBytes(4); }
-
-template <typename Request>
-Request AllowingIdentity(Request request) {
-  request.mutable_allow()->set_identity(true);
-  return request;
-}
-
-std::string Blame(const v1::Result& result) {
-  return result.error().reason() + " " + result.error().field();
-}
-
-// Runs one request, and waits for it.
-Results Ask(Engine& engine, const std::vector<v1::Operation>& operations,
-            std::string_view caller = "someone") {
-  return engine.Run(caller, Operations(operations.begin(), operations.end()));
-}
-
-class EngineTest : public testing::TestWithParam<const core::SuiteInfo*> {
- protected:
-  // The options of an engine whose jobs are not counted.
-  static Engine::Options Options() {
-    return {.catalog = {.suites = {GetParam(), 1},
-                        .kernel = core::SupportedKernels().back(),
-                        .allow_broken_suites = true},
-            .workers = 2};
-  }
-
-  Engine::Options CountingOptions() {
-    Engine::Options options = Options();
-    options.catalog.observe = [this](std::string_view, std::string_view step) {
-      return [this, &jobs = jobs_[std::string(step)],
-              name = std::string(step)](const BatchReport& batch) {
-        if (after_batch_) after_batch_(name);
-        jobs += batch.jobs;
-      };
-    };
-    return options;
-  }
-
-  // How many jobs `engine_` has run in the steps whose names end so.
-  size_t Jobs(std::string_view suffix) const {
-    size_t total = 0;
-    for (const auto& [step, jobs] : jobs_) {
-      if (step.ends_with(suffix)) total += jobs;
-    }
-    return total;
-  }
-
-  // [k]g1, [k]g2 and e(g1, g2)^k, which another engine computes.
-  v1::Point P(uint32_t k) { return Multiple(v1::GROUP_G1, k); }
-  v1::Point Q(uint32_t k) { return Multiple(v1::GROUP_G2, k); }
-  std::string G(uint32_t k) {
-    return Ask(oracle_,
-               {MakeOperation(MakeBlindRequest(
-                   suite_, Pairing(Generator(), Generator()), {Scalar(k)}))})[0]
-        .blind()
-        .values(0);
-  }
-
-  v1::Point Multiple(v1::Group group, uint32_t k) {
-    const v1::MultiplyRequest request = AllowingIdentity(
-        MakeMultiplyRequest(suite_, group, {MakeTerm(Generator(), Scalar(k))}));
-    return EncodedPoint(
-        Ask(oracle_, {MakeOperation(request)})[0].multiply().point());
-  }
-
-  template <typename Request>
-  v1::Result Run(const Request& request, std::string_view caller = "someone") {
-    return Ask(engine_, {MakeOperation(request)}, caller)[0];
-  }
-
-  v1::PairRequest PairOf(const v1::Point& g1, const v1::Point& g2,
-                         v1::CachePolicy policy = {}) {
-    v1::PairRequest request = MakePairRequest(suite_, g1, g2);
-    request.set_cache(policy);
-    return request;
-  }
-
-  const core::Suite& math() { return *engine_.catalog().Find(suite_)->math; }
-
-  const std::string_view suite_ = GetParam()->name;
-  std::map<std::string, std::atomic<size_t>> jobs_;
-  // Called on the worker after each of `engine_`'s batches.
-  std::function<void(std::string_view step)> after_batch_;
-  Engine oracle_{Options()};
-  Engine engine_{CountingOptions()};
-};
 
 TEST_P(EngineTest, EveryKindOfFactorCountsColdAndCached) {
   const v1::ProductRequest request = MakeProductRequest(
@@ -344,22 +244,37 @@ TEST_P(LongRequestTest, CancellationDropsWorkAndLeavesTheCacheSound) {
   for (uint32_t i = 1; i <= 1000; ++i) {
     operations.push_back(MakeOperation(PairOf(P(1 + i / 2), Q(1), kUse)));
   }
-  Flow flow;
-  after_batch_ = [&](std::string_view step) {
-    if (step == "miller_loop") flow.Cancel();
-  };
-  const Operations request(operations.begin(), operations.end());
-  Computation computation(engine_, "someone", request);
-  Results abandoned;
-  const auto done = std::make_shared<std::promise<void>>();
-  const std::future<void> finished = done->get_future();
-  computation.Start(flow, abandoned, [done] { done->set_value(); });
-  finished.wait();
+  Abandon(operations, "miller_loop");
   EXPECT_EQ(Jobs("final_power"), 0);
 
   const Results results = Ask(engine_, operations);
   for (uint32_t i = 1; i <= 1000; ++i) {
     ASSERT_EQ(results[i - 1].pair().value(), G(1 + i / 2));
+  }
+}
+
+TEST_P(LongRequestTest, OneCallBuildsFewOfItsPointsTables) {
+  std::vector<v1::Term> terms;
+  for (uint32_t i = 1; i <= 320; ++i) {
+    terms.push_back(MakeTerm(Fixed(P(i)), Scalar(2)));
+  }
+  const auto request = MakeMultiplyRequest(suite_, v1::GROUP_G1, terms);
+  for (int round = 0; round < 50; ++round) {
+    const size_t before = Jobs("tabulate");
+    ASSERT_EQ(Run(request).multiply().point(), P(320 * 321).encoded());
+    // Two workers may both take the last that is allowed.
+    ASSERT_LE(Jobs("tabulate") - before, 1 + 320 / 32 + 1);
+  }
+  EXPECT_EQ(Jobs("tabulate"), 320);
+}
+
+TEST_P(LongRequestTest, ALoneUseCountsForTheLanesThatItLeavesEmpty) {
+  const auto request =
+      MakeBlindRequest(suite_, Pairing(P(2), Q(3)), {Scalar(7)});
+  const int due = math().lanes() > 1 ? 2 : math().gt().table_payoff();
+  for (int use = 1; use <= due; ++use) {
+    EXPECT_EQ(Run(request).blind().values(0), G(42));
+    EXPECT_EQ(Jobs("tabulate"), use == due);
   }
 }
 
@@ -380,18 +295,6 @@ TEST(EngineStartTest, TheSelfTestNamesASuiteThatGivesTheWrongAnswer) {
   EXPECT_EQ(engine.SelfTest(),
             absl::InternalError(
                 "the portable kernel failed its self-test on bls12-381"));
-}
-
-auto Each(std::span<const core::SuiteInfo> suites) {
-  std::vector<const core::SuiteInfo*> pointers;
-  for (const core::SuiteInfo& suite : suites) pointers.push_back(&suite);
-  return testing::ValuesIn(pointers);
-}
-
-std::string Name(const testing::TestParamInfo<const core::SuiteInfo*>& info) {
-  std::string name(info.param->name);
-  std::ranges::replace(name, '-', '_');
-  return name;
 }
 
 INSTANTIATE_TEST_SUITE_P(Real, EngineTest, Each(core::AllSuites()), Name);

@@ -18,6 +18,7 @@
 #include "core/kernel/avx2/float_state.h"
 #include "core/kernel/kernel.h"
 #include "core/suite/job_order.h"
+#include "core/suite/multi_scalar.h"
 #include "core/suite/suite.h"
 #include "core/suite/testing/steps.h"
 #include "core/torus/foreign_forms.h"
@@ -290,6 +291,45 @@ TEST_P(ConformanceTest, SumsHaveNoSpecialCases) {
     EXPECT_EQ(EncodeAll(*group, {many}),
               EncodeAll(*group, MultiplyAll(*group, {e[0]},
                                             {ScalarOf(*suite_, {"\4\0", 2})})));
+  }
+}
+
+TEST_P(ConformanceTest, PublicSumsEqualThePlainReference) {
+  using enum MultiScalarVartime::Method;
+  const BigUint& r = suite_->order().value();
+  const auto scalar = [&](const BigUint& k) {
+    return ScalarOf(*suite_, k.ToBytes(r.ByteLength()));
+  };
+  for (const auto& [group, e] : Samples()) {
+    const Element minus = Sum(*group, {{&e[0], true}});
+    const std::vector<Scalar> k = RandomScalars(3);
+    // Equal and opposite elements with one scalar meet in every bucket. e[1] is
+    // the identity.
+    const Elements bases = {e[0], minus, e[2], e[2], e[1], e[0],
+                            e[0], e[2],  e[0], e[2], e[2]};
+    const std::vector<Scalar> scalars = {k[0],
+                                         k[0],
+                                         k[1],
+                                         k[1],
+                                         k[2],
+                                         k[2],
+                                         scalar(0),
+                                         scalar(r - 1),
+                                         scalar(r >> 1),
+                                         scalar(1),
+                                         scalar(~uint64_t{0})};
+    const Strings expected =
+        EncodeAll(*group, {MultiplyAndSum(*group, bases, scalars)});
+    for (const auto method : {kBuckets, kInterleaving}) {
+      const MultiScalarVartime::Options options = {
+          .spread = 3, .max_additions = 12, .method = method};
+      EXPECT_EQ(EncodeAll(*group, {SumVartime(*suite_, *group, bases, scalars,
+                                              options)}),
+                expected);
+      EXPECT_TRUE(SumVartime(*suite_, *group, {e[0], minus},
+                             {scalar(1000), scalar(1000)}, options)
+                      .is_identity);
+    }
   }
 }
 

@@ -8,7 +8,9 @@
 
 #include "absl/log/absl_check.h"
 #include "core/base/encoding.h"
+#include "core/group/public_scalar.h"
 #include "core/group/scalar.h"
+#include "core/suite/multi_scalar.h"
 #include "core/suite/suite.h"
 
 namespace pairingd::core {
@@ -63,6 +65,34 @@ std::vector<Element> MultiplyAll(const Group& group,
     jobs[i] = {&bases[i], &scalars[i], tables.empty() ? nullptr : &tables[i]};
   }
   return Results(group, &Group::Multiply, std::move(jobs));
+}
+
+Element MultiplyAndSum(const Group& group, const std::vector<Element>& bases,
+                       const std::vector<Scalar>& scalars) {
+  const std::vector<Element> multiples = MultiplyAll(group, bases, scalars);
+  SumJob sum;
+  for (const Element& multiple : multiples) sum.terms.push_back({&multiple});
+  return Results(group, &Group::Sum, {sum}).front();
+}
+
+Element SumVartime(const Suite& suite, const Group& group,
+                   const std::vector<Element>& bases,
+                   const std::vector<Scalar>& scalars,
+                   const MultiScalarVartime::Options& options) {
+  std::vector<PublicScalar> disclosed;
+  disclosed.reserve(scalars.size());
+  std::vector<MultiScalarVartime::Term> terms(bases.size());
+  for (size_t i = 0; i < bases.size(); ++i) {
+    disclosed.push_back(PublicScalar::Declassify(suite.order(), scalars[i]));
+    terms[i] = {&bases[i], &disclosed[i]};
+  }
+  MultiScalarVartime method(group.splitter(), terms, options);
+  RunStep(group, &Group::SumBucketsVartime, method.buckets());
+  SumJob sum;
+  const std::vector<Element> shares =
+      Results(group, &Group::InterleaveVartime, method.Interleave());
+  for (const Element& share : shares) sum.terms.push_back({&share});
+  return Results(group, &Group::Sum, {sum}).front();
 }
 
 std::vector<Table> TabulateAll(const Group& group,

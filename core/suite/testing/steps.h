@@ -10,6 +10,7 @@
 
 #include "core/base/encoding.h"
 #include "core/group/scalar.h"
+#include "core/suite/multi_scalar.h"
 #include "core/suite/suite.h"
 
 namespace pairingd::core {
@@ -58,6 +59,15 @@ std::vector<Element> MultiplyAll(const Group& group,
                                  const std::vector<Table>& tables = {});
 std::vector<Table> TabulateAll(const Group& group,
                                const std::vector<Element>& bases);
+
+// The sum of scalars[i] times bases[i], plainly: the reference for the next.
+Element MultiplyAndSum(const Group& group, const std::vector<Element>& bases,
+                       const std::vector<Scalar>& scalars);
+// The same by MultiScalarVartime.
+Element SumVartime(const Suite& suite, const Group& group,
+                   const std::vector<Element>& bases,
+                   const std::vector<Scalar>& scalars,
+                   const MultiScalarVartime::Options& options);
 
 // The value of each product of pairings.
 std::vector<Element> PairAll(const Suite& suite, std::vector<MillerJob> jobs);

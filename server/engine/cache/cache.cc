@@ -1,9 +1,11 @@
 #include "server/engine/cache/cache.h"
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
+#include <ranges>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -14,6 +16,13 @@
 
 namespace pairingd::server {
 
+size_t Cache::Content::bytes() const {
+  if (members.empty()) return element.bytes();
+  // The allocator adds two words to each member's.
+  return members.size() *
+         (sizeof(core::Element) + members.front().bytes() + 2 * sizeof(void*));
+}
+
 Cache::Cache(size_t capacity_bytes, size_t slack_bytes)
     : capacity_(capacity_bytes),
       protected_capacity_(capacity_bytes / 5 * 4),
@@ -22,13 +31,13 @@ Cache::Cache(size_t capacity_bytes, size_t slack_bytes)
 Cache::Found Cache::Find(const CacheKey& key, Kind kind) {
   const MutexLock lock(mutex_);
   std::shared_ptr<Entry>& slot = entries_[key];
-  if (slot == nullptr) {
+  const bool is_new = slot == nullptr;
+  if (is_new) slot = std::make_shared<Entry>(key, kind);
+  slot->last_lookup_ = ++lookups_;
+  Found found = {.entry = slot, .is_new = is_new};
+  if (is_new) {
     ++LookupsOf(kind).misses;
-    slot = std::make_shared<Entry>(key, kind);
-    return {.entry = slot, .is_new = true};
-  }
-  Found found = {.entry = slot, .is_new = false};
-  if (slot->settled_) {
+  } else if (slot->settled_) {
     ++LookupsOf(kind).hits;
     MoveToFront(*slot, protected_);
     Shrink();
@@ -75,14 +84,29 @@ Cache::Precomputation<T> Cache::Use(Entry& entry, size_t uses, size_t payoff,
   const MutexLock lock(mutex_);
   auto& slot = std::get<Slot<T>>(entry.slots_);
   if (slot.ready != nullptr) return {.ready = slot.ready};
+  if (slot.uses == 0) slot.counted_since = lookups_;
   slot.uses += uses;
-  if (slot.building || slot.uses < payoff || entry.segment_ == nullptr ||
+  if (slot.building > 0 || slot.uses < payoff || entry.segment_ == nullptr ||
       entry.bytes_ + bytes > capacity_ - protected_capacity_) {
     return {};
   }
+  if (!CanMakeRoom(bytes, slot.counted_since)) {
+    slot.uses = 0;
+    return {};
+  }
   Precomputation<T> found = {.to_build = Reserve<T>(bytes)};
-  slot.building = found.to_build != nullptr;
+  if (found.to_build) slot.building = bytes;
+  building_bytes_ += slot.building;
   return found;
+}
+
+bool Cache::CanMakeRoom(size_t bytes, uint64_t since) const {
+  size_t needed = protected_.bytes + building_bytes_ + bytes;
+  for (const Entry* entry : std::views::reverse(protected_.entries)) {
+    if (needed <= protected_capacity_ || entry->last_lookup_ >= since) break;
+    needed -= entry->bytes_;
+  }
+  return needed <= protected_capacity_;
 }
 
 template <typename T>
@@ -105,7 +129,7 @@ template <typename T>
 void Cache::Attach(Entry& entry, std::shared_ptr<const T> built) {
   const MutexLock lock(mutex_);
   auto& slot = std::get<Slot<T>>(entry.slots_);
-  slot.building = false;
+  building_bytes_ -= std::exchange(slot.building, 0);
   if (entry.segment_ == nullptr) return;
   slot.ready = std::move(built);
   Recharge(entry);

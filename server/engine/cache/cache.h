@@ -1,4 +1,5 @@
-// Pairing values and fixed points, kept by content within a budget of bytes.
+// Pairing values, and fixed points and lists, kept by content within a budget
+// of bytes.
 //
 //   auto [entry, is_new] = cache.Find(key, kind);
 //   if (is_new) cache.Publish(*entry, Compute());
@@ -57,11 +58,14 @@ class Cache {
   enum class Kind { kValue, kPoint };
 
   struct Content {
+    size_t bytes() const;
+
     core::Element element;
-    // For a pairing, whether each point was the identity. A hit must refuse
+    // A list of points has these instead.
+    std::vector<core::Element> members;
+    // Whether it was computed from an identity, or is one. A hit must refuse
     // what a miss would have refused.
-    bool g1_is_identity = false;
-    bool g2_is_identity = false;
+    bool has_identity = false;
   };
 
   struct Found {
@@ -82,7 +86,7 @@ class Cache {
   };
 
   // The bytes that an entry is charged besides its element and precomputations.
-  static constexpr size_t kEntryOverhead = 384;
+  static constexpr size_t kEntryOverhead = 448;
 
   // The entries stay within `capacity_bytes`. Precomputations that are being
   // built, or are still in use after their eviction, may add `slack_bytes`.
@@ -101,7 +105,9 @@ class Cache {
 
   // Counts `uses` of the entry that a T of `bytes` would make cheaper. Once
   // there have been `payoff` uses, one caller is told to build it, unless the
-  // entry would then outgrow a fifth of the cache, or there is no room.
+  // entry would then outgrow a fifth of the cache, or there is no room. Room is
+  // made only from entries that were idle during all those uses, so that
+  // precomputations which do not all fit never push each other out in turn.
   template <typename T>
   Precomputation<T> Use(Entry& entry, size_t uses, size_t payoff, size_t bytes);
 
@@ -128,8 +134,11 @@ class Cache {
     size_t bytes() const { return ready ? ready->bytes() : 0; }
 
     std::shared_ptr<const T> ready;
+    // The uses since the look-up numbered `counted_since`.
     size_t uses = 0;
-    bool building = false;
+    uint64_t counted_since = 0;
+    // The size of the one that is being built, if any is.
+    size_t building = 0;
   };
 
   struct KeyHash {
@@ -138,6 +147,10 @@ class Cache {
 
   template <typename T>
   std::shared_ptr<T> Reserve(size_t bytes)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // Whether `bytes` more would fit in the protected segment, without the
+  // entries that have not been looked up since `since`.
+  bool CanMakeRoom(size_t bytes, uint64_t since) const
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   CacheStats::Lookups& LookupsOf(Kind kind)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
@@ -162,6 +175,10 @@ class Cache {
   Segment protected_ ABSL_GUARDED_BY(mutex_);
   // The size of the resident entries, without their precomputations.
   size_t element_bytes_ ABSL_GUARDED_BY(mutex_) = 0;
+  // The size of the precomputations that are being built.
+  size_t building_bytes_ ABSL_GUARDED_BY(mutex_) = 0;
+  // Look-ups are numbered, and serve as a clock.
+  uint64_t lookups_ ABSL_GUARDED_BY(mutex_) = 0;
   CacheStats stats_ ABSL_GUARDED_BY(mutex_);
 };
 
@@ -176,7 +193,7 @@ class Cache::Entry {
   friend class Cache;
 
   size_t element_bytes() const {
-    return kEntryOverhead + (content_ ? content_->element.bytes() : 0);
+    return kEntryOverhead + (content_ ? content_->bytes() : 0);
   }
 
   const CacheKey key_;
@@ -185,6 +202,7 @@ class Cache::Entry {
   // The cache's mutex guards the rest.
   std::optional<Content> content_;
   bool settled_ = false;
+  uint64_t last_lookup_ = 0;
   // Look-ups that came before it was settled.
   uint64_t early_lookups_ = 0;
   std::vector<std::function<void()>> waiters_;

@@ -171,6 +171,26 @@ TEST(CacheTest, TablesGoBeforeValues) {
   EXPECT_EQ(Use(cache, Get(cache, 0), 1).ready, nullptr);
 }
 
+TEST(CacheTest, TablesThatDoNotFitAreNotRebuiltInTurn) {
+  Cache cache(100 * kEntryBytes);
+  // Uses 30 values in turn, and returns how many tables that builds.
+  const auto cycle = [&](int first) {
+    int built = 0;
+    for (int i = 0; i < 100 * 30; ++i) {
+      const Cache::Found found = Get(cache, first + i % 30);
+      if (!Use(cache, found, 1).to_build) continue;
+      cache.Attach(*found.entry, MakeTable());
+      ++built;
+    }
+    return built;
+  };
+  // The protected segment has room for 50 entries' worth of tables.
+  EXPECT_EQ(cycle(0), 6);
+  EXPECT_EQ(cycle(0), 0);
+  // Idle values make way.
+  EXPECT_EQ(cycle(1000), 6);
+}
+
 TEST(CacheTest, ConcurrentMissesComputeOnce) {
   Cache cache(1000 * kEntryBytes);
   std::atomic<int> computed = 0;

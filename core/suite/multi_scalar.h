@@ -1,0 +1,82 @@
+// Cuts a multi-scalar multiplication with public scalars into short jobs, which
+// any lanes and any threads may run:
+//
+//   MultiScalarVartime method(group.splitter(), terms, options);
+//   ...run SumBucketsVartime on method.buckets()...
+//   std::vector<InterleaveJob> shares = method.Interleave();
+//   ...run InterleaveVartime on those, and add up their results...
+//
+// Scalars are split along the endomorphism, and the parts are cut into signed
+// windows. Zero digits cost nothing, so short scalars are cheap. With few
+// terms, the windows are interleaved (Straus, 1964). With many, each window of
+// each part is first summed by buckets (Pippenger, 1976), and those sums are
+// interleaved. MultiplyAndSum in testing/steps.h is the plain reference.
+
+#ifndef PAIRINGD_CORE_SUITE_MULTI_SCALAR_H_
+#define PAIRINGD_CORE_SUITE_MULTI_SCALAR_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/group/public_digits.h"
+#include "core/group/public_scalar.h"
+#include "core/group/splitter.h"
+#include "core/suite/suite.h"
+
+namespace pairingd::core {
+
+// Whether the parts of `k` have at most three quarters of the usual bits.
+bool IsShort(const Splitter& splitter, const PublicScalar& k);
+
+class MultiScalarVartime {
+ public:
+  struct Term {
+    const Element* element;
+    const PublicScalar* scalar;
+  };
+
+  enum class Method { kCheapest, kBuckets, kInterleaving };
+
+  struct Options {
+    // How many lanes would otherwise be idle, and may share the interleaving.
+    size_t spread = 1;
+    // About the most additions in one job, besides its doublings.
+    size_t max_additions = 1024;
+    Method method = Method::kCheapest;
+  };
+
+  // The terms' elements must outlive the jobs.
+  MultiScalarVartime(const Splitter& splitter, std::span<const Term> terms,
+                     const Options& options);
+  MultiScalarVartime(const MultiScalarVartime&) = delete;
+
+  // Empty if buckets would not pay.
+  std::vector<BucketJob>& buckets() { return buckets_; }
+  // Call this once the buckets have run. The jobs borrow from this object.
+  std::vector<InterleaveJob> Interleave() const;
+
+ private:
+  class SplitScalars;
+
+  // Returns the width of a window of buckets, or 0 for interleaving alone.
+  int ChooseWidth(const SplitScalars& scalars) const;
+  void SortIntoBuckets(const SplitScalars& scalars, int width);
+  // Cuts one window's sorted terms into jobs.
+  void AddBucketJobs(std::span<const BucketSum::Term> window, int part,
+                     int shift);
+  size_t CountInterleaveJobs(size_t bases, size_t digits) const;
+
+  const Options options_;
+  // What is to be interleaved: the terms' elements, or else the results of
+  // `buckets_`, which have one digit each. Digits are sorted by falling shift.
+  std::vector<const Element*> bases_;
+  std::vector<InterleavedSum::Digit> digits_;
+  std::vector<BucketSum::Term> sorted_;
+  std::vector<BucketJob> buckets_;
+};
+
+}  // namespace pairingd::core
+
+#endif  // PAIRINGD_CORE_SUITE_MULTI_SCALAR_H_
