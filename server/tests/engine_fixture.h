@@ -46,7 +46,7 @@ inline std::string Blame(const v1::Result& result) {
 
 // Runs one request, and waits for it.
 inline Results Ask(Engine& engine, const std::vector<v1::Operation>& operations,
-            std::string_view caller = "someone") {
+                   std::string_view caller = "someone") {
   return engine.Run(caller, Operations(operations.begin(), operations.end()));
 }
 
@@ -58,7 +58,7 @@ class EngineTest : public testing::TestWithParam<const core::SuiteInfo*> {
                         .kernel = core::SupportedKernels().back(),
                         .allow_broken_suites = true},
             .workers = 2,
-.always_combine = true};
+            .always_combine = true};
   }
 
   Engine::Options CountingOptions() {
@@ -145,7 +145,8 @@ inline auto Each(std::span<const core::SuiteInfo> suites) {
   return testing::ValuesIn(pointers);
 }
 
-inline std::string Name(const testing::TestParamInfo<const core::SuiteInfo*>& info) {
+inline std::string Name(
+    const testing::TestParamInfo<const core::SuiteInfo*>& info) {
   std::string name(info.param->name);
   std::ranges::replace(name, '-', '_');
   return name;

@@ -101,9 +101,8 @@ TEST_P(VartimeTest, ALoneCheckGetsNoWeight) {
 TEST_P(VartimeTest, OnlyPublicOperandsAreComparedOrTakeVariableTime) {
   const v1::Point sum = SumOf(1, 100, 1001);
   const v1::Factor factor = MakeFactor(Pairing(sum, Q(1)), Scalar(5));
-  const std::vector checks(
-      4, MakeOperation(
-             AllowingIdentity(MakeCheckRequest(suite_, {factor}, {factor}))));
+  const std::vector checks(4, MakeOperation(AllowingIdentity(MakeCheckRequest(
+                                  suite_, {factor}, {factor}))));
   std::vector operations = checks;
   operations.push_back(MakeOperation(Reencode(sum)));
   // Public neighbours change nothing.

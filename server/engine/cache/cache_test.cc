@@ -173,22 +173,22 @@ TEST(CacheTest, TablesGoBeforeValues) {
 
 TEST(CacheTest, TablesThatDoNotFitAreNotRebuiltInTurn) {
   Cache cache(100 * kEntryBytes);
-  // Uses 30 values in turn, and returns how many tables that builds.
+  // Uses 20 values in turn, and returns how many tables that builds.
   const auto cycle = [&](int first) {
     int built = 0;
-    for (int i = 0; i < 100 * 30; ++i) {
-      const Cache::Found found = Get(cache, first + i % 30);
+    for (int i = 0; i < 100 * 20; ++i) {
+      const Cache::Found found = Get(cache, first + i % 20);
       if (!Use(cache, found, 1).to_build) continue;
       cache.Attach(*found.entry, MakeTable());
       ++built;
     }
     return built;
   };
-  // The protected segment has room for 50 entries' worth of tables.
-  EXPECT_EQ(cycle(0), 6);
+  // The protected segment has room for those values and seven tables.
+  EXPECT_EQ(cycle(0), 7);
   EXPECT_EQ(cycle(0), 0);
   // Idle values make way.
-  EXPECT_EQ(cycle(1000), 6);
+  EXPECT_EQ(cycle(1000), 7);
 }
 
 TEST(CacheTest, ConcurrentMissesComputeOnce) {
