@@ -41,6 +41,13 @@ std::string Coordinate(char first, char last = 0) {
   return coordinate;
 }
 
+v1::Point SumOf(const std::string& points, const std::string& scalars) {
+  v1::Point point;
+  point.mutable_sum()->set_points(points);
+  point.mutable_sum()->set_scalars(scalars);
+  return point;
+}
+
 v1::Base Generators() { return Pairing(Generator(), Generator()); }
 
 v1::BlindRequest Blind(v1::Base base = Generators(),
@@ -119,6 +126,7 @@ class CanaryTest : public ServerTest {
     const std::string value =
         SendEveryWay("Blind", Blind()).blind().values().at(0);
     SendPoint(EncodedPoint(point));
+    SendPoint(SumOf(point, kCanary));
     SendEveryOperation(HashedPoint(kCanary, kCanary), EncodedValue(value),
                        kCanary);
     EXPECT_EQ(Metric("errors_total"), 0);
@@ -126,6 +134,9 @@ class CanaryTest : public ServerTest {
   }
 
   void SendBadOperands() {
+    SendPoint(SumOf(kCanary, kCanary));
+    SendPoint(SumOf(Coordinate('\x80'), kCanary));
+    SendPoint(SumOf(Coordinate('\x80'), Repeated(kCanary, 2)));
     SendPoint(Generator(), kCanary, kCanary);
     SendPoint(Generator(), kCanary, "ss3-97");
     SendPoint(Generator(), Repeated(kCanary, 2));

@@ -175,6 +175,35 @@ TEST_F(MemoryTest, TensOfThousandsOfCalls) {
   ExpectBoundedAndReturned();
 }
 
+// More distinct points than a request remembers, in 4 MB.
+TEST_F(MemoryTest, LongSumsOnManyStreams) {
+  std::string points;
+  for (int first = 0; first < 16'000; first += 4000) {
+    v1::BatchRequest hashes;
+    for (int i = first; i < first + 4000; ++i) {
+      *hashes.add_operations() =
+          client::MakeOperation(client::MakeMultiplyRequest(
+              "bn254", v1::GROUP_G1,
+              {client::MakeTerm(client::HashedPoint(absl::StrCat(i), "d"))}));
+    }
+    ASSERT_EQ(Call("Batch", hashes.SerializeAsString()), "0");
+    const auto answers = Parse<v1::BatchResponse>(response_);
+    for (const v1::Result& result : answers.results()) {
+      points += result.multiply().point();
+    }
+  }
+  v1::Point sum;
+  std::string& list = *sum.mutable_sum()->mutable_points();
+  while (list.size() + points.size() < 4 << 20) list += points;
+  v1::MultiplyRequest request = client::MakeMultiplyRequest(
+      "bn254", v1::GROUP_G1, {client::MakeTerm(sum)});
+  request.set_public_operands(true);
+  EXPECT_THAT(Run("Stream", 24, BatchOf(1, request)),
+              ElementsAre(Pair("0", 24)));
+  EXPECT_EQ(Metric("errors_total"), 0);
+  ExpectBoundedAndReturned(/*peak=*/256);
+}
+
 TEST_F(MemoryTest, ARefusedMessageCostsNextToNothing) {
   const double before = Peak();
   const std::string huge(400 << 20, 'x');

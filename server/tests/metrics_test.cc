@@ -56,6 +56,26 @@ TEST_F(MetricsTest, MetricsCountWhatHappened) {
   EXPECT_THAT(Scrape().text() + server_->Log(), Not(HasSubstr("canary")));
 }
 
+TEST_F(MetricsTest, MetricsCountCombinedChecksAndSearches) {
+  Start({});
+  const auto side = [](std::string_view message) {
+    return MakeFactor(Pairing(HashedPoint(message, "d"), Generator()));
+  };
+  for (const char* other : {"m", "m", "forged"}) {
+    v1::CheckRequest check =
+        MakeCheckRequest("bls12-381", {side("m")}, {side(other)});
+    // Without this pair, a true check would merge to nothing.
+    *check.add_left() = MakeFactor(Pairing(Generator(), HashedPoint("m", "d")));
+    *check.add_right() = MakeFactor(
+        Pairing(Generator(), HashedPoint("m", "d"), v1::CACHE_POLICY_USE));
+    check.set_public_operands(true);
+    EXPECT_EQ(Call("Batch", BatchOf(40, check)), "0");
+  }
+  EXPECT_EQ(Metric("combined_checks_total"), 120);
+  EXPECT_EQ(Metric("check_sets_total"), 3);
+  EXPECT_EQ(Metric("check_searches_total"), 1);
+}
+
 TEST_F(MetricsTest, MetricsShowEvictionsAndStartAtTenMicroseconds) {
   Start({"--cache_bytes=0"});
   EXPECT_EQ(Call("Pair", CachedPair().SerializeAsString()), "0");

@@ -16,10 +16,12 @@ namespace pairingd::test {
 namespace {
 
 constexpr char kProbe[] = "tests/constant_time/valgrind_probe";
+constexpr char kEngineProbe[] = "tests/constant_time/engine_probe";
 constexpr char kSecretBranch[] = "Conditional jump or move depends on uninit";
 constexpr char kSecretAddress[] = "Use of uninitialised value of size 8";
 
-Outcome Check(const std::vector<std::string>& arguments) {
+Outcome Check(const std::vector<std::string>& arguments,
+ const char* probe = kProbe) {
   std::vector<std::string> argv = {
       std::getenv("VALGRIND"),
       "--quiet",
@@ -28,7 +30,7 @@ Outcome Check(const std::vector<std::string>& arguments) {
       "--leak-check=no",
       "--default-suppressions=no",
       "--suppressions=tests/constant_time/blst.supp",
-      kProbe};
+      probe};
   argv.insert(argv.end(), arguments.begin(), arguments.end());
   return RunProgram(argv);
 }
@@ -70,6 +72,16 @@ TEST(ValgrindBlstTest, NoBranchOrAddressDependsOnASecret) {
   if (core::FindSuite("bls12-381") == nullptr)
     GTEST_SKIP() << "this build has no bls12-381";
   EXPECT_THAT(Check({"--blst", "portable", "bls12-381"}), Passes());
+}
+
+// The engine is the same for every suite, and the last is the quickest.
+TEST(ValgrindEngineTest, NoBranchOrAddressDependsOnAnOperand) {
+  EXPECT_THAT(Check({ChosenSuites().back()}, kEngineProbe), Passes());
+}
+
+TEST(ValgrindEngineTest, UnlessTheOperandsAreDeclaredPublic) {
+  EXPECT_THAT(Check({"--public", ChosenSuites().back()}, kEngineProbe),
+              FailsWith({kSecretBranch, "PublicScalar"}));
 }
 
 Outcome Plant(const std::string& fault) {
