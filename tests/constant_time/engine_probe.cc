@@ -53,8 +53,9 @@ class Probe {
     for (const v1::Result& result : Ask(check, 2)) {
       ABSL_CHECK(result.check().equal());
     }
-    RequireSecret("a product",
-                  Ask(MakeProductRequest(suite_, factors))[0].product().value());
+    RequireSecret(
+        "a product",
+        Ask(MakeProductRequest(suite_, factors))[0].product().value());
   }
 
  private:

@@ -21,7 +21,7 @@ constexpr char kSecretBranch[] = "Conditional jump or move depends on uninit";
 constexpr char kSecretAddress[] = "Use of uninitialised value of size 8";
 
 Outcome Check(const std::vector<std::string>& arguments,
- const char* probe = kProbe) {
+              const char* probe = kProbe) {
   std::vector<std::string> argv = {
       std::getenv("VALGRIND"),
       "--quiet",
