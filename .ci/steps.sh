@@ -127,7 +127,13 @@ step_omissions() {
 
 step_clang_format() { on_files '*.cc' '*.h' -- "$bin/clang-format" --dry-run --Werror; }
 
-step_clang_tidy() { bazel_build --config=tidy //... //tests/faults:emulated_cpu_test; }
+# It finds nothing in the code, and in tests/lint exactly the faults that comments announce.
+step_clang_tidy() {
+  bazel_build --config=tidy //... //tests/faults:emulated_cpu_test || return
+  diff <(awk '/\/\/ Next: / { print FILENAME ":" FNR + 1, $NF }' tests/lint/planted.* | sort) \
+    <(bazel_build --config=tidy //tests/lint:planted 2>&1 |
+      sed -nE 's|.*(tests/lint/[a-z.]+:[0-9]+):[0-9]+: error: .*\[([a-z-]+).*|\1 \2|p' | sort -u)
+}
 
 step_buildifier() {
   on_files '*.bazel' '*.bzl' '*.BUILD' -- "$bin/buildifier" -mode=check -lint=warn
