@@ -46,6 +46,8 @@ def add(tally: Tally, events: Iterable[Any]) -> None:
             unfinished.add(key["label"])
         elif kind == "testSummary" and event.get(kind, {}).get("overallStatus") == "PASSED":
             unfinished.discard(key["label"])
+        elif kind == "targetCompleted" and event.get("aborted", {}).get("reason") == "SKIPPED":
+            unfinished.discard(key["label"])  # It is for another processor.
         elif kind == "testResult":
             target = tally.setdefault(key["label"], {})
             for output in event.get(kind, {}).get("testActionOutput", []):

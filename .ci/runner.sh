@@ -16,9 +16,12 @@ on_files() {
   git ls-files -z --cached --others --exclude-standard -- "${patterns[@]}" | xargs -0 "$@"
 }
 
-# need PROGRAM PACKAGE: installs the Debian package, unless the program is there already.
+# have PROGRAM|PATH
+have() { [[ $1 == /* && -e $1 ]] || command -v "$1" >/dev/null; }
+
+# need PROGRAM|PATH PACKAGE: installs the Debian package, unless that part of it is there already.
 need() {
-  command -v "$1" >/dev/null && return
+  have "$1" && return
   local as_root=()
   ((EUID == 0)) || as_root=(sudo --non-interactive)
   if command -v apt-get >/dev/null && "${as_root[@]}" true 2>/dev/null; then
@@ -26,7 +29,7 @@ need() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
       apt-get install -qq --no-install-recommends "$2" >/dev/null
   fi
-  command -v "$1" >/dev/null && return
+  have "$1" && return
   echo "This step needs $1. Install Debian's $2, or run as root or with sudo." >&2
   return 1
 }

@@ -46,6 +46,27 @@ step_emulated_cpu() {
   need qemu-x86_64 qemu-user && bazel_test //tests/faults:emulated_cpu_test
 }
 
+# The core's tests on AArch64. The server and the clients are compiled, and not linked.
+step_arm() {
+  # Bazel skips what needs x86, unless it is named.
+  local tests=("${suites[@]//-/_}") programs
+  tests=("${tests[@]/%/_test}")
+  need qemu-aarch64 qemu-user && need /usr/src/googletest googletest &&
+    bazel_test --config=arm //core/... "${tests[@]/#///core/suite/parameters:}" || return
+  mapfile -t programs < <(./bazelw query --noshow_progress \
+    'kind("cc_(binary|library)", //client/... + //examples/... + //net/... + //server/...)')
+  bazel_build --config=arm --output_groups=compilation_outputs "${programs[@]}"
+}
+
+# Only the kernels name a processor or its instructions. Elsewhere, an asm statement is empty.
+step_portability() {
+  local x86='__(x86_64|amd64|i386|SSE|AVX|BMI|ADX)|intrin\.h|cpuid|__builtin_(cpu|ia32)_'
+  x86+='|\b_mm[0-9]*_|\b__m(64|128|256|512)|\btarget(_clones)?\("|"-m(arch|avx|sse|bmi|adx|fma)'
+  x86+='|\b(asm|__asm|__asm__)\b[a-z_ ]*\(($|[^"]|"[^"])'
+  git grep --untracked -nE "$x86" -- client core examples net proto server ':!core/kernel'
+  (($? == 1))
+}
+
 step_tsan() { bazel_test --config=tsan //server/engine/scheduler/... //server/engine/cache/...; }
 
 # The comparison's targets are manual. One short round of each row checks its results, not its speed.
@@ -154,4 +175,4 @@ step_mypy() {
 }
 
 # shellcheck disable=SC2034
-linters=(clang-format clang-tidy buildifier buf shellcheck ruff mypy go-vet)
+linters=(clang-format clang-tidy buildifier buf portability shellcheck ruff mypy go-vet)

@@ -10,6 +10,8 @@ import sys
 def solve(environment: pathlib.Path) -> list[str]:
     """Returns a sorted `name=version=build` line for each package that the environment takes."""
     command = ["micromamba", "create", "--dry-run", "--json", "--yes", "--file", str(environment)]
+    if environment.stem.startswith("linux-"):
+        command += ["--platform", environment.stem]
     plan = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
     return sorted(f"{p['name']}={p['version']}={p['build']}\n" for p in plan["actions"]["LINK"])
 

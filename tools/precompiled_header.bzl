@@ -24,9 +24,11 @@ def _impl(ctx):
 
     # clang records the source's path, so it must be one that outlasts this action's sandbox.
     source = PREFIX + "/include/absl/base/config.h"
+    system_flags = ["@" + file.path for file in ctx.files.system_flags] or SYSTEM_FLAGS
     ctx.actions.run(
         executable = ctx.file.clang,
-        arguments = SYSTEM_FLAGS + flags + ["-c", "-xc++-header", source, "-o", out.path],
+        arguments = system_flags + flags + ["-c", "-xc++-header", source, "-o", out.path],
+        inputs = ctx.files.system_flags,
         outputs = [out],
         mnemonic = "Precompile",
     )
@@ -40,5 +42,6 @@ precompiled_header = rule(
     attrs = {
         "clang": attr.label(allow_single_file = True),
         "headers": attr.string_list(),
+        "system_flags": attr.label(allow_single_file = True, doc = "A file to use in place of SYSTEM_FLAGS."),
     },
 )

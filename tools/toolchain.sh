@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: toolchain.sh [NAME]
 # Prints the folder of the conda-forge environment that tools/NAME.lock pins, after installing it if
-# it is missing. NAME is `toolchain` by default.
+# it is missing. NAME is `toolchain` by default. One named after a platform holds that platform's files.
 set -euo pipefail
 
 fail() {
@@ -21,6 +21,8 @@ tools=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 name=${1:-toolchain}
 lock=$tools/$name.lock
 [[ -f $lock ]] || fail "there is no environment \"$name\": $lock is missing."
+target=linux-64
+[[ $name == linux-* ]] && target=$name
 cache=${PAIRINGD_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/pairingd}
 mkdir -p "$cache"
 cache=$(cd "$cache" && pwd)
@@ -38,7 +40,7 @@ install_with_python() {
   "${pip[@]}" --version >/dev/null 2>&1 || fail "$needs"
   "${pip[@]}" install --quiet --disable-pip-version-check --target "$installer/site" \
     py-rattler==0.28.0
-  PYTHONPATH=$installer/site python3 "$tools/provision.py" "$lock" "$1"
+  PYTHONPATH=$installer/site python3 "$tools/provision.py" "$lock" "$target" "$1"
 }
 
 # install_in FOLDER
@@ -46,7 +48,7 @@ install_in() {
   rm -rf "$1"
   if command -v micromamba >/dev/null; then
     micromamba create --yes --quiet --prefix "$1" --override-channels \
-      --channel conda-forge --file "$lock"
+      --channel conda-forge --platform "$target" --file "$lock"
   else
     install_with_python "$1"
   fi

@@ -109,9 +109,11 @@ def pause(server: Server) -> str:
 
 
 def machine() -> str:
-    model = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    # Only on x86 does Linux name the model.
+    models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    model = models[0] if models else os.uname().machine
     return (
-        f"{model[0]}, {len(model)} cores, with a load average of {os.getloadavg()[0]:.1f} "
+        f"{model}, {os.cpu_count()} cores, with a load average of {os.getloadavg()[0]:.1f} "
         "at the start."
     )
 

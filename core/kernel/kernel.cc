@@ -13,8 +13,11 @@ namespace pairingd::core {
 
 namespace {
 
-// blst's SHA-256 uses it, on every kernel.
-bool CpuHasSsse3() { return __builtin_cpu_supports("ssse3"); }
+#ifdef __x86_64__
+
+bool CpuHasAdx() {
+  return __builtin_cpu_supports("adx") && __builtin_cpu_supports("bmi2");
+}
 
 // These two test all that the kernel's target.h turns on.
 bool CpuHasAvx2() {
@@ -34,12 +37,20 @@ bool CpuHasAvx512() {
          __builtin_cpu_supports("vpclmulqdq") && __builtin_cpu_supports("bmi2");
 }
 
+#else
+
+bool CpuHasAdx() { return false; }
+bool CpuHasAvx2() { return false; }
+bool CpuHasAvx512() { return false; }
+
+#endif
+
 // In the order of Kernel.
 constexpr struct {
   std::string_view name;
   bool (*cpu_runs)();
 } kKernels[] = {
-    {"portable", CpuHasSsse3},
+    {"portable", [] { return true; }},
     {"avx2", CpuHasAvx2},
     {"avx512", CpuHasAvx512},
 };
@@ -55,9 +66,7 @@ bool CpuRuns(Kernel kernel) {
   return kKernels[static_cast<int>(kernel)].cpu_runs();
 }
 
-bool CpuRunsBlst() {
-  return __builtin_cpu_supports("adx") && __builtin_cpu_supports("bmi2");
-}
+bool CpuRunsBlst() { return CpuHasAdx(); }
 
 std::vector<Kernel> SupportedKernels() {
   std::vector<Kernel> supported;
@@ -68,10 +77,6 @@ std::vector<Kernel> SupportedKernels() {
 }
 
 absl::StatusOr<Kernel> ChooseKernel(std::string_view name) {
-  if (!CpuRuns(Kernel::kPortable)) {
-    return absl::FailedPreconditionError(
-        "this processor lacks SSSE3, which every kernel needs for hashing");
-  }
   if (name == "auto") return SupportedKernels().back();
   std::string choices = "auto";
   for (const Kernel kernel : kAllKernels) {

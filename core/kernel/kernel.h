@@ -20,6 +20,13 @@ enum class Kernel { kPortable, kAvx2, kAvx512 };
 inline constexpr Kernel kAllKernels[] = {Kernel::kPortable, Kernel::kAvx2,
                                          Kernel::kAvx512};
 
+// Whether any kernel but kPortable can be compiled for the build's processor.
+#ifdef __x86_64__
+inline constexpr bool kHasVectorKernels = true;
+#else
+inline constexpr bool kHasVectorKernels = false;
+#endif
+
 std::string_view KernelName(Kernel kernel);
 
 bool CpuRuns(Kernel kernel);

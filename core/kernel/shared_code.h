@@ -20,7 +20,9 @@
 #define PAIRINGD_CORE_KERNEL_SHARED_CODE_H_
 
 // IWYU pragma: begin_exports
+#ifdef __x86_64__
 #include <immintrin.h>
+#endif
 
 #include <algorithm>
 #include <array>

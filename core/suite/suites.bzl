@@ -93,7 +93,7 @@ _flag = rule(
     build_setting = config.string_list(flag = True),
 )
 
-def suite(name, family, params, library = None):
+def suite(name, family, params, library = None, kernels = _KERNELS):
     """Describes a suite, for `define_suites` and `suite_list`.
 
     Args:
@@ -101,13 +101,14 @@ def suite(name, family, params, library = None):
       family: A header in core/family.
       params: The type of the parameter block.
       library: The header, target and function that give some steps to another library, if any do.
+      kernels: The kernels to consider.
 
     Returns:
       A struct of these, and of what follows from them.
     """
     folder, kind = _FAMILIES[family]
     id = name.replace("-", "_")
-    variants = [kernel for kernel, folders in _KERNELS.items() if folder in folders]
+    variants = [kernel for kernel in kernels if folder in _KERNELS[kernel]]
     return struct(
         name = name,
         id = id,
@@ -122,6 +123,10 @@ def suite(name, family, params, library = None):
         # The name of SuiteInfo::with_portable, if there is one.
         with_portable = "WithPortable" + _camel(id) if kind == "prime" and "avx2" in variants else None,
     )
+
+def _on_processors(s):
+    """The suite as each processor has it. Only x86 has vector kernels and other libraries."""
+    return [("x86_64", s), ("aarch64", suite(s.name, s.family, s.params, kernels = ["portable"]))]
 
 def _camel(words):
     return words.title().replace("_", "")
@@ -182,7 +187,8 @@ def suite_list(name, suites, only_chosen = False, for_test = False, **kwargs):
       **kwargs: Passed to cc_library.
     """
     lists = {"declarations": [], "deps": ["//core/suite:registry"], "entries": [], "includes": []}
-    for s in suites:
+    for cpu, s in [pair for each in suites for pair in _on_processors(each)]:
+        condition = "%s:has_%s_on_%s" % (_PACKAGE, s.id, cpu) if only_chosen else "@platforms//cpu:" + cpu
         variants = s.test_variants if for_test else s.variants
         header, target, function = s.library or (None, None, "nullptr")
         for key, items in {
@@ -199,7 +205,7 @@ def suite_list(name, suites, only_chosen = False, for_test = False, **kwargs):
             )],
             "includes": ['#include "%s"' % h for h in ["core/suite/parameters/%s.h" % s.id, header] if h],
         }.items():
-            lists[key] = lists[key] + (_if_chosen(s, items) if only_chosen else items)
+            lists[key] = lists[key] + select({condition: items, "//conditions:default": []})
     deps = lists.pop("deps")
     _source(name = name + "_source", text = _LIST, **lists)
     cc_library(name = name, srcs = [name + "_source"], deps = deps, **kwargs)
@@ -224,6 +230,8 @@ def define_suites(name, suites):
     first = {s.family: s for s in reversed(suites)}
     for s in suites:
         native.config_setting(name = "has_" + s.id, flag_values = {":chosen": s.name})
+        for cpu, _ in _on_processors(s):
+            native.config_setting(name = "has_%s_on_%s" % (s.id, cpu), constraint_values = ["@platforms//cpu:" + cpu], flag_values = {":chosen": s.name})
         for variant in s.test_variants:
             # A family's other suites are the same templates, which clang-tidy has then seen.
             _object(s, variant, lint = first[s.family] == s)

@@ -1,8 +1,9 @@
 #include <sanitizer/msan_interface.h>
 
 #include <cstddef>
-#include <cstdint>
+#include <string>
 
+#include "core/curve/hash/hash_input.h"
 #include "tests/constant_time/checker.h"
 
 namespace pairingd::test {
@@ -19,25 +20,20 @@ size_t CountSecretBytes(const void* data, size_t size) {
   return count;
 }
 
-// MemorySanitizer cannot see into blst, which expands the messages that are
+// MemorySanitizer cannot see into OpenSSL, which expands the messages that are
 // hashed; Valgrind checks that code. The linker's --wrap sends the call here.
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses the names.
-extern "C" {
+#define EXPAND "_ZN8pairingd4core16ExpandMessageXmdB5cxx11ERKNS0_9HashInputEm"
+std::string RealExpand(const core::HashInput&, size_t) asm("__real_" EXPAND);
+std::string Expand(const core::HashInput&, size_t) asm("__wrap_" EXPAND);
 
-void __real_blst_expand_message_xmd(uint8_t* out, size_t size,
-                                    const uint8_t* message, size_t message_size,
-                                    const uint8_t* dst, size_t dst_size);
-
-void __wrap_blst_expand_message_xmd(uint8_t* out, size_t size,
-                                    const uint8_t* message, size_t message_size,
-                                    const uint8_t* dst, size_t dst_size) {
-  __real_blst_expand_message_xmd(out, size, message, message_size, dst,
-                                 dst_size);
-  const bool secret = CountSecretBytes(message, message_size) != 0;
-  (secret ? MarkSecret : MarkPublic)(out, size);
+std::string Expand(const core::HashInput& input, size_t size) {
+  const std::string message(input.message);
+  MarkPublic(message.data(), message.size());
+  std::string out = RealExpand({message, input.dst}, size);
+  const bool secret =
+      CountSecretBytes(input.message.data(), input.message.size()) != 0;
+  (secret ? MarkSecret : MarkPublic)(out.data(), size);
+  return out;
 }
-
-}  // extern "C"
-// NOLINTEND(bugprone-reserved-identifier)
 
 }  // namespace pairingd::test

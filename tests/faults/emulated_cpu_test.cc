@@ -39,7 +39,8 @@ struct Processor {
 };
 
 std::vector<Processor> Processors() {
-  return {{"Conroe", {}, "portable"},
+  // Some hypervisors give their guests the first, which lacks even SSSE3.
+  return {{"qemu64", {}, "portable"},
           {"Haswell", {"avx", "avx2"}, "avx2"},
           {"Broadwell", {"adx", "avx", "avx2"}, "avx2"}};
 }
@@ -103,15 +104,6 @@ TEST_P(ProcessorTest, IsRefusedAKernelThatItLacks) {
 
 INSTANTIATE_TEST_SUITE_P(, ProcessorTest, testing::ValuesIn(Processors()),
                          [](const auto& test) { return test.param.model; });
-
-// Some hypervisors give their guests this processor by default. blst's SHA-256
-// would end the server at the first request to hash.
-TEST(ProcessorWithoutSsse3Test, IsRefusedAtTheStart) {
-  Emulate({.model = "qemu64"});
-  EXPECT_THAT(ServerProcess::Start(kLauncher).status().message(),
-              testing::AllOf(testing::HasSubstr("exited with status 2"),
-                             testing::HasSubstr("lacks SSSE3")));
-}
 
 class EmulatedSuiteTest
     : public testing::TestWithParam<std::tuple<Processor, std::string>> {};

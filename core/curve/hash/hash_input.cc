@@ -1,14 +1,19 @@
 #include "core/curve/hash/hash_input.h"
 
-#include <blst.h>
+// OpenSSL's newer interface allocates memory for every hash.
+#define OPENSSL_SUPPRESS_DEPRECATED
+#include <openssl/sha.h>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "absl/log/absl_check.h"
 #include "core/base/big_uint.h"
 #include "core/curve/format/point_format.h"
 
@@ -19,8 +24,22 @@ namespace {
 constexpr size_t kSeedBytes = 32;
 constexpr int kSecurityBits = 128;
 
-const uint8_t* Bytes(std::string_view text) {
-  return reinterpret_cast<const uint8_t*>(text.data());
+using Digest = std::array<char, SHA256_DIGEST_LENGTH>;
+
+template <size_t kSize>
+std::string_view View(const std::array<char, kSize>& bytes) {
+  return {bytes.data(), kSize};
+}
+
+Digest Sha256(std::initializer_list<std::string_view> parts) {
+  SHA256_CTX state;
+  SHA256_Init(&state);
+  for (const std::string_view part : parts) {
+    SHA256_Update(&state, part.data(), part.size());
+  }
+  Digest digest;
+  SHA256_Final(reinterpret_cast<uint8_t*>(digest.data()), &state);
+  return digest;
 }
 
 // Divides a big-endian integer in place, and returns the remainder.
@@ -56,10 +75,27 @@ void SampleCoefficient(const FieldShape& field, std::string sample,
 }  // namespace
 
 std::string ExpandMessageXmd(const HashInput& input, size_t size) {
+  ABSL_CHECK_LE(size, 255 * sizeof(Digest));
+  const std::string_view dst = input.dst;
+  if (dst.size() > 255) {  // Section 5.3.3.
+    const Digest short_dst = Sha256({"H2C-OVERSIZE-DST-", dst});
+    return ExpandMessageXmd({input.message, View(short_dst)}, size);
+  }
+  const std::array dst_size = {static_cast<char>(dst.size())};
+  const std::array<char, SHA256_CBLOCK> z_pad = {};
+  const std::array size_and_zero = {static_cast<char>(size >> 8),
+                                    static_cast<char>(size), '\0'};
+  const Digest b_0 = Sha256(
+      {View(z_pad), input.message, View(size_and_zero), dst, View(dst_size)});
+
   std::string out(size, 0);
-  blst_expand_message_xmd(reinterpret_cast<uint8_t*>(out.data()), size,
-                          Bytes(input.message), input.message.size(),
-                          Bytes(input.dst), input.dst.size());
+  Digest b_i = {};
+  for (size_t at = 0; at < size; at += b_i.size()) {
+    for (size_t j = 0; j < b_i.size(); ++j) b_i[j] ^= b_0[j];
+    const std::array i = {static_cast<char>(at / b_i.size() + 1)};
+    b_i = Sha256({View(b_i), View(i), dst, View(dst_size)});
+    View(b_i).copy(&out[at], size - at);
+  }
   return out;
 }
 

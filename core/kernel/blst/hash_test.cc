@@ -1,14 +1,18 @@
-// The exceptional cases of the maps to BLS12-381, which no message is known to
-// reach, against blst.
+// Against blst: the expansion of messages, and the exceptional cases of the
+// maps to BLS12-381, which no message is known to reach.
 
 #include <blst.h>
 
 #include <array>
 #include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <string>
 #include <string_view>
 
 #include "core/algebra/prime_field.h"
 #include "core/base/big_uint.h"
+#include "core/curve/hash/hash_input.h"
 #include "core/curve/hash/sswu.h"
 #include "core/family/sextic/bls12.h"
 #include "core/kernel/blst/field.h"
@@ -51,6 +55,24 @@ class Bls12381HashTest : public testing::Test {
     if (!CpuRunsBlst()) GTEST_SKIP() << "this processor cannot run blst";
   }
 };
+
+TEST_F(Bls12381HashTest, ExpandsMessagesAsBlstDoes) {
+  const auto raw = [](std::string& text) {
+    return reinterpret_cast<uint8_t*>(text.data());
+  };
+  for (const size_t size : {1, 31, 32, 33, 128, 256, 8159, 8160}) {
+    for (const size_t dst_size : {1, 43, 128, 255, 256, 1000}) {
+      for (const size_t message_size : {0, 1, 64, 1000}) {
+        std::string message(message_size, '\xa5'), dst(dst_size, 'd');
+        std::string expected(size, 0);
+        blst_expand_message_xmd(raw(expected), size, raw(message), message_size,
+                                raw(dst), dst_size);
+        ASSERT_EQ(ExpandMessageXmd({message, dst}, size), expected)
+            << size << " " << dst_size << " " << message_size;
+      }
+    }
+  }
+}
 
 TEST_F(Bls12381HashTest, MapsToG1AsBlstDoes) {
   using G1 = Curve::G1;

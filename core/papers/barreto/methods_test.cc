@@ -34,8 +34,10 @@ class MethodsTest : public testing::TestWithParam<Case> {
   }
 
   static Methods MethodsOn(const Operands& operands) {
-    return (GetParam().avx512 ? Avx512Methods : PortableMethods)(
-        GetParam().suite, operands);
+    if constexpr (kHasVectorKernels) {
+      if (GetParam().avx512) return Avx512Methods(GetParam().suite, operands);
+    }
+    return PortableMethods(GetParam().suite, operands);
   }
 
   static std::string Result(const Methods& methods, Method method) {

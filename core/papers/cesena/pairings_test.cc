@@ -13,14 +13,20 @@
 namespace pairingd::core::cesena {
 namespace {
 
+std::unique_ptr<Pairings> CreatePairings(bool avx512) {
+  if constexpr (kHasVectorKernels) {
+    if (avx512) return CreateAvx512Pairings();
+  }
+  return CreatePortablePairings();
+}
+
 // The parameters are whether the kernel is AVX-512, and the method.
 class PairingsTest : public testing::TestWithParam<std::tuple<bool, Method>> {};
 
 TEST_P(PairingsTest, GivesTheKnownAnswers) {
   const auto [avx512, method] = GetParam();
   if (avx512 && !CpuRuns(Kernel::kAvx512)) GTEST_SKIP() << "no AVX-512";
-  const std::unique_ptr<Pairings> pairings =
-      avx512 ? CreateAvx512Pairings() : CreatePortablePairings();
+  const std::unique_ptr<Pairings> pairings = CreatePairings(avx512);
 
   std::vector<test::PairVector> known = test::LoadVectors("tz2-103").pair;
   std::erase_if(known, [](const test::PairVector& pair) {

@@ -42,13 +42,19 @@ class KnownAnswerTest : public testing::TestWithParam<std::string> {
     test::SuiteVectors vectors = test::LoadVectors(served.name());
   };
 
+  static std::vector<Workbench> Workbenches(bool avx512) {
+    if constexpr (kHasVectorKernels) {
+      if (avx512) return Avx512Workbenches();
+    }
+    return PortableWorkbenches();
+  }
+
   void SetUp() override {
     const bool avx512 = GetParam() == "avx512";
     if (avx512 && !CpuRuns(Kernel::kAvx512)) {
       GTEST_SKIP() << "this processor has no AVX-512 IFMA";
     }
-    for (Workbench& bench :
-         avx512 ? Avx512Workbenches() : PortableWorkbenches()) {
+    for (Workbench& bench : Workbenches(avx512)) {
       const Curve& curve = curves_.emplace_back(Curve{std::move(bench)});
       ASSERT_FALSE(curve.vectors.pair.empty() || curve.vectors.blind.empty() ||
                    curve.vectors.multiply.empty());
