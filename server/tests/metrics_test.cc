@@ -17,7 +17,7 @@
 namespace pairingd::server {
 namespace {
 
-using ::pairingd::client::MakePairRequest;
+using namespace client;  // NOLINT(google-build-using-namespace): the builders.
 using ::testing::HasSubstr;
 using ::testing::Not;
 
