@@ -15,6 +15,7 @@
 #include "client/internal/gatherer.h"
 #include "client/internal/limits.h"
 #include "client/internal/sender.h"
+#include "client/internal/sums.h"
 #include "client/internal/transport/address.h"
 #include "client/internal/transport/replicas.h"
 #include "client/internal/transport/resending_stream.h"
@@ -136,7 +137,8 @@ class Client::Connection {
   template <typename Request>
   bool Gathers(const Request& request) const {
     return gatherer_ != nullptr &&
-           gatherer_->IsSmall(sender_->limits().CostOf(request));
+           gatherer_->IsSmall(sender_->limits().CostOf(request),
+                              internal::Sums(request));
   }
 
   template <typename Request>

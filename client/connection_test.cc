@@ -259,6 +259,7 @@ TEST(RouteTest, DependsOnThePublicBaseAlone) {
   for (const v1::Base& other :
        {secret, Pairing(HashedPoint("bob", "IBE"), alice),
         Pairing(key, alice, v1::CACHE_POLICY_BYPASS),
+        Pairing(WithScalars(Fixed(SumOfPoints("key")), "secret"), alice),
         EncodedValue("value", v1::ENCODING_T2, v1::CACHE_POLICY_USE)}) {
     EXPECT_EQ(RouteOf(MakeBlindRequest(kSuite, other, {"1"})), "");
   }

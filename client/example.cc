@@ -30,10 +30,23 @@ absl::StatusOr<bool> Verify(const pc::Client& client, std::string_view key,
                                     pc::HashedPoint(message, kDst));
   const v1::Base right =
       pc::Pairing(pc::Generator(), pc::EncodedPoint(signature));
-  const auto response = client.Check(pc::MakeCheckRequest(
-      kSuite, {pc::MakeFactor(left)}, {pc::MakeFactor(right)}));
+  const auto response = client.Check(pc::Public(pc::MakeCheckRequest(
+      kSuite, {pc::MakeFactor(left)}, {pc::MakeFactor(right)})));
   if (!response.ok()) return response.status();
   return response->equal();
+}
+
+// `keys` are end to end, and `signers` has a bit for each.
+v1::Operation CommitteeCheck(std::string_view keys, std::string_view signers,
+                             std::string_view message,
+                             std::string_view signature) {
+  const v1::Point key =
+      pc::Including(pc::Fixed(pc::SumOfPoints(keys)), signers);
+  const v1::Base left = pc::Pairing(key, pc::HashedPoint(message, kDst));
+  const v1::Base right =
+      pc::Pairing(pc::Generator(), pc::EncodedPoint(signature));
+  return pc::MakeOperation(pc::Public(pc::MakeCheckRequest(
+      kSuite, {pc::MakeFactor(left)}, {pc::MakeFactor(right)})));
 }
 
 absl::Status SignAndVerify(const pc::Client& client) {
@@ -52,6 +65,20 @@ absl::Status SignAndVerify(const pc::Client& client) {
     const auto valid = Verify(client, g1->point(), message, g2->point());
     if (!valid.ok()) return valid.status();
     std::cout << message << (*valid ? ": valid\n" : ": forged\n");
+  }
+
+  // A committee has this key twice, and the signature is of one member.
+  v1::BatchRequest batch;
+  for (const std::string_view signers : {"\2", "\3"}) {
+    *batch.add_operations() = CommitteeCheck(g1->point() + g1->point(), signers,
+                                             "hello", g2->point());
+  }
+  const absl::StatusOr<v1::BatchResponse> response = client.Batch(batch);
+  if (!response.ok()) return response.status();
+  for (const v1::Result& result : response->results()) {
+    if (result.has_error()) return pc::ResultStatus(result);
+    std::cout << "committee: "
+              << (result.check().equal() ? "valid\n" : "forged\n");
   }
   return absl::OkStatus();
 }

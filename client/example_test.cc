@@ -19,8 +19,8 @@ void ExpectToRun(const std::vector<std::string>& argv) {
   const auto example = Subprocess::Start(argv).value();
   EXPECT_EQ(example->Wait(absl::Minutes(1)), 0) << example->Stderr();
   EXPECT_EQ(example->Stdout(),
-            "hello: valid\ngoodbye: forged\ng2: WRONG_LENGTH\nalice: 192 "
-            "bytes\nbob: 192 bytes\n");
+            "hello: valid\ngoodbye: forged\ncommittee: valid\ncommittee: "
+            "forged\ng2: WRONG_LENGTH\nalice: 192 bytes\nbob: 192 bytes\n");
 }
 
 // With its white space left out.

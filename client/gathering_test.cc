@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <future>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -64,6 +65,36 @@ TEST_F(GatheringTest, SharesMessagesAndKeepsABadOperandToItsCaller) {
   // A large call goes by itself.
   ASSERT_TRUE(client.Blind(Powers(0, 65)).ok());
   EXPECT_EQ(Requests(server_, "Batch"), 2);
+}
+
+TEST_F(GatheringTest, GivesEachPublicCheckItsOwnVerdict) {
+  const std::string points =
+      Multiples(Client::Create(server_.address()).value(), 100);
+  const double batches = Requests(server_, "Batch");
+  const Client client = Gathering();
+  server_.process().Pause();
+  std::vector<std::future<absl::StatusOr<v1::CheckResponse>>> answers(10);
+  for (int i = 0; i < answers.size(); ++i) {
+    // The errors of the false ones cancel.
+    answers[i] = client.Async(
+        Public(IsMultiple(Fixed(SumOfPoints(points)), 5050 + i % 3 - 1)));
+  }
+  auto refusal = client.Async(Public(IsMultiple(SumOfPoints("short"), 1)));
+  // These would hold up the others, so each goes by itself.
+  auto undecoded = client.Async(IsMultiple(SumOfPoints(points), 5050));
+  auto scaled = client.Async(
+      IsMultiple(WithScalars(Fixed(SumOfPoints(points)),
+                             std::string(99 * 32, '\0') + WideScalar(2)),
+                 200));
+  server_.process().Signal(SIGCONT);
+  for (int i = 0; i < answers.size(); ++i) {
+    EXPECT_EQ(answers[i].get().value().equal(), i % 3 == 1) << i;
+  }
+  EXPECT_EQ(ErrorReason(refusal.get().status()), "WRONG_LENGTH");
+  EXPECT_TRUE(undecoded.get().value().equal());
+  EXPECT_TRUE(scaled.get().value().equal());
+  EXPECT_EQ(Requests(server_, "Batch"), batches + 2);
+  EXPECT_EQ(Requests(server_, "Check"), 2);
 }
 
 TEST_F(GatheringTest, KeepsAMalformedMessageToItsCaller) {

@@ -44,7 +44,8 @@ struct RetryOptions {
 // client idle goes at once.
 struct GatherOptions {
   // The most operations, exponents, factors and terms in a shared message. A
-  // call with over a quarter of this goes by itself.
+  // call with over a quarter of this goes by itself, and for that the points of
+  // its sums count too, unless they are fixed and have no scalars.
   int max_items = 256;
   // The longest that a call waits for others to share its message.
   absl::Duration max_delay = absl::Milliseconds(2);

@@ -38,6 +38,23 @@ v1::Point HashedPoint(std::string_view message, std::string_view dst) {
   return point;
 }
 
+v1::Point SumOfPoints(std::string_view points, v1::PointEncoding encoding) {
+  v1::Point point;
+  point.mutable_sum()->set_points(points);
+  point.set_encoding(encoding);
+  return point;
+}
+
+v1::Point WithScalars(v1::Point sum, std::string_view scalars) {
+  sum.mutable_sum()->set_scalars(scalars);
+  return sum;
+}
+
+v1::Point Including(v1::Point sum, std::string_view bits) {
+  sum.mutable_sum()->set_include(bits);
+  return sum;
+}
+
 v1::Point Fixed(v1::Point point) {
   point.set_fixed(true);
   return point;

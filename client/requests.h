@@ -3,10 +3,10 @@
 //
 // A BLS signature is valid if e(key, H(m)) = e(generator, signature):
 //
-//   MakeCheckRequest(
+//   Public(MakeCheckRequest(
 //       "bls12-381",
 //       {MakeFactor(Pairing(Fixed(EncodedPoint(key)), HashedPoint(m, dst)))},
-//       {MakeFactor(Pairing(Generator(), EncodedPoint(signature)))});
+//       {MakeFactor(Pairing(Generator(), EncodedPoint(signature)))}));
 
 #ifndef PAIRINGD_CLIENT_REQUESTS_H_
 #define PAIRINGD_CLIENT_REQUESTS_H_
@@ -27,7 +27,18 @@ v1::Point EncodedPoint(
     std::string_view bytes,
     v1::PointEncoding encoding = v1::POINT_ENCODING_UNSPECIFIED);
 v1::Point HashedPoint(std::string_view message, std::string_view dst);
-// Marks a point as public and recurring, so that the server keeps it prepared.
+// The sum of `points`, which are encoded and laid end to end. Nothing marks
+// where one ends, so check the length of each that comes from a stranger.
+v1::Point SumOfPoints(
+    std::string_view points,
+    v1::PointEncoding encoding = v1::POINT_ENCODING_UNSPECIFIED);
+// Multiplies each point of a SumOfPoints by its scalar. They are end to end
+// too, big-endian, and each as long as the group order.
+v1::Point WithScalars(v1::Point sum, std::string_view scalars);
+// Keeps point i of a SumOfPoints only if bit i % 8 of byte i / 8 is set.
+v1::Point Including(v1::Point sum, std::string_view bits);
+// Marks a point, or the list of a sum, as public and recurring, so that the
+// server keeps it prepared.
 v1::Point Fixed(v1::Point point);
 
 // Elements of the target group.
@@ -59,6 +70,15 @@ v1::CheckRequest MakeCheckRequest(std::string_view suite,
                                   std::vector<v1::Factor> right = {});
 v1::MultiplyRequest MakeMultiplyRequest(std::string_view suite, v1::Group group,
                                         std::vector<v1::Term> terms);
+
+// Declares that no operand of a Product, Check or Multiply is secret. The
+// server may then take time that depends on them, and verifies such checks of
+// one message together.
+template <typename Request>
+Request Public(Request request) {
+  request.set_public_operands(true);
+  return request;
+}
 
 // Makes any of those five requests an item of a batch or a stream.
 template <typename Request>

@@ -15,8 +15,9 @@ namespace {
 
 constexpr size_t kRouteBytes = 8;
 
+// Of a sum, `fixed` declares only the list public.
 bool IsPublic(const v1::Point& point) {
-  return point.fixed() || point.generator();
+  return (point.fixed() && !point.has_sum()) || point.generator();
 }
 
 void AppendWithLength(std::string_view bytes, std::string& out) {

@@ -13,8 +13,8 @@ namespace pairingd::client {
 inline constexpr char kRouteHeader[] = "pairingd-route";
 
 // Sixteen hex digits of a hash of the request's first public base: a pairing,
-// not marked BYPASS, whose points are each `fixed` or a generator. Empty if
-// there is none. No other operand has any effect on it.
+// not marked BYPASS, whose points are each `fixed` or a generator, and not a
+// sum. Empty if there is none. No other operand has any effect on it.
 std::string RouteOf(const v1::PairRequest& request);
 std::string RouteOf(const v1::BlindRequest& request);
 std::string RouteOf(const v1::ProductRequest& request);

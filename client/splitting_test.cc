@@ -2,11 +2,14 @@
 // takes each one whole, gives the expected answers and errors.
 
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "client/client.h"
+#include "client/internal/limits.h"
+#include "client/internal/request_split.h"
 #include "client/testing/servers.h"
 #include "gtest/gtest.h"
 #include "proto/pairingd/v1/pairing.pb.h"
@@ -128,6 +131,30 @@ TEST_P(SplittingTest, AddsWithoutLettingTheIdentityIn) {
   EXPECT_TRUE(ExpectSame(sum).ok());
 }
 
+TEST_P(SplittingTest, CutsBetweenSumsOfPoints) {
+  // 1 * 5 + 3 * 7, with the second point left out.
+  const v1::Point sum =
+      Including(WithScalars(Fixed(SumOfPoints(Multiples(whole_, 3))),
+                            WideScalar(5) + WideScalar(6) + WideScalar(7)),
+                "\5");
+  v1::MultiplyRequest terms = Public(MakeMultiplyRequest(
+      kSuite, v1::GROUP_G1, std::vector(30, MakeTerm(sum))));
+  const v1::Point total = EncodedPoint(split_.Multiply(terms).value().point());
+  EXPECT_TRUE(whole_.Check(IsMultiple(total, 30 * 26)).value().equal());
+  terms.mutable_terms(27)
+      ->mutable_point()
+      ->mutable_sum()
+      ->mutable_points()
+      ->replace(48, 48, identity_.encoded());
+  EXPECT_EQ(ErrorField(ExpectSame(terms)), "terms[27].point.sum.points[1]");
+
+  v1::CheckRequest check = Public(IsMultiple(sum, 30 * 26));
+  for (int i = 1; i < 30; ++i) *check.add_left() = check.left(0);
+  EXPECT_TRUE(split_.Check(check).value().equal());
+  check.mutable_left()->RemoveLast();
+  EXPECT_FALSE(split_.Check(check).value().equal());
+}
+
 TEST_P(SplittingTest, KeepsABatchInOrder) {
   v1::BatchRequest batch;
   for (int i = 0; i < 150; ++i) {
@@ -170,6 +197,59 @@ TEST(SplittingEdgeTest, RefusesOnlyTheOperationThatCannotBeSplit) {
       EXPECT_EQ(ErrorReason(status), "MESSAGE_TOO_LARGE");
     }
   }
+}
+
+TEST(SplittingEdgeTest, CountsASumAsBytesAndNamesOneThatIsTooLong) {
+  const auto server =
+      StartServer({"--max_items=7", "--max_message_bytes=3000"});
+  const Client client = Client::Create(server.address()).value();
+  const std::string points = Multiples(client, 70);
+  v1::BatchRequest batch;
+  for (const int count : {50, 70, 2}) {
+    *batch.add_operations() = MakeOperation(Public(IsMultiple(
+        SumOfPoints(points.substr(0, 48 * count)), count * (count + 1) / 2)));
+  }
+  EXPECT_TRUE(client.Check(batch.operations(0).check()).value().equal());
+  EXPECT_EQ(Requests(server, "Check"), 1);
+
+  const v1::BatchResponse response = client.Batch(batch).value();
+  EXPECT_TRUE(response.results(0).check().equal());
+  EXPECT_TRUE(response.results(2).check().equal());
+  for (const absl::Status& status :
+       {ResultStatus(response.results(1)),
+        client.Check(batch.operations(1).check()).status()}) {
+    EXPECT_TRUE(absl::IsInvalidArgument(status)) << status;
+    EXPECT_EQ(ErrorReason(status), "MESSAGE_TOO_LARGE");
+    EXPECT_EQ(ErrorField(status), "left[0].base.pairing.g1.sum");
+  }
+  // The server never saw it.
+  EXPECT_EQ(Errors(server, "MESSAGE_TOO_LARGE"), 0);
+}
+
+// No answer shows this, so it looks at the parts themselves.
+TEST(SplittingEdgeTest, PartsArePublicOnlyIfTheWholeIs) {
+  const auto is_public = [](const v1::Operation& operation) {
+    return operation.product().public_operands() ||
+           operation.check().public_operands() ||
+           operation.multiply().public_operands();
+  };
+  const auto expect = [&](const auto& request) {
+    for (const v1::Operation& whole :
+         {MakeOperation(request), MakeOperation(Public(request))}) {
+      auto split =
+          internal::RequestSplit::Of(whole, internal::Limits().WithMaxItems(5));
+      if (!split) FAIL() << "it was not split";
+      std::vector<v1::Result> results(split->size());
+      std::vector<v1::Operation> parts = split->TakeParts();
+      parts.push_back(std::get<v1::Operation>(split->Join(results)));
+      for (const v1::Operation& part : parts) {
+        EXPECT_EQ(is_public(part), is_public(whole));
+      }
+    }
+  };
+  expect(MakeProductRequest(kSuite, Factors(9)));
+  expect(MakeCheckRequest(kSuite, Factors(9), Factors(9)));
+  expect(Sum(9));
 }
 
 TEST(SplittingEdgeTest, DoesNotOverloadASmallQueueByItself) {

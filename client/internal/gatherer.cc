@@ -15,6 +15,7 @@
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "client/internal/limits.h"
+#include "client/internal/sums.h"
 #include "client/internal/transport/retry.h"
 #include "client/internal/transport/timer.h"
 #include "client/methods.h"
@@ -59,9 +60,9 @@ class Gatherer::Caller {
   std::atomic<bool> answered_ = false;
 };
 
-bool Gatherer::IsSmall(const Cost& cost) const {
+bool Gatherer::IsSmall(const Cost& cost, const Sums& sums) const {
   constexpr size_t kMaxBytes = 64 << 10;
-  return cost.items <= options_.max_items / 4 &&
+  return cost.items + sums.Terms() <= options_.max_items / 4 &&
          cost.request_bytes <= kMaxBytes;
 }
 

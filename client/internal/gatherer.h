@@ -14,6 +14,7 @@
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "client/internal/limits.h"
+#include "client/internal/sums.h"
 #include "client/internal/transport/timer.h"
 #include "client/methods.h"
 #include "client/options.h"
@@ -29,9 +30,9 @@ class Gatherer : public std::enable_shared_from_this<Gatherer> {
   Gatherer(const GatherOptions& options, bool by_route, BatchSender send)
       : options_(options), by_route_(by_route), send_(std::move(send)) {}
 
-  // Whether an operation of this cost is cheap enough to share a message. All
-  // that share one wait for the slowest.
-  bool IsSmall(const Cost& cost) const;
+  // Whether an operation with this cost and these sums is cheap enough to share
+  // a message. All that share one wait for the slowest.
+  bool IsSmall(const Cost& cost, const Sums& sums) const;
 
   // `done` runs by `deadline`, whatever becomes of the shared message.
   void Add(v1::Operation operation, const Limits& limits, absl::Time deadline,

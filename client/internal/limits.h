@@ -24,7 +24,7 @@ using BatchSender =
                        Callback<v1::BatchResponse>)>;
 
 // What a request counts against the limits. Items are operations, exponents,
-// factors and terms.
+// factors and terms. The points of a sum count only as bytes.
 struct Cost {
   friend Cost operator+(const Cost& a, const Cost& b) {
     return {a.items + b.items, a.request_bytes + b.request_bytes,
@@ -52,6 +52,8 @@ class Limits {
 
   // These limits, with at most `max_items`.
   Limits WithMaxItems(size_t max_items) const;
+
+  size_t max_bytes() const { return max_bytes_; }
 
   bool Admits(const Cost& cost) const {
     return cost.items <= max_items_ && AdmitsBytes(cost);

@@ -58,6 +58,7 @@ v1::Operation BlankProduct(const Request& whole) {
   v1::ProductRequest part = MakeProductRequest(whole.suite(), {});
   part.set_encoding(kPartialValue);
   *part.mutable_allow() = whole.allow();
+  part.set_public_operands(whole.public_operands());
   return MakeOperation(std::move(part));
 }
 

@@ -2,7 +2,8 @@
 //
 // Each part of a Blind takes some of its exponents. The parts of a Product,
 // Check or Multiply give partial products or sums, and one more operation
-// combines those. Each operand is validated under the caller's own `allow`.
+// combines those. Each operand is validated under the caller's own `allow`, and
+// every part keeps its `public_operands`.
 
 #ifndef PAIRINGD_CLIENT_INTERNAL_REQUEST_SPLIT_H_
 #define PAIRINGD_CLIENT_INTERNAL_REQUEST_SPLIT_H_

@@ -13,11 +13,14 @@
 #include "absl/base/thread_annotations.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
 #include "client/errors.h"
 #include "client/internal/limits.h"
 #include "client/internal/request_split.h"
+#include "client/internal/sums.h"
+#include "client/internal/transport/channel.h"
 #include "client/methods.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
@@ -37,6 +40,28 @@ struct Settings {
   // Otherwise splitting and combining would repeat for ever.
   bool joining = false;
 };
+
+// The error for the first sum that no message can hold, if there is one. It is
+// not cut, because the server would hold each piece to the rule against the
+// identity, and could no longer hold the whole to it.
+std::optional<v1::Error> RefuseLongSum(const v1::Operation& operation,
+                                       const Limits& limits) {
+  const Sums sums(operation);
+  for (const auto& [field, point] : sums.entries()) {
+    const size_t bytes = point->ByteSizeLong();
+    if (bytes <= limits.max_bytes()) continue;
+    v1::Error error;
+    error.set_code(static_cast<int>(absl::StatusCode::kInvalidArgument));
+    error.set_reason(kMessageTooLarge);
+    error.set_field(field + ".sum");
+    error.set_message(absl::StrCat(
+        error.field(), ": has ", bytes,
+        " bytes, and the server's max_message_bytes is ", limits.max_bytes(),
+        "; give it as several shorter sums, each a term or a factor"));
+    return error;
+  }
+  return std::nullopt;
+}
 
 // Answers one BatchRequest. It splits each operation that is too large, packs
 // the resulting pieces into messages, sends those, and joins the results. An
@@ -62,6 +87,12 @@ class Job : public std::enable_shared_from_this<Job> {
       : settings_(std::move(settings)), done_(std::move(done)) {}
 
  private:
+  // What becomes of one operation. With neither member, it goes whole.
+  struct Fate {
+    std::optional<v1::Error> refusal;
+    std::optional<RequestSplit> split;
+  };
+
   struct Message {
     std::shared_ptr<v1::BatchRequest> request;
     // The index in `results_` of its first piece.
@@ -75,8 +106,10 @@ class Job : public std::enable_shared_from_this<Job> {
     const Limits& limits = settings_.limits;
     absl::MutexLock lock(mutex_);
     for (v1::Operation& operation : operations) {
-      std::optional<RequestSplit>& split = splits_.emplace_back();
+      auto& [refusal, split] = fates_.emplace_back();
       if (!limits.Admits(limits.CostOf(operation))) {
+        refusal = RefuseLongSum(operation, limits);
+        if (refusal) continue;
         split = RequestSplit::Of(operation, limits);
       }
       if (split && settings_.joining && !split->shrinks()) {
@@ -164,8 +197,12 @@ class Job : public std::enable_shared_from_this<Job> {
     // For each of `joins`, its index in `whole`.
     std::vector<int> places;
     std::span<v1::Result> rest = results_;
-    for (const std::optional<RequestSplit>& split : splits_) {
+    for (const auto& [refusal, split] : fates_) {
       v1::Result& result = *whole.add_results();
+      if (refusal) {
+        *result.mutable_error() = *refusal;
+        continue;
+      }
       const auto pieces = rest.first(split ? split->size() : 1);
       rest = rest.subspan(pieces.size());
       if (!split) {
@@ -194,8 +231,7 @@ class Job : public std::enable_shared_from_this<Job> {
 
   const Settings settings_;
   Callback<v1::BatchResponse> done_;
-  // How each operation was split, if it was.
-  std::vector<std::optional<RequestSplit>> splits_;
+  std::vector<Fate> fates_;
   // The result of each piece. The mutex guards it while messages are in flight.
   std::vector<v1::Result> results_;
 

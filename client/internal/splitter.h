@@ -13,7 +13,8 @@ namespace pairingd::client::internal {
 
 // Gives `done` the response that a server without limits would give, or else
 // the error of the first message that fails as a whole. If an operation cannot
-// be made small enough, its result is the server's refusal.
+// be made small enough, its result is the server's refusal. One with a sum of
+// points that is longer than a message is refused without being sent.
 void SendInParts(v1::BatchRequest request, const Limits& limits,
                  absl::Time deadline, BatchSender send,
                  Callback<v1::BatchResponse> done);

@@ -68,6 +68,33 @@ inline std::string Scalar(int n) {
   return {static_cast<char>(n >> 8), static_cast<char>(n)};
 }
 
+// The same, as long as the order of kSuite.
+inline std::string WideScalar(int n) {
+  return std::string(30, '\0') + Scalar(n);
+}
+
+// [1]g1 to [count]g1, end to end.
+inline std::string Multiples(const Client& client, int count) {
+  v1::BatchRequest batch;
+  for (int i = 1; i <= count; ++i) {
+    *batch.add_operations() = MakeOperation(MakeMultiplyRequest(
+        kSuite, v1::GROUP_G1, {MakeTerm(Generator(), Scalar(i))}));
+  }
+  const v1::BatchResponse response = client.Batch(batch).value();
+  std::string points;
+  for (const v1::Result& result : response.results()) {
+    points += result.multiply().point();
+  }
+  return points;
+}
+
+// Whether `point` is [n]g1.
+inline v1::CheckRequest IsMultiple(const v1::Point& point, int n) {
+  return MakeCheckRequest(
+      kSuite, {MakeFactor(Pairing(point, Generator()))},
+      {MakeFactor(Pairing(Generator(), Generator()), Scalar(n))});
+}
+
 inline v1::PairRequest PairOfGenerators() {
   return MakePairRequest(kSuite, Generator(), Generator());
 }

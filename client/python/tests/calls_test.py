@@ -15,12 +15,17 @@ import grpc
 import pytest
 
 import pairingd as pd
+from pairingd._messages import Sizes
+from pairingd.v1 import pairing_pb2 as pb
 from tests.support.server_process import ROOT, serve
 
 unhex = bytes.fromhex
 G = pd.GENERATOR
 E = pd.Pairing(G, G)
 IDENTITY = unhex("c0" + "00" * 47)
+G1 = unhex(
+    "97f1d3a73197d7942695638c4fa9ac0fc3688c4f9774b905a14e3a3f171bac586c55e83ff97a1aeffb3af00adb22c6bb"
+)
 
 
 def known_answers(suite):
@@ -97,9 +102,67 @@ def test_operand_options_reach_the_server(client):
     assert client.batch([]) == []
 
 
+@pytest.mark.parametrize("suite", ["bls12-381", "bn254", "ss3-97"])
+@pytest.mark.parametrize("group", pd.Group)
+@pytest.mark.parametrize("public", [False, True])
+def test_a_sum_is_the_multiple_that_its_logarithms_give(client, suite, group, public):
+    def total(point, **options):
+        return client.multiply(group, [point], suite=suite, public_operands=public, **options)
+
+    def times(n, **options):
+        return total(pd.Term(G, n), **options)
+
+    order = client.suites()[suite].order
+    points = [times(n) for n in range(1, 11)]
+    scalars = [order - 1, b"\x01\x00", *[0] * 7, 3]
+    include = [n in (2, 9, 10) for n in range(1, 11)]
+    assert total(pd.PointSum(points)) == times(55)
+    assert total(pd.PointSum(points, scalars, fixed=True)) == times(-1 + 512 + 30)
+    assert total(pd.PointSum(points, scalars, include=include)) == times(512 + 30)
+    packed = (2).to_bytes((order.bit_length() + 7) // 8, "big") * 10
+    assert total(pd.PointSum(b"".join(points), packed, include=b"\x02\x03")) == times(42)
+    long = {"encoding": pd.PointEncoding.UNCOMPRESSED}
+    assert total(pd.PointSum([times(2, **long)] * 2, **long)) == points[3]
+
+
+def test_public_checks_keep_their_own_verdicts_across_messages():
+    def is_multiple(count, n):
+        left = pd.Pairing(pd.PointSum([G1] * count, fixed=True), G)
+        return pd.Check([left], [pd.Factor(E, n)], public_operands=True)
+
+    checks = [is_multiple(20, 19 + i % 3) for i in range(12)]
+    with (
+        serve("--max_items=10", "--max_message_bytes=4096") as small,
+        pd.Client(small.address) as limited,
+    ):
+        too_long, *verdicts = limited.batch([is_multiple(90, 90), *checks], return_exceptions=True)
+    assert too_long.reason == "MESSAGE_TOO_LARGE"
+    assert verdicts == [False, True, False] * 4
+
+
+def test_operands_are_public_only_on_request():
+    """No answer shows this, so it looks at the request."""
+    kinds = {"product": [[E]], "check": [[E]], "multiply": [pd.Group.G1, [G]]}
+    for kind, operands in kinds.items():
+        for options in ({}, {"public_operands": True}):
+            operation = getattr(pd, kind.title())(*operands, **options)
+            request = getattr(operation._write("s", Sizes(pb.Suite())), kind)
+            assert request.public_operands == bool(options)
+
+
 @pytest.mark.parametrize(
     ("operation", "reason", "field"),
     [
+        (pd.Pair(pd.PointSum([G1, IDENTITY]), G), "IDENTITY_NOT_ALLOWED", "g1.sum.points[1]"),
+        (pd.Pair(pd.PointSum([G1[:47], G1[47:] + G1]), G), "WRONG_LENGTH", "g1.sum.points[0]"),
+        (pd.Pair(pd.PointSum([G1, G1 + G1]), G), "WRONG_LENGTH", "g1.sum.points[1]"),
+        (pd.Pair(G, pd.PointSum([G1, G1])), "WRONG_LENGTH", "g2.sum.points[0]"),
+        (pd.Pair(pd.PointSum([G1] * 2, [1, 2**255]), G), "SCALAR_NOT_REDUCED", "g1.sum.scalars[1]"),
+        (pd.Pair(pd.PointSum([G1] * 2, [1, 2**256]), G), "WRONG_LENGTH", "g1.sum.scalars[1]"),
+        (pd.Pair(pd.PointSum([G1] * 2, [1, b""]), G), "WRONG_LENGTH", "g1.sum.scalars[1]"),
+        (pd.Pair(pd.PointSum([G1], []), G), "WRONG_LENGTH", "g1.sum.scalars"),
+        (pd.Pair(pd.PointSum([G1] * 2, include=[True]), G), "WRONG_LENGTH", "g1.sum.include"),
+        (pd.Pair(pd.PointSum([G1], [1]), G, suite="bls"), "UNKNOWN_SUITE", "suite"),
         (pd.Pair(IDENTITY, G), "IDENTITY_NOT_ALLOWED", "g1"),
         (pd.Pair(G, G, suite="bls"), "UNKNOWN_SUITE", "suite"),
         (pd.Blind(E, [1, 2**255]), "SCALAR_NOT_REDUCED", "exponents[1]"),
@@ -129,6 +192,9 @@ def test_errors_carry_their_reason_and_field(client, operation, reason, field):
         (pd.Pair(G, pd.Hashed("text", b"tag")), "g2.hash.message"),
         (pd.Blind(E, b"\x01\x02"), "exponents"),
         (pd.Blind(E, 5), "exponents"),
+        (pd.Pair(pd.PointSum([G1, G]), G), "g1.sum.points[1]"),
+        (pd.Pair(pd.PointSum([G1], 5), G), "g1.sum.scalars"),
+        (pd.Pair(pd.PointSum([G1] * 2, include=[0, 1]), G), "g1.sum.include[0]"),
         (pd.Check([E], iter([E])), "right"),
         (pd.Blind(E, [1.0]), "exponents[0]"),
         (pd.Blind(E, [True]), "exponents[0]"),
@@ -216,6 +282,7 @@ def test_no_repr_shows_a_secret():
     operands += [pd.Pairing(secret, secret), pd.Factor(secret, secret), pd.Term(secret, secret)]
     operands += [pd.Pair(secret, secret), pd.Blind(secret, [secret]), pd.Product([secret])]
     operands += [pd.Check([secret], [secret]), pd.Multiply(pd.Group.G1, [secret])]
+    operands += [pd.PointSum([secret], [secret], include=secret)]
     assert "hush" not in repr(operands)
 
 

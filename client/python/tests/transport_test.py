@@ -170,10 +170,11 @@ def test_only_a_public_base_is_routed():
         client.pair(key, name)
         client.pair(b"key", name)
         client.pair(key, name, cache=pd.Cache.BYPASS)
+        client.pair(pd.PointSum(b"key", b"secret", fixed=True), name)
     with mocked(mock) as client:
         client.pair(G, G)
     # The examples of docs/client.md.
-    assert mock.routes == ["a9b37ec0fbddaf06", "61a623be6660a420", None, None, None]
+    assert mock.routes == ["a9b37ec0fbddaf06", "61a623be6660a420", None, None, None, None]
 
 
 def counted(server, name, label):

@@ -1,6 +1,7 @@
 """What operations are made of. No repr shows a field that may be secret."""
 
 import enum
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Final, TypeAlias
 
@@ -77,11 +78,34 @@ class Hashed:
     fixed: bool = False
 
 
-# Plain bytes are an Encoded point.
-Point: TypeAlias = bytes | Encoded | Hashed | Generator
-
 # Below the group order. Bytes are big-endian.
 Scalar: TypeAlias = int | bytes
+
+
+@dataclass(frozen=True)
+class PointSum:
+    """A sum of multiples of encoded points, such as a committee's keys or a commitment key.
+
+    Attributes:
+        points: A list, or their bytes end to end. Each is validated, included or not.
+        scalars: One for each point: a list, or bytes with each as long as the group order. None
+            means that all are 1.
+        include: Which points count, which is public: a bool for each, or bytes in which point i
+            has bit i % 8 of byte i // 8. None means all.
+        encoding: Of each point.
+        fixed: The list of points is public and recurs.
+    """
+
+    points: Sequence[bytes] | bytes = field(repr=False)
+    scalars: Sequence[Scalar] | bytes | None = field(default=None, repr=False)
+    _: KW_ONLY
+    include: Sequence[bool] | bytes | None = field(default=None, repr=False)
+    encoding: PointEncoding = PointEncoding.DEFAULT
+    fixed: bool = False
+
+
+# Plain bytes are an Encoded point.
+Point: TypeAlias = bytes | Encoded | Hashed | Generator | PointSum
 
 
 @dataclass(frozen=True)

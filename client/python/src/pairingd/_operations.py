@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Generic, TypeVar
 
 from pairingd import _messages
+from pairingd._messages import Sizes
 from pairingd._operands import (
     Base,
     Cache,
@@ -42,8 +43,7 @@ class Operation(abc.ABC, Generic[T_co]):
         )
 
     @abc.abstractmethod
-    def _write(self, suite: str, width: int) -> pb.Operation:
-        """`width` is the length of the suite's scalars."""
+    def _write(self, suite: str, sizes: Sizes) -> pb.Operation: ...
 
     @abc.abstractmethod
     def _read(self, result: pb.Result) -> T_co: ...
@@ -59,11 +59,11 @@ class Pair(Operation[bytes]):
     encoding: Encoding = Encoding.DEFAULT
     cache: Cache = Cache.DEFAULT
 
-    def _write(self, suite: str, width: int) -> pb.Operation:
+    def _write(self, suite: str, sizes: Sizes) -> pb.Operation:
         request = pb.PairRequest(
             suite=suite,
-            g1=_messages.point(self.g1, "g1"),
-            g2=_messages.point(self.g2, "g2"),
+            g1=_messages.point(self.g1, "g1", Group.G1, sizes),
+            g2=_messages.point(self.g2, "g2", Group.G2, sizes),
             encoding=_messages.choice(self.encoding, Encoding, "encoding").value,
             cache=_messages.choice(self.cache, Cache, "cache").value,
             allow=self._allow(),
@@ -87,12 +87,12 @@ class Blind(Operation[list[bytes]]):
     _: KW_ONLY
     encoding: Encoding = Encoding.DEFAULT
 
-    def _write(self, suite: str, width: int) -> pb.Operation:
+    def _write(self, suite: str, sizes: Sizes) -> pb.Operation:
         exponents = _messages.each(self.exponents, "exponents")
         request = pb.BlindRequest(
             suite=suite,
-            base=_messages.base(self.base, "base"),
-            exponents=[_messages.scalar(number, path, width) for number, path in exponents],
+            base=_messages.base(self.base, "base", sizes),
+            exponents=[_messages.scalar(number, path, sizes.scalar) for number, path in exponents],
             encoding=_messages.choice(self.encoding, Encoding, "encoding").value,
             allow=self._allow(),
         )
@@ -104,18 +104,23 @@ class Blind(Operation[list[bytes]]):
 
 @dataclass(frozen=True)
 class Product(Operation[bytes]):
-    """A product of powers. With one factor, it validates and re-encodes a value."""
+    """A product of powers. With one factor, it validates and re-encodes a value.
+
+    `public_operands` is as in Check.
+    """
 
     factors: Sequence[Factor | Base] = field(repr=False)
     _: KW_ONLY
     encoding: Encoding = Encoding.DEFAULT
+    public_operands: bool = False
 
-    def _write(self, suite: str, width: int) -> pb.Operation:
+    def _write(self, suite: str, sizes: Sizes) -> pb.Operation:
         request = pb.ProductRequest(
             suite=suite,
-            factors=list(_messages.factors(self.factors, "factors", width)),
+            factors=list(_messages.factors(self.factors, "factors", sizes)),
             encoding=_messages.choice(self.encoding, Encoding, "encoding").value,
             allow=self._allow(),
+            public_operands=self.public_operands,
         )
         return pb.Operation(product=request)
 
@@ -125,17 +130,24 @@ class Product(Operation[bytes]):
 
 @dataclass(frozen=True)
 class Check(Operation[bool]):
-    """Whether two products of powers are equal. An empty `right` is 1."""
+    """Whether two products of powers are equal. An empty `right` is 1.
+
+    `public_operands` declares that none is secret, as in a verifier. The server may then take time
+    that depends on them, and verifies such checks of one batch together.
+    """
 
     left: Sequence[Factor | Base] = field(repr=False)
     right: Sequence[Factor | Base] = field(default=(), repr=False)
+    _: KW_ONLY
+    public_operands: bool = False
 
-    def _write(self, suite: str, width: int) -> pb.Operation:
+    def _write(self, suite: str, sizes: Sizes) -> pb.Operation:
         request = pb.CheckRequest(
             suite=suite,
-            left=list(_messages.factors(self.left, "left", width)),
-            right=list(_messages.factors(self.right, "right", width)),
+            left=list(_messages.factors(self.left, "left", sizes)),
+            right=list(_messages.factors(self.right, "right", sizes)),
             allow=self._allow(),
+            public_operands=self.public_operands,
         )
         return pb.Operation(check=request)
 
@@ -145,20 +157,25 @@ class Check(Operation[bool]):
 
 @dataclass(frozen=True)
 class Multiply(Operation[bytes]):
-    """A sum of multiples of points. With one term, it validates, hashes or re-encodes a point."""
+    """A sum of multiples of points. With one term, it validates, hashes or re-encodes a point.
+
+    `public_operands` is as in Check.
+    """
 
     group: Group
     terms: Sequence[Term | Point] = field(repr=False)
     _: KW_ONLY
     encoding: PointEncoding = PointEncoding.DEFAULT
+    public_operands: bool = False
 
-    def _write(self, suite: str, width: int) -> pb.Operation:
+    def _write(self, suite: str, sizes: Sizes) -> pb.Operation:
         request = pb.MultiplyRequest(
             suite=suite,
             group=_messages.choice(self.group, Group, "group").value,
-            terms=list(_messages.terms(self.terms, "terms", width)),
+            terms=list(_messages.terms(self.terms, "terms", self.group, sizes)),
             encoding=_messages.choice(self.encoding, PointEncoding, "encoding").value,
             allow=self._allow(),
+            public_operands=self.public_operands,
         )
         return pb.Operation(multiply=request)
 

@@ -24,11 +24,16 @@ def _pairings(operation: pb.Operation) -> Iterator[tuple[str, pb.Point, pb.Point
         yield suite, base.pairing.g1, base.pairing.g2, base.cache
 
 
+def _is_public(point: pb.Point) -> bool:
+    """Of a sum, `fixed` declares only the list public."""
+    return point.generator or (point.fixed and not point.HasField("sum"))
+
+
 def route_of(operations: Iterable[pb.Operation]) -> str | None:
     """Returns the header's value for the first public base, if there is one."""
     for operation in operations:
         for suite, g1, g2, cache in _pairings(operation):
-            if cache == pb.CACHE_POLICY_BYPASS or not all(p.fixed or p.generator for p in (g1, g2)):
+            if cache == pb.CACHE_POLICY_BYPASS or not (_is_public(g1) and _is_public(g2)):
                 continue
             parts = [suite.encode()]
             for point in (g1, g2):

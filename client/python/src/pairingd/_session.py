@@ -10,6 +10,7 @@ from google.protobuf.message import DecodeError, Message
 from pairingd import _errors, _route, _splitting
 from pairingd._addresses import Address
 from pairingd._errors import InvalidArgumentError, PairingdError
+from pairingd._messages import Sizes
 from pairingd._operations import Operation
 from pairingd._options import Retry
 from pairingd._replicas import Attempts, Rota
@@ -99,15 +100,18 @@ class Session:
     ) -> Steps[list[T | PairingdError]]:
         deadline = self._deadline(timeout)
         server = self._server or (yield from self._list_suites(deadline))
-        widths = {suite.name: len(suite.order) for suite in server.suites}
+        served = {suite.name: suite for suite in server.suites}
+        sizes: dict[str, Sizes] = {}
         results = [pb.Result() for _ in operations]
         requests = []
         for index, operation in enumerate(operations):
             if not isinstance(operation, Operation):
                 raise TypeError(f"operation {index}: is a {type(operation).__name__}")
             suite = self._suite if operation.suite is None else operation.suite
+            if suite not in sizes:
+                sizes[suite] = Sizes(served.get(suite, pb.Suite()))
             try:
-                requests.append((index, operation._write(suite, widths.get(suite, 1))))
+                requests.append((index, operation._write(suite, sizes[suite])))
             except InvalidArgumentError as error:
                 results[index].error.CopyFrom(_errors.to_result(error))
         for pieces in _splitting.Splitter(server).messages(requests):
