@@ -1,4 +1,4 @@
-// Verifies drand beacons on bls12-381, each in one Check.
+// Verifies drand beacons on bls12-381, all in one Batch.
 //
 //   drand [ADDRESS] drand.json
 //
@@ -6,8 +6,8 @@
 // `public_key` and hashing tag `dst`. Take those two from a source you trust.
 
 #include <cstdint>
-#include <iostream>
 #include <string>
+#include <vector>
 
 #include "client/client.h"
 #include "client/protocols/local/primitives.h"
@@ -43,14 +43,12 @@ v1::CheckRequest BeaconCheck(const json& beacon) {
 }
 
 bool VerifyAll(const client::Client& client, const std::string& path) {
-  const json beacons = json::parse(Open(path));
-  bool all_valid = !beacons.empty();
-  for (const json& beacon : beacons) {
-    const std::string verdict = Verdict(client.Check(BeaconCheck(beacon)));
-    std::cout << "round " << beacon.at("round") << ": " << verdict << '\n';
-    all_valid &= verdict == "valid";
+  std::vector<Claim> claims;
+  for (const json& beacon : json::parse(Open(path))) {
+    claims.push_back(
+        {"round " + beacon.at("round").dump(), BeaconCheck(beacon)});
   }
-  return all_valid;
+  return VerifyTogether(client, claims);
 }
 
 }  // namespace

@@ -6,10 +6,12 @@
 #include <exception>
 #include <fstream>
 #include <iostream>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/escaping.h"
@@ -40,12 +42,38 @@ inline std::string FromHex(const std::string& hex) {
   return bytes;
 }
 
+// Something to verify. Without a check, its operands had the wrong lengths.
+struct Claim {
+  std::string name;
+  std::optional<v1::CheckRequest> check;
+};
+
 // "valid", "invalid", or "refused" with the server's reason for a bad operand.
-inline std::string Verdict(const absl::StatusOr<v1::CheckResponse>& response) {
-  if (absl::IsInvalidArgument(response.status())) {
-    return "refused, " + client::ErrorReason(response.status());
+inline std::string Verdict(const v1::Result& result) {
+  if (result.has_error()) return "refused, " + result.error().reason();
+  return result.check().equal() ? "valid" : "invalid";
+}
+
+// Prints each claim's verdict, and returns whether there are some and all are
+// valid. The checks go in one Batch, as public, so that the server can verify
+// them together.
+inline bool VerifyTogether(const client::Client& client,
+                           const std::vector<Claim>& claims) {
+  v1::BatchRequest batch;
+  for (const auto& [name, check] : claims) {
+    if (!check) continue;
+    *batch.add_operations() = client::MakeOperation(client::Public(*check));
   }
-  return Value(response).equal() ? "valid" : "invalid";
+  const v1::BatchResponse response = Value(client.Batch(batch));
+  auto result = response.results().begin();
+  bool all_valid = !claims.empty();
+  for (const auto& [name, check] : claims) {
+    const std::string verdict =
+        check ? Verdict(*result++) : "refused, WRONG_LENGTH";
+    std::cout << name << ": " << verdict << '\n';
+    all_valid &= verdict == "valid";
+  }
+  return all_valid;
 }
 
 // The command line is a server's address, unless it is the default, and one

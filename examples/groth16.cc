@@ -1,4 +1,4 @@
-// Verifies snarkjs's Groth16 proofs on bn254 and bls12-381, each in one Check.
+// Verifies snarkjs's Groth16 proofs on bn254 and bls12-381, all in one Batch.
 //
 //   groth16 [ADDRESS] groth16.json
 //
@@ -9,7 +9,6 @@
 // both would let one proof spend two nullifiers. The server refuses x + r.
 
 #include <cstddef>
-#include <iostream>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -25,6 +24,9 @@ using client::Fixed;
 using client::MakeFactor;
 using client::Pairing;
 using ::nlohmann::json;
+
+constexpr size_t kScalarBytes = 32;
+constexpr v1::PointEncoding kEncoding = v1::POINT_ENCODING_UNCOMPRESSED;
 
 // Big-endian, and not reduced.
 std::string FromDecimal(const std::string& digits, size_t size) {
@@ -44,7 +46,7 @@ std::string FromDecimal(const std::string& digits, size_t size) {
 }
 
 // snarkjs writes [x, y, 1], and in G2 each of the three as [c0, c1].
-v1::Point ReadPoint(const json& point, size_t size) {
+std::string ReadPoint(const json& point, size_t size) {
   if (point.at(2) != "1" && point.at(2) != json::array({"1", "0"})) {
     throw std::runtime_error("a point is not affine");
   }
@@ -55,11 +57,12 @@ v1::Point ReadPoint(const json& point, size_t size) {
                  ? FromDecimal(x.at(1), size) + FromDecimal(x.at(0), size)
                  : FromDecimal(x, size);
   }
-  return client::EncodedPoint(bytes, v1::POINT_ENCODING_UNCOMPRESSED);
+  return bytes;
 }
 
-// e(A, B) = e(alpha, beta) e(C, delta) e(IC[0], gamma) and, for each input x,
-// e(IC[i], gamma)^x. The server caches every pairing of two fixed points.
+// e(A, B) = e(alpha, beta) e(C, delta) e(IC[0] + x1 IC[1] + ..., gamma), for
+// the inputs x. Proofs under one key share its fixed points, so the server
+// merges all their pairs but e(A, B).
 v1::CheckRequest ProofCheck(const json& key, const json& proof,
                             const json& inputs) {
   const bool is_bn = key.at("curve") == "bn128";
@@ -69,40 +72,35 @@ v1::CheckRequest ProofCheck(const json& key, const json& proof,
   if (inputs.size() + 1 != key.at("IC").size()) {
     throw std::runtime_error("the key is for another number of inputs");
   }
+  const size_t size = is_bn ? 32 : 48;
   const auto point = [&](const json& p) {
-    return ReadPoint(p, is_bn ? 32 : 48);
+    return client::EncodedPoint(ReadPoint(p, size), kEncoding);
   };
   const auto fixed = [&](const char* name) {
     return Fixed(point(key.at(name)));
   };
-  const auto input_base = [&](size_t i) {
-    return Pairing(Fixed(point(key.at("IC").at(i))), fixed("vk_gamma_2"));
-  };
-  std::vector<v1::Factor> right = {
-      MakeFactor(Pairing(fixed("vk_alpha_1"), fixed("vk_beta_2"))),
-      MakeFactor(Pairing(point(proof.at("pi_c")), fixed("vk_delta_2"))),
-      MakeFactor(input_base(0))};
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    right.push_back(
-        MakeFactor(input_base(i + 1), FromDecimal(inputs.at(i), 64)));
-  }
+  std::string points;
+  for (const json& p : key.at("IC")) points += ReadPoint(p, size);
+  std::string scalars = FromDecimal("1", kScalarBytes);
+  for (const json& x : inputs) scalars += FromDecimal(x, kScalarBytes);
+  const v1::Point sum = client::WithScalars(
+      Fixed(client::SumOfPoints(points, kEncoding)), scalars);
   return client::MakeCheckRequest(
       is_bn ? "bn254" : "bls12-381",
       {MakeFactor(Pairing(point(proof.at("pi_a")), point(proof.at("pi_b"))))},
-      right);
+      {MakeFactor(Pairing(fixed("vk_alpha_1"), fixed("vk_beta_2"))),
+       MakeFactor(Pairing(point(proof.at("pi_c")), fixed("vk_delta_2"))),
+       MakeFactor(Pairing(sum, fixed("vk_gamma_2")))});
 }
 
 bool VerifyAll(const client::Client& client, const std::string& path) {
-  const json items = json::parse(Open(path));
-  bool all_valid = !items.empty();
-  for (const json& item : items) {
-    const v1::CheckRequest request = ProofCheck(
+  std::vector<Claim> claims;
+  for (const json& item : json::parse(Open(path))) {
+    const v1::CheckRequest check = ProofCheck(
         item.at("verification_key"), item.at("proof"), item.at("public"));
-    const std::string verdict = Verdict(client.Check(request));
-    std::cout << request.suite() << ": " << verdict << '\n';
-    all_valid &= verdict == "valid";
+    claims.push_back({check.suite(), check});
   }
-  return all_valid;
+  return VerifyTogether(client, claims);
 }
 
 }  // namespace

@@ -1,13 +1,14 @@
-// EIP-4844's verify_kzg_proof, in one Check: the committed polynomial has the
-// value y at z.
+// EIP-4844's verify_kzg_proof, for many openings in one Batch. Each says that
+// the committed polynomial has the value y at z.
 //
 //   kzg [ADDRESS] kzg.json
 //
 // The file has `tau_g2`, from the trusted setup, and `cases`, each with a
 // `name` and an `input` of `commitment`, `z`, `y` and `proof`.
 
-#include <iostream>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "client/client.h"
 #include "examples/example.h"
@@ -22,38 +23,39 @@ using client::MakeFactor;
 using client::Pairing;
 using ::nlohmann::json;
 
-std::string Verify(const client::Client& client, const v1::Point& tau,
-                   const json& input) {
-  const v1::Point commitment = EncodedPoint(FromHex(input.at("commitment")));
-  const v1::Point proof = EncodedPoint(FromHex(input.at("proof")));
+// e(commitment + z proof, G2) = e(G1, G2)^y e(proof, tau). Every pair has G2 or
+// tau, so the server merges any number of openings into two pairs.
+std::optional<v1::CheckRequest> OpeningCheck(const v1::Point& tau,
+                                             const json& input) {
+  const std::string commitment = FromHex(input.at("commitment"));
+  const std::string proof = FromHex(input.at("proof"));
   const std::string z = FromHex(input.at("z"));
   const std::string y = FromHex(input.at("y"));
-  // The server takes other lengths too, but itself refuses r and above.
-  if (z.size() != 32 || y.size() != 32) return "refused, WRONG_LENGTH";
-
-  // e(commitment - y G1, G2) = e(proof, tau - z G2), with y and z moved into
-  // exponents so that no point has to be computed first.
+  // The server checks the rest, and refuses a scalar of r or more.
+  if (commitment.size() != 48 || proof.size() != 48 || z.size() != 32 ||
+      y.size() != 32) {
+    return std::nullopt;
+  }
+  const std::string one = std::string(31, '\0') + '\1';
+  const v1::Point sum =
+      client::WithScalars(client::SumOfPoints(commitment + proof), one + z);
   auto request = client::MakeCheckRequest(
-      "bls12-381",
-      {MakeFactor(Pairing(commitment, Generator())),
-       MakeFactor(Pairing(proof, Generator()), z)},
+      "bls12-381", {MakeFactor(Pairing(sum, Generator()))},
       {MakeFactor(Pairing(Generator(), Generator()), y),
-       MakeFactor(Pairing(proof, tau))});
+       MakeFactor(Pairing(EncodedPoint(proof), tau))});
   // The proof for a constant polynomial is the identity.
   request.mutable_allow()->set_identity(true);
-  return Verdict(client.Check(request));
+  return request;
 }
 
 bool VerifyAll(const client::Client& client, const std::string& path) {
   const json data = json::parse(Open(path));
   const v1::Point tau = client::Fixed(EncodedPoint(FromHex(data.at("tau_g2"))));
-  bool all_valid = !data.at("cases").empty();
+  std::vector<Claim> claims;
   for (const json& item : data.at("cases")) {
-    const std::string verdict = Verify(client, tau, item.at("input"));
-    std::cout << item.at("name").get<std::string>() << ": " << verdict << '\n';
-    all_valid &= verdict == "valid";
+    claims.push_back({item.at("name"), OpeningCheck(tau, item.at("input"))});
   }
-  return all_valid;
+  return VerifyTogether(client, claims);
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 #include "client/protocols/bls.h"
 
 #include <cstddef>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -41,6 +43,15 @@ Point PublicKey(std::string_view bytes) {
   return {Point::Kind::kRecurring, "public_key", bytes};
 }
 
+// `keys` are end to end.
+Point SumOfKeys(std::string_view keys,
+                std::optional<std::string_view> signers = {}) {
+  return {.kind = Point::Kind::kRecurringSum,
+          .name = "public_keys",
+          .bytes = keys,
+          .signers = signers};
+}
+
 // Refuses an empty list.
 absl::StatusOr<std::vector<Term>> Terms(Point::Kind kind,
                                         std::string_view operand,
@@ -63,6 +74,23 @@ absl::Status Verdict(const absl::StatusOr<bool>& holds,
                      std::string_view operand) {
   if (!holds.ok() || *holds) return holds.status();
   return Refusal(operand, kDoesNotVerify, "does not verify");
+}
+
+// The verdict on the equation that `equation_of` gives for each item.
+template <typename Item, typename EquationOf>
+std::vector<absl::Status> Verdicts(const RemoteSuite& suite,
+                                   std::span<const Item> items,
+                                   std::string_view operand,
+                                   EquationOf equation_of) {
+  std::vector<Equation> equations;
+  equations.reserve(items.size());
+  for (const Item& item : items) equations.push_back(equation_of(item));
+  std::vector<absl::Status> verdicts;
+  verdicts.reserve(items.size());
+  for (const absl::StatusOr<bool>& holds : suite.EachHolds(equations)) {
+    verdicts.push_back(Verdict(holds, operand));
+  }
+  return verdicts;
 }
 
 }  // namespace
@@ -111,8 +139,8 @@ absl::StatusOr<std::string> Bls::Sign(const Secret& secret_key,
 
 absl::Status Bls::Verify(std::string_view public_key, std::string_view message,
                          std::string_view signature) const {
-  return CoreVerify({Signed(PublicKey(public_key), message, signature_dst_)},
-                    "signature", signature);
+  return Verdict(suite_.Holds(Signs(PublicKey(public_key), message, signature)),
+                 "signature");
 }
 
 absl::StatusOr<std::string> Bls::PopProve(const Secret& secret_key) const {
@@ -123,8 +151,21 @@ absl::StatusOr<std::string> Bls::PopProve(const Secret& secret_key) const {
 
 absl::Status Bls::PopVerify(std::string_view public_key,
                             std::string_view proof) const {
-  return CoreVerify({Signed(PublicKey(public_key), public_key, proof_dst_)},
-                    "proof", proof);
+  return Verdict(suite_.Holds(Proves({public_key, proof})), "proof");
+}
+
+std::vector<absl::Status> Bls::VerifyEach(
+    std::span<const SignedMessage> signatures) const {
+  return Verdicts(
+      suite_, signatures, "signature", [&](const SignedMessage& item) {
+        return Signs(PublicKey(item.public_key), item.message, item.signature);
+      });
+}
+
+std::vector<absl::Status> Bls::PopVerifyEach(
+    std::span<const Possession> proofs) const {
+  return Verdicts(suite_, proofs, "proof",
+                  [&](const Possession& item) { return Proves(item); });
 }
 
 absl::StatusOr<std::string> Bls::Aggregate(List signatures) const {
@@ -138,8 +179,10 @@ absl::StatusOr<std::string> Bls::Aggregate(List signatures) const {
 absl::StatusOr<std::string> Bls::AggregateKeys(List public_keys) const {
   ASSIGN_OR_RETURN(std::vector<Term> terms,
                    Terms(Point::Kind::kRecurring, "public_keys", public_keys));
-  return Public(suite_.Multiply(
-      {.group = key_group_, .terms = std::move(terms), .name = "public_keys"}));
+  return Public(suite_.Multiply({.group = key_group_,
+                                 .terms = std::move(terms),
+                                 .name = "public_keys",
+                                 .public_operands = true}));
 }
 
 absl::Status Bls::AggregateVerify(List public_keys, List messages,
@@ -156,13 +199,15 @@ absl::Status Bls::AggregateVerify(List public_keys, List messages,
   for (size_t i = 0; i < keys.size(); ++i) {
     factors.push_back(Signed(keys[i].point, messages[i], signature_dst_));
   }
-  absl::Status status = CoreVerify(factors, "signature", signature);
+  Equation equation = Verifies(std::move(factors), "signature", signature);
+  absl::Status status = Verdict(suite_.Holds(equation), "signature");
   // The identity is a valid signature if the keys cancel, so check that case in
   // a second call. Allowing the identity in the first call would have allowed
   // it as a key too.
   if (client::ErrorField(status) == "signature" &&
       client::ErrorReason(status) == "IDENTITY_NOT_ALLOWED") {
-    return Verdict(suite_.Equal(factors, {}), "signature");
+    equation.right.clear();
+    return Verdict(suite_.Holds(equation), "signature");
   }
   return status;
 }
@@ -170,10 +215,31 @@ absl::Status Bls::AggregateVerify(List public_keys, List messages,
 absl::Status Bls::FastAggregateVerify(List public_keys,
                                       std::string_view message,
                                       std::string_view signature) const {
-  ASSIGN_OR_RETURN(const std::string sum, AggregateKeys(public_keys));
-  return CoreVerify({Signed({Point::Kind::kOneOff, "public_keys", sum}, message,
-                            signature_dst_)},
-                    "signature", signature);
+  ASSIGN_OR_RETURN(const std::string keys,
+                   suite_.Join("public_keys", key_group_, public_keys));
+  // The server refuses the identity as a key and as their sum, as the draft's
+  // KeyValidate does.
+  absl::StatusOr<bool> holds =
+      suite_.Holds(Signs(SumOfKeys(keys), message, signature));
+  if (client::ErrorReason(holds.status()) == "MESSAGE_TOO_LARGE") {
+    // The client can add the keys in parts.
+    ASSIGN_OR_RETURN(const std::string sum, AggregateKeys(public_keys));
+    holds = suite_.Holds(
+        Signs({Point::Kind::kOneOff, "public_keys", sum}, message, signature));
+  }
+  return Verdict(holds, "signature");
+}
+
+std::vector<absl::Status> Bls::FastAggregateVerifyEach(
+    List public_keys, std::span<const CommitteeSignature> signatures) const {
+  const absl::StatusOr<std::string> keys =
+      suite_.Join("public_keys", key_group_, public_keys);
+  if (!keys.ok()) return std::vector(signatures.size(), keys.status());
+  return Verdicts(suite_, signatures, "signature",
+                  [&](const CommitteeSignature& item) {
+                    return Signs(SumOfKeys(*keys, item.signers), item.message,
+                                 item.signature);
+                  });
 }
 
 absl::StatusOr<std::string> Bls::TimesSecret(const Secret& secret_key,
@@ -189,13 +255,24 @@ Factor Bls::Signed(Point key, std::string_view message,
   return {Pairing(key_group_, std::move(key), Hashed(message, dst))};
 }
 
-absl::Status Bls::CoreVerify(const std::vector<Factor>& signed_messages,
-                             std::string_view operand,
-                             std::string_view signature) const {
+Equation Bls::Verifies(std::vector<Factor> signed_messages,
+                       std::string_view operand,
+                       std::string_view signature) const {
   const Point point = {Point::Kind::kOneOff, std::string(operand), signature};
-  return Verdict(
-      suite_.Equal(signed_messages, {{Pairing(key_group_, Point(), point)}}),
-      operand);
+  return {.left = std::move(signed_messages),
+          .right = {{Pairing(key_group_, Point(), point)}},
+          .public_operands = true};
+}
+
+Equation Bls::Signs(Point key, std::string_view message,
+                    std::string_view signature) const {
+  return Verifies({Signed(std::move(key), message, signature_dst_)},
+                  "signature", signature);
+}
+
+Equation Bls::Proves(const Possession& possession) const {
+  const auto& [key, proof] = possession;
+  return Verifies({Signed(PublicKey(key), key, proof_dst_)}, "proof", proof);
 }
 
 }  // namespace pairingd::protocols

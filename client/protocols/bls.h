@@ -24,10 +24,31 @@ namespace pairingd::protocols {
 
 // Each function takes one round trip unless it says otherwise, and reports
 // errors as refusal.h says. So a verification is OK for the draft's VALID, and
-// InvalidArgument for its INVALID. Thread-safe; copies are cheap.
+// InvalidArgument for its INVALID. It declares its operands public, so its time
+// may depend on them. Thread-safe; copies are cheap.
 class Bls {
  public:
   using List = std::span<const std::string>;
+
+  struct SignedMessage {
+    std::string_view public_key;
+    std::string_view message;
+    std::string_view signature;
+  };
+
+  struct Possession {
+    std::string_view public_key;
+    std::string_view proof;
+  };
+
+  // The aggregate signature of one message by some members of a committee.
+  struct CommitteeSignature {
+    // Member i signed if bit i % 8 of byte i / 8 is set. It has just enough
+    // bytes, as an SSZ Bitvector has.
+    std::string_view signers;
+    std::string_view message;
+    std::string_view signature;
+  };
 
   static constexpr size_t kMinSeedBytes = 32;
 
@@ -51,9 +72,17 @@ class Bls {
   absl::Status PopVerify(std::string_view public_key,
                          std::string_view proof) const;
 
+  // What Verify or PopVerify says of each, in order, for much less work. A bad
+  // one affects no other. They go in as few messages as the server's limits
+  // allow, and if there is no answer, every status says so.
+  std::vector<absl::Status> VerifyEach(
+      std::span<const SignedMessage> signatures) const;
+  std::vector<absl::Status> PopVerifyEach(
+      std::span<const Possession> proofs) const;
+
   absl::StatusOr<std::string> Aggregate(List signatures) const;
 
-  // The three below are sound only if every key has passed PopVerify.
+  // The four below are sound only if every key has passed PopVerify.
 
   // The key under which an aggregate of signatures of one message verifies.
   absl::StatusOr<std::string> AggregateKeys(List public_keys) const;
@@ -63,9 +92,16 @@ class Bls {
   absl::Status AggregateVerify(List public_keys, List messages,
                                std::string_view signature) const;
 
-  // Every key signed `message`. Two round trips: one for AggregateKeys.
+  // Every key signed `message`. Keys that do not fit in one message take more
+  // round trips.
   absl::Status FastAggregateVerify(List public_keys, std::string_view message,
                                    std::string_view signature) const;
+
+  // FastAggregateVerify of each under its signers' keys, with verdicts as from
+  // VerifyEach. The server keeps the committee's `public_keys` as one list,
+  // which must fit in a message. A bad key fails all, even if it did not sign.
+  std::vector<absl::Status> FastAggregateVerifyEach(
+      List public_keys, std::span<const CommitteeSignature> signatures) const;
 
  private:
   absl::StatusOr<std::string> TimesSecret(const Secret& secret_key,
@@ -73,10 +109,12 @@ class Bls {
   // e(key, H(message)).
   Factor Signed(Point key, std::string_view message,
                 std::string_view dst) const;
-  // Errors call the signature `operand`.
-  absl::Status CoreVerify(const std::vector<Factor>& signed_messages,
-                          std::string_view operand,
-                          std::string_view signature) const;
+  // The draft's CoreVerify. Errors call the signature `operand`.
+  Equation Verifies(std::vector<Factor> signed_messages,
+                    std::string_view operand, std::string_view signature) const;
+  Equation Signs(Point key, std::string_view message,
+                 std::string_view signature) const;
+  Equation Proves(const Possession& possession) const;
 
   RemoteSuite suite_;
   v1::Group key_group_;

@@ -1,25 +1,40 @@
 #include "client/protocols/bls.h"
 
+#include <csignal>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "blst.h"
+#include "client/client.h"
 #include "client/protocols/bls_records.h"
 #include "client/protocols/local/primitives.h"
 #include "client/protocols/local/secret.h"
 #include "client/protocols/remote_suite.h"
 #include "client/protocols/test_support.h"
+#include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "tests/support/server_process.h"
 #include "tests/support/vectors.h"
 
 namespace pairingd::protocols {
 namespace {
 
+using ::testing::Each;
+using ::testing::ElementsAre;
 using Strings = std::vector<std::string>;
 
 constexpr char kFalse[] = "signature DOES_NOT_VERIFY";
+
+Strings Outcomes(const std::vector<absl::Status>& verdicts) {
+  Strings outcomes;
+  for (const absl::Status& verdict : verdicts) {
+    outcomes.push_back(Outcome(verdict));
+  }
+  return outcomes;
+}
 
 using BlsSuiteTest = testing::TestWithParam<std::string>;
 
@@ -38,6 +53,11 @@ TEST_P(BlsSuiteTest, SignsAggregatesAndProves) {
       Ok(bls.Aggregate(Strings{signature, Ok(bls.Sign(b, "one"))}));
   EXPECT_EQ(Outcome(bls.FastAggregateVerify(keys, "one", same)), "OK");
   EXPECT_EQ(Outcome(bls.FastAggregateVerify(keys, "one", signature)), kFalse);
+
+  const std::vector<Bls::CommitteeSignature> votes = {
+      {"\3", "one", same}, {"\2", "one", signature}, {"\1", "one", signature}};
+  EXPECT_THAT(Outcomes(bls.FastAggregateVerifyEach(keys, votes)),
+              ElementsAre("OK", kFalse, "OK"));
 
   const std::string mixed =
       Ok(bls.Aggregate(Strings{signature, Ok(bls.Sign(b, ""))}));
@@ -147,7 +167,82 @@ TEST_F(Bls12Test, RoundTripsAreAsStated) {
             }),
             1);
   EXPECT_EQ(
-      RoundTrips([&] { return bls_.FastAggregateVerify(keys, "m", sum); }), 2);
+      RoundTrips([&] { return bls_.FastAggregateVerify(keys, "m", sum); }), 1);
+  const std::vector<Bls::SignedMessage> many(100, {public_, "m", signature_});
+  EXPECT_EQ(RoundTrips([&] { return bls_.VerifyEach(many).at(99); }), 1);
+  EXPECT_EQ(Growth("pairingd_combined_checks_total",
+                   [&] { return bls_.VerifyEach(many).at(99); }),
+            100);
+}
+
+TEST_F(Bls12Test, GivesEachOfAListItsOwnVerdict) {
+  const Secret secret = bls_.KeyGen();
+  const std::string key = Ok(bls_.SkToPk(secret));
+  const std::string signature = Ok(bls_.Sign(secret, "m"));
+  const std::string zero = "\xc0" + std::string(95, '\0');
+  const std::string zero_key = zero.substr(0, 48);
+  const std::string unflagged(96, '\0');
+  const std::string huge(5 << 20, 'm');
+  // The two that are swapped have the right sum.
+  const std::vector<Bls::SignedMessage> list = {
+      {public_, "m", signature_}, {public_, "m", signature},
+      {key, "m", signature_},     {key, "m", ""},
+      {key, "m", unflagged},      {zero_key, "m", zero},
+      {key, huge, signature},     {key, "m", signature}};
+  const Strings outcomes = Outcomes(bls_.VerifyEach(list));
+  EXPECT_THAT(outcomes,
+              ElementsAre("OK", kFalse, kFalse, "signature WRONG_LENGTH",
+                          "signature POINT_MALFORMED",
+                          "public_key IDENTITY_NOT_ALLOWED",
+                          " MESSAGE_TOO_LARGE", "OK"));
+  EXPECT_THAT(bls_.VerifyEach({}), ElementsAre());
+
+  const std::string proof = Ok(bls_.PopProve(secret));
+  const std::vector<Bls::Possession> proofs = {
+      {public_, proof}, {key, proof}, {key, ""}};
+  EXPECT_THAT(Outcomes(bls_.PopVerifyEach(proofs)),
+              ElementsAre("proof DOES_NOT_VERIFY", "OK", "proof WRONG_LENGTH"));
+}
+
+TEST_F(Bls12Test, VerifiesTheSignersOfACommittee) {
+  Strings keys(10, Ok(bls_.SkToPk(bls_.KeyGen())));
+  keys[0] = keys[9] = public_;
+  const std::string both = Ok(bls_.Aggregate(Strings(2, signature_)));
+  const std::string nobody(2, '\0');
+  const std::vector<Bls::CommitteeSignature> votes = {
+      {"\1\2", "m", both}, {"\1\1", "m", both}, {"\1\6", "m", both},
+      {"\1", "m", both},   {"", "m", both},     {nobody, "m", both}};
+  EXPECT_THAT(
+      Outcomes(bls_.FastAggregateVerifyEach(keys, votes)),
+      ElementsAre("OK", kFalse, "signers WRONG_LENGTH", "signers WRONG_LENGTH",
+                  "signers WRONG_LENGTH", "public_keys IDENTITY_NOT_ALLOWED"));
+  keys[4].pop_back();
+  EXPECT_THAT(Outcomes(bls_.FastAggregateVerifyEach(keys, votes)),
+              Each("public_keys[4] WRONG_LENGTH"));
+}
+
+TEST_F(Bls12Test, WorksWithinSmallLimitsAndFailsAllWithoutAServer) {
+  test::ServerProcess small = Ok(test::ServerProcess::Start(
+      test::kServerBinary, {"--max_items=30", "--max_message_bytes=4000"}));
+  const Bls bls(Ok(
+      RemoteSuite::Open(Ok(client::Client::Create(
+                            small.address(), {.retry = {.max_attempts = 1}})),
+                        "bls12-381")));
+  std::vector<Bls::SignedMessage> list(45, {public_, "m", signature_});
+  list[33].message = "n";
+  Strings expected(list.size(), "OK");
+  expected[33] = kFalse;
+  EXPECT_EQ(Outcomes(bls.VerifyEach(list)), expected);
+
+  const Strings keys(100, public_);
+  const std::string sum = Ok(bls_.Aggregate(Strings(100, signature_)));
+  EXPECT_EQ(Outcome(bls.FastAggregateVerify(keys, "m", sum)), "OK");
+  EXPECT_EQ(Outcome(bls.FastAggregateVerify(keys, "n", sum)), kFalse);
+
+  small.Stop(SIGKILL);
+  EXPECT_THAT(Outcomes(bls.VerifyEach(list)),
+              testing::AllOf(testing::SizeIs(list.size()),
+                             Each(testing::StartsWith("UNAVAILABLE"))));
 }
 
 // The draft accepts them one by one, but not their sum as a key.
@@ -163,6 +258,12 @@ TEST_F(Bls12Test, KeysThatCancel) {
   keys[1] = zero.substr(0, 48);
   EXPECT_EQ(Outcome(bls_.AggregateVerify(keys, Strings{"m", "m"}, zero)),
             "public_keys[1] IDENTITY_NOT_ALLOWED");
+  // The equation holds, since the identity adds nothing.
+  EXPECT_EQ(Outcome(bls_.FastAggregateVerify(keys, "m", signature_)),
+            "public_keys[1] IDENTITY_NOT_ALLOWED");
+  keys[1] = std::string(1, '\0');
+  EXPECT_EQ(Outcome(bls_.FastAggregateVerify(keys, "m", signature_)),
+            "public_keys[1] IDENTITY_NOT_ALLOWED");
 }
 
 TEST_F(Bls12Test, NamesTheOperandAtFault) {
@@ -174,6 +275,13 @@ TEST_F(Bls12Test, NamesTheOperandAtFault) {
   EXPECT_EQ(Outcome(bls_.Aggregate(signatures)), "signatures[11] WRONG_LENGTH");
   EXPECT_EQ(Outcome(bls_.AggregateVerify(Strings{public_}, {}, signature_)),
             "messages MALFORMED");
+  // End to end, these would pass for two keys.
+  const Strings shifted = {public_.substr(0, 47), public_.back() + public_};
+  const std::string both = Ok(bls_.Aggregate(Strings(2, signature_)));
+  EXPECT_EQ(Outcome(bls_.FastAggregateVerify(shifted, "m", both)),
+            "public_keys[0] WRONG_LENGTH");
+  EXPECT_EQ(Outcome(bls_.FastAggregateVerify({}, "m", both)),
+            "public_keys MALFORMED");
   EXPECT_EQ(Outcome(bls_.KeyGen(Secret(31))), "seed MALFORMED");
   EXPECT_EQ(Outcome(bls_.KeyGen(Secret(32), std::string(1023, 'i'))),
             "key_info MALFORMED");

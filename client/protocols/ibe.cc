@@ -85,7 +85,7 @@ class Recipient {
     std::vector<Factor> left = {
         {Pairing(key_.group, Point(), D(d)), h_.view()}};
     if (!hashes_to_a_point()) left.push_back({Pairing(key_.group, T(), D(d))});
-    return suite_.Equal(left, {{Base()}});
+    return suite_.Holds({.left = std::move(left), .right = {{Base()}}});
   }
 
   // e(U, d) and U, as the sender computes them.
@@ -213,7 +213,11 @@ absl::Status Ibe::Validate(const IbePublicKey& public_key) const {
   const Point point = {
       Point::Kind::kRecurring, "public_key", public_key.point,
       IbeDialect::Of(suite_, public_key.scheme)->point_encoding()};
-  return suite_.Multiply({public_key.group, {{point}}}).status();
+  return suite_
+      .Multiply({.group = public_key.group,
+                 .terms = {{point}},
+                 .public_operands = true})
+      .status();
 }
 
 absl::Status Ibe::Validate(const IbePrivateKey& private_key) const {

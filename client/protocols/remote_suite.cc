@@ -1,6 +1,7 @@
 #include "client/protocols/remote_suite.h"
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -9,16 +10,20 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "client/client.h"
 #include "client/protocols/local/scalar_field.h"
 #include "client/protocols/local/secret.h"
 #include "client/protocols/refusal.h"
 #include "client/status_macros.h"
+#include "google/protobuf/arena.h"
 #include "google/protobuf/repeated_ptr_field.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::protocols {
 namespace {
+
+constexpr std::string_view kIdentity = "IDENTITY_NOT_ALLOWED";
 
 v1::CachePolicy PolicyOf(const Pairing& pairing) {
   return pairing.g1.kind == Point::Kind::kSecret ||
@@ -27,8 +32,27 @@ v1::CachePolicy PolicyOf(const Pairing& pairing) {
              : pairing.cache;
 }
 
-// Writes operands into a request, which must outlive it. It remembers where
-// each went, to name it in an error and to wipe it.
+// The server's refusal of `point`, or of the `part` of it such as
+// ".sum.points[3]", under the point's own name.
+absl::Status Blame(const Point& point, std::string_view part,
+                   const absl::Status& status) {
+  if (part == ".sum.include") return Renamed(status, "signers");
+  bool is_sum = point.kind == Point::Kind::kRecurringSum;
+  std::string name = point.name;
+  if (absl::ConsumePrefix(&part, ".sum.points[")) {
+    absl::StrAppend(&name, "[", part);
+    is_sum = false;
+  }
+  if (client::ErrorReason(status) != kIdentity) return Renamed(status, name);
+  // The server's message would suggest allowing the identity, which is unsafe
+  // in these protocols.
+  return Refusal(
+      name, kIdentity,
+      is_sum ? "gives the point at infinity" : "is the point at infinity");
+}
+
+// Writes operands into a request. Both must outlive it: it remembers where each
+// went, to name it in an error and to wipe it.
 class Writer {
  public:
   Writer() = default;
@@ -45,16 +69,23 @@ class Writer {
 
   void Write(const Point& point, std::string path, v1::Point* to) {
     if (point.kind == Point::Kind::kGenerator) {
-      *to = client::Generator();
+      to->set_generator(true);
       return;
     }
-    names_.emplace_back(std::move(path), point.name);
+    points_.emplace_back(std::move(path), &point);
     if (point.kind == Point::Kind::kHashed) {
-      *to = client::HashedPoint(point.bytes, point.dst);
+      to->mutable_hash()->set_message(point.bytes);
+      to->mutable_hash()->set_dst(point.dst);
+      return;
+    }
+    to->set_encoding(point.encoding);
+    if (point.kind == Point::Kind::kRecurringSum) {
+      to->mutable_sum()->set_points(point.bytes);
+      if (point.signers) to->mutable_sum()->set_include(*point.signers);
+      to->set_fixed(true);
       return;
     }
     Write(point.bytes, to->mutable_encoded());
-    to->set_encoding(point.encoding);
     to->set_fixed(point.kind == Point::Kind::kRecurring);
   }
 
@@ -77,10 +108,19 @@ class Writer {
     }
   }
 
+  void Write(const Equation& equation, std::string_view suite,
+             v1::CheckRequest* to) {
+    to->set_suite(suite);
+    to->set_public_operands(equation.public_operands);
+    Write(equation.left, "left", to->mutable_left());
+    Write(equation.right, "right", to->mutable_right());
+  }
+
   void Write(const Sum& sum, std::string_view suite, v1::MultiplyRequest* to) {
     to->set_suite(suite);
     to->set_group(sum.group);
     to->set_encoding(sum.encoding);
+    to->set_public_operands(sum.public_operands);
     if (sum.allow_identity) to->mutable_allow()->set_identity(true);
     for (const Term& term : sum.terms) {
       std::string path = absl::StrCat("terms[", to->terms_size(), "].point");
@@ -94,24 +134,20 @@ class Writer {
   // `status`, with the operand's name in place of its path.
   absl::Status Explain(const absl::Status& status) const {
     const std::string field = client::ErrorField(status);
-    const std::string reason = client::ErrorReason(status);
-    // The server's message would suggest allowing the identity, which is unsafe
-    // in these protocols, so it is replaced.
-    const bool is_identity = reason == "IDENTITY_NOT_ALLOWED";
-    if (is_identity && field == "terms") {
-      return Refusal(sum_name_, reason, "gives the point at infinity");
+    if (field == "terms" && client::ErrorReason(status) == kIdentity) {
+      return Refusal(sum_name_, kIdentity, "gives the point at infinity");
     }
-    for (const auto& [path, name] : names_) {
-      if (!field.starts_with(path)) continue;
-      return is_identity ? Refusal(name, reason, "is the point at infinity")
-                         : Renamed(status, name);
+    for (const auto& [path, point] : points_) {
+      if (field.starts_with(path)) {
+        return Blame(*point, field.substr(path.size()), status);
+      }
     }
     return status;
   }
 
  private:
   std::vector<std::string*> fields_;
-  std::vector<std::pair<std::string, std::string_view>> names_;
+  std::vector<std::pair<std::string, const Point*>> points_;
   std::string_view sum_name_;
 };
 
@@ -123,7 +159,7 @@ absl::StatusOr<RemoteSuite> RemoteSuite::Open(const client::Client& client,
   for (const v1::Suite& suite : list.suites()) {
     if (suite.name() != name) continue;
     ASSIGN_OR_RETURN(ScalarField scalars, ScalarField::Create(suite.order()));
-    return RemoteSuite(client, name, std::move(scalars));
+    return RemoteSuite(client, suite, std::move(scalars));
   }
   // Any call with this suite gets the server's own error, which says whether
   // the suite is unknown or turned off.
@@ -132,6 +168,30 @@ absl::StatusOr<RemoteSuite> RemoteSuite::Open(const client::Client& client,
                                                     client::Generator()))
                       .status());
   return absl::UnavailableError("the replicas serve different suites");
+}
+
+absl::StatusOr<std::string> RemoteSuite::Join(
+    std::string_view operand, v1::Group group,
+    std::span<const std::string> points) const {
+  if (points.empty()) return Refusal(operand, kMalformed, "there are none");
+  const size_t size = group == v1::GROUP_G1 ? g1_bytes_ : g2_bytes_;
+  std::string joined;
+  joined.reserve(points.size() * size);
+  for (size_t i = 0; i < points.size(); ++i) {
+    if (points[i].size() == size) {
+      joined += points[i];
+      continue;
+    }
+    const std::string name = absl::StrCat(operand, "[", i, "]");
+    // Most suites write the identity as one byte.
+    if (points[i] == std::string(1, '\0')) {
+      return Refusal(name, kIdentity, "is the point at infinity");
+    }
+    return Refusal(name, "WRONG_LENGTH",
+                   absl::StrCat("has ", points[i].size(),
+                                " bytes, but its encoding has ", size));
+  }
+  return joined;
 }
 
 absl::Status RemoteSuite::CheckSecretScalar(std::string_view operand,
@@ -171,16 +231,40 @@ absl::StatusOr<Secret> RemoteSuite::Pair(const Pairing& pairing,
   return Secret::Take(*response->mutable_value());
 }
 
-absl::StatusOr<bool> RemoteSuite::Equal(
-    const std::vector<Factor>& left, const std::vector<Factor>& right) const {
+absl::StatusOr<bool> RemoteSuite::Holds(const Equation& equation) const {
   v1::CheckRequest request;
-  request.set_suite(name_);
   Writer writer;
-  writer.Write(left, "left", request.mutable_left());
-  writer.Write(right, "right", request.mutable_right());
+  writer.Write(equation, name_, &request);
   const absl::StatusOr<v1::CheckResponse> response = client_.Check(request);
   if (!response.ok()) return writer.Explain(response.status());
   return response->equal();
+}
+
+std::vector<absl::StatusOr<bool>> RemoteSuite::EachHolds(
+    std::span<const Equation> equations) const {
+  if (equations.empty()) return {};
+  // A check is over a dozen small messages, which an arena makes cheaply.
+  google::protobuf::Arena arena;
+  auto& request = *google::protobuf::Arena::Create<v1::BatchRequest>(&arena);
+  std::vector<Writer> writers(equations.size());
+  for (size_t i = 0; i < equations.size(); ++i) {
+    writers[i].Write(equations[i], name_,
+                     request.add_operations()->mutable_check());
+  }
+  const absl::StatusOr<v1::BatchResponse> response = client_.Batch(request);
+  std::vector<absl::StatusOr<bool>> outcomes;
+  outcomes.reserve(equations.size());
+  for (size_t i = 0; i < equations.size(); ++i) {
+    if (!response.ok()) {
+      outcomes.emplace_back(response.status());
+    } else if (const v1::Result& result = response->results(i);
+               result.has_error()) {
+      outcomes.emplace_back(writers[i].Explain(client::ResultStatus(result)));
+    } else {
+      outcomes.emplace_back(result.check().equal());
+    }
+  }
+  return outcomes;
 }
 
 absl::StatusOr<RemoteSuite::PowerAndSum> RemoteSuite::BlindAndMultiply(

@@ -11,6 +11,8 @@
 #define PAIRINGD_CLIENT_PROTOCOLS_REMOTE_SUITE_H_
 
 #include <cstddef>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -40,6 +42,8 @@ struct Point {
     kHashed,
     // Public, and worth caching.
     kRecurring,
+    // The sum of a recurring list, whose points are end to end in `bytes`.
+    kRecurringSum,
     kOneOff,
     // No pairing of it may touch the cache.
     kSecret,
@@ -52,6 +56,8 @@ struct Point {
   std::string_view bytes = {};
   v1::PointEncoding encoding = v1::POINT_ENCODING_UNSPECIFIED;
   std::string_view dst = {};
+  // The bits that choose the points of a sum. Errors call them "signers".
+  std::optional<std::string_view> signers = {};
 };
 
 struct Pairing {
@@ -85,6 +91,16 @@ struct Sum {
   // The operand to blame if the sum is the identity.
   std::string_view name = {};
   bool allow_identity = false;
+  // Whether no point or scalar is secret.
+  bool public_operands = false;
+};
+
+// A claim that two products are equal. An empty `right` stands for 1.
+struct Equation {
+  std::vector<Factor> left;
+  std::vector<Factor> right;
+  // Whether no point or exponent is secret.
+  bool public_operands = false;
 };
 
 // Each function makes one round trip, and reports errors as refusal.h says.
@@ -98,6 +114,11 @@ class RemoteSuite {
   const std::string& name() const { return name_; }
   const ScalarField& scalars() const { return scalars_; }
 
+  // Lays `points` end to end, for a sum. Refuses one that is not as long as the
+  // default encoding of `group`, since it would shift the rest. Makes no call.
+  absl::StatusOr<std::string> Join(std::string_view operand, v1::Group group,
+                                   std::span<const std::string> points) const;
+
   // Refuses `scalar` unless it is as long as the order, and from 1 to r - 1.
   // Makes no call.
   absl::Status CheckSecretScalar(std::string_view operand,
@@ -108,9 +129,12 @@ class RemoteSuite {
   absl::StatusOr<Secret> Pair(const Pairing& pairing,
                               v1::Encoding encoding) const;
 
-  // An empty `right` stands for 1.
-  absl::StatusOr<bool> Equal(const std::vector<Factor>& left,
-                             const std::vector<Factor>& right) const;
+  absl::StatusOr<bool> Holds(const Equation& equation) const;
+
+  // The outcome of each, from as few messages as the server's limits allow. If
+  // there is no answer, every outcome is that error.
+  std::vector<absl::StatusOr<bool>> EachHolds(
+      std::span<const Equation> equations) const;
 
   // Raises a pairing, and computes `sum` beside it.
   struct PowerAndSum {
@@ -122,12 +146,19 @@ class RemoteSuite {
                                                const Sum& sum) const;
 
  private:
-  RemoteSuite(client::Client client, std::string_view name, ScalarField scalars)
-      : client_(std::move(client)), name_(name), scalars_(std::move(scalars)) {}
+  RemoteSuite(client::Client client, const v1::Suite& suite,
+              ScalarField scalars)
+      : client_(std::move(client)),
+        name_(suite.name()),
+        scalars_(std::move(scalars)),
+        g1_bytes_(suite.g1_generator().size()),
+        g2_bytes_(suite.g2_generator().size()) {}
 
   client::Client client_;
   std::string name_;
   ScalarField scalars_;
+  size_t g1_bytes_;
+  size_t g2_bytes_;
 };
 
 }  // namespace pairingd::protocols

@@ -1,11 +1,8 @@
-#include <algorithm>
-#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <thread>
 #include <utility>
 #include <vector>
 
@@ -48,9 +45,6 @@ Exit status:
 
 // The server hashes a message, and has a limit of its own.
 constexpr size_t kMaxMessageMebibytes = 256;
-
-// This many proofs are verified at once, so that they share a round trip.
-constexpr size_t kProofsAtOnce = 64;
 
 // One member for each option, of the same name.
 struct Arguments {
@@ -163,18 +157,12 @@ absl::StatusOr<Strings> ReadProofs(const Arguments& arguments,
 // Returns the first failure, which names its operand as ReadPoints expects.
 absl::Status VerifyProofs(const Bls& bls, const Strings& keys,
                           const Strings& proofs) {
-  std::vector<absl::Status> verdicts(proofs.size());
-  std::atomic<size_t> next = 0;
-  std::vector<std::jthread> threads(std::min(proofs.size(), kProofsAtOnce));
-  for (std::jthread& thread : threads) {
-    thread = std::jthread([&] {
-      for (size_t i = next++; i < proofs.size(); i = next++) {
-        verdicts[i] = bls.PopVerify(keys[i], proofs[i]);
-        if (!verdicts[i].ok()) next = proofs.size();
-      }
-    });
+  std::vector<Bls::Possession> claims;
+  claims.reserve(proofs.size());
+  for (size_t i = 0; i < proofs.size(); ++i) {
+    claims.push_back({keys[i], proofs[i]});
   }
-  threads.clear();
+  const std::vector<absl::Status> verdicts = bls.PopVerifyEach(claims);
   for (size_t i = 0; i < verdicts.size(); ++i) {
     const std::string operand = client::ErrorField(verdicts[i]);
     if (operand == "public_key" || operand == "proof") {
