@@ -22,6 +22,8 @@ namespace {
 constexpr char kFooter[] = R"(Operands:
   POINT    hex, generator, hash:TEXT or hash_hex:HEX; the length of the hex
            tells its encoding. Put fixed: before a public point that recurs.
+           Or a sum: sum:HEX,HEX...[,scalars=NUMBER,NUMBER...][,include=HEX],
+           where an @FILE holds one point or number on each line.
   VALUE    hex
   NUMBER   hex, so 10 is sixteen
   For hex, @FILE reads a file and @- reads standard input: use them for secrets.

@@ -294,6 +294,7 @@ Command BatchCommand() {
       .run = [to](const GeneralOptions& general) {
         return RunBatch(*to, general);
       }};
+  command.options.push_back(PublicOption(to->defaults));
   command.options.push_back(
       {"file", &to->file, "FILE", "The lines; - is standard input"});
   return command;

@@ -10,6 +10,7 @@
 #include "absl/hash/hash.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
+#include "client/internal/sums.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::cli {
@@ -31,6 +32,7 @@ struct Shape {
   int variant = 0;
   // What the server may have cached.
   std::string base = {};
+  bool public_operands = false;
 };
 
 Shape ShapeOf(const v1::Operation& operation) {
@@ -45,15 +47,19 @@ Shape ShapeOf(const v1::Operation& operation) {
   }
   if (operation.has_check()) {
     const v1::CheckRequest& check = operation.check();
-    return {check.suite(), check.left_size() + check.right_size()};
+    return {.suite = check.suite(),
+            .items = check.left_size() + check.right_size(),
+            .public_operands = check.public_operands()};
   }
   if (operation.has_multiply()) {
     const v1::MultiplyRequest& multiply = operation.multiply();
     const bool only_adds = std::ranges::all_of(
         multiply.terms(),
         [](const v1::Term& term) { return term.scalar().empty(); });
-    return {multiply.suite(), multiply.terms_size(),
-            only_adds ? -multiply.group() : multiply.group()};
+    return {.suite = multiply.suite(),
+            .items = multiply.terms_size(),
+            .variant = only_adds ? -multiply.group() : multiply.group(),
+            .public_operands = multiply.public_operands()};
   }
   return {operation.product().suite(), operation.product().factors_size()};
 }
@@ -65,8 +71,17 @@ Pacer::Kind Pacer::Classify(const v1::Operation& operation) {
   const size_t base = absl::HashOf(shape.suite, shape.base);
   const bool recurs = shape.base.empty() ||
                       std::exchange(bases_[base % bases_.size()], base) == base;
+  const client::internal::Sums sums(operation);
+  size_t point_bytes = 0;
+  size_t scalar_bytes = 0;
+  for (const auto& [field, point] : sums.entries()) {
+    point_bytes += point->sum().points().size();
+    scalar_bytes += point->sum().scalars().size();
+  }
   return absl::HashOf(operation.request_case(), shape.suite, shape.variant,
-                      std::bit_width<unsigned>(shape.items), recurs);
+                      std::bit_width<unsigned>(shape.items), recurs,
+                      shape.public_operands, std::bit_width(point_bytes),
+                      std::bit_width(scalar_bytes));
 }
 
 bool Pacer::HasRoom(Kind kind) const {

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "client/cli/toolkit/hex.h"
 #include "client/client.h"
@@ -36,12 +37,15 @@ struct Arguments {
   std::optional<std::string> cache;
   bool allow_identity = false;
   bool allow_unreduced_scalars = false;
+  // From --public.
+  bool public_operands = false;
 };
 
 // Remembers which operand each field of a request came from.
 class FieldNames {
  public:
   // `field` is a path such as "base.pairing.g1", and `name` such as "--g1".
+  // The entries of a list are named after it, as in "--g1, point #2".
   void Add(const std::string& field, const std::string& name) {
     names_[field] = name;
   }
@@ -99,12 +103,28 @@ class OperandReader {
   const FieldNames& names() const { return names_; }
 
  private:
+  // Receives the bytes of an entry of a list, and its name.
+  using Visitor = absl::FunctionRef<void(std::string_view, std::string_view)>;
+
   void Refuse(std::string_view name, std::string_view message);
+  // Whether reading has failed, as it does if `text` names a file and may not.
+  bool Stops(std::string_view text, std::string_view name);
   std::string Hex(std::string_view text, std::string_view name, HexKind kind);
   template <typename Enum>
   Enum Choice(const std::optional<std::string>& text, std::string_view name);
+  // An empty Suite if the server does not serve it, and will itself say why.
+  const v1::Suite& Suite();
   v1::PointEncoding EncodingOfSize(size_t size, v1::Group group,
                                    std::string_view name);
+
+  // `text` is what follows "sum:".
+  v1::Point Sum(std::string_view text, const Operand& operand, v1::Group group);
+  // Each of `items` is one entry in hex, or a file with one on each line.
+  // Returns the number of entries.
+  size_t ReadList(const std::vector<std::string_view>& items,
+                  std::string_view name, HexKind kind, Visitor visit);
+  std::string Scalars(const std::vector<std::string_view>& items, size_t count,
+                      std::string_view name);
 
   const client::Client& client_;
   v1::ListSuitesResponse& served_;

@@ -25,6 +25,9 @@ v1::Operation Finish(Request request, const Arguments& arguments) {
   request.mutable_allow()->set_identity(arguments.allow_identity);
   request.mutable_allow()->set_unreduced_scalars(
       arguments.allow_unreduced_scalars);
+  if constexpr (requires { request.public_operands(); }) {
+    request.set_public_operands(arguments.public_operands);
+  }
   return client::MakeOperation(std::move(request));
 }
 
@@ -221,11 +224,11 @@ std::vector<OperationKind> OperationKinds(Arguments& to) {
        Blind},
       {"check",
        "Say whether two products of pairings are equal",
-       {left, right, value_encoding, cache},
+       {left, right, value_encoding, cache, PublicOption(to)},
        Check},
       {"multiply",
        "Add up multiples of points of one group",
-       {g1, g2, scalar, encoding(kPointEncodings)},
+       {g1, g2, scalar, encoding(kPointEncodings), PublicOption(to)},
        Multiply},
       {"convert",
        "Validate and re-encode a point or a value",
@@ -240,6 +243,12 @@ std::vector<OperationKind> OperationKinds(Arguments& to) {
     }
   }
   return kinds;
+}
+
+Option PublicOption(Arguments& to) {
+  return {"--public", &to.public_operands, "",
+          "No operand of a check or a multiply is secret, so the server may "
+          "take faster ways whose time depends on them"};
 }
 
 std::vector<Option> CommonOptions(Arguments& to) {

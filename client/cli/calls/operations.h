@@ -32,6 +32,9 @@ struct OperationKind {
 // Describes the five commands, whose options store their values in `to`.
 std::vector<OperationKind> OperationKinds(Arguments& to);
 
+// --public, which check and multiply have.
+Option PublicOption(Arguments& to);
+
 // The options that every kind has.
 std::vector<Option> CommonOptions(Arguments& to);
 

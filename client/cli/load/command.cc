@@ -134,7 +134,8 @@ class Experiment {
         });
     if (run.refusal) {
       return absl::InvalidArgumentError(
-          "the server refuses these calls; see --batch and --exponents: " +
+          "the server refuses these calls; see --batch, --exponents and "
+          "--terms: " +
           *run.refusal);
     }
     return run;
@@ -160,6 +161,7 @@ class Experiment {
 
 constexpr char kFooter[] = R"(Examples:
   pairingctl load --workload blind --rate 5000 --duration 30s
+  pairingctl load --workload signature --batch 128 --concurrency 4
   pairingctl load --workload check --batch 16 --sweep --p99 10ms --html load.html
 
 Ctrl-C ends the run early, and still prints the report.

@@ -145,6 +145,32 @@ TEST_F(LoadTest, CountsAsTheServerDoesInEveryMode) {
   EXPECT_EQ(Metric("pairingd_errors_total"), 0);
 }
 
+TEST_F(LoadTest, VerifiesSignaturesAndSums) {
+  for (const char* options :
+       {"signature --bases 9", "signature --bases 9 --messages 1 --suite bn254",
+        "signature --bases 1 --cache bypass", "check --public"}) {
+    const double combined = Metric("pairingd_combined_checks_total");
+    const Json report = Succeed(
+        StrCat("--batch 4 --false_one_in 3 --workload ", options, kBrief));
+    EXPECT_GT(Metric("pairingd_combined_checks_total"), combined) << options;
+    EXPECT_EQ(report["verification"], Json({{"values", 0},
+                                            {"verdicts", 48},
+                                            {"wrong", 0},
+                                            {"complete", true}}));
+  }
+  // Its points are not items, of which this server takes 500.
+  for (const char* options :
+       {"", "--public --terms 501", "--terms 1 --cache bypass --suite bn254",
+        "--terms 3 --mode stream --batch 1"}) {
+    const Json report =
+        Succeed(StrCat("--workload multiply --bases 3 ", options, kBrief));
+    EXPECT_EQ(report["verification"], Json({{"values", 12},
+                                            {"verdicts", 0},
+                                            {"wrong", 0},
+                                            {"complete", true}}));
+  }
+}
+
 TEST_F(LoadTest, AClosedLoopReportsInText) {
   const Exit exit =
       Ctl(server_.address(), "--concurrency 2 --duration 0.5 --warmup 50ms");
@@ -275,7 +301,8 @@ TEST_F(LoadTest, ALieIsFoundOut) {
   const Proxy liar(server_.address(), Proxy::Fault::kLies);
   for (const char* options :
        {"--workload pair", "--workload blind", "--workload check",
-        "--workload mixed --batch 1"}) {
+        "--workload mixed --batch 1", "--workload signature --bases 5",
+        "--workload multiply --terms 2 --bases 5"}) {
     const Exit exit = Ctl(liar.address(), StrCat(options, " --json", kBrief));
     EXPECT_EQ(exit.status, 1) << options;
     EXPECT_EQ(exit.json()["verification"]["wrong"], 12) << options;
@@ -379,6 +406,15 @@ TEST_F(LoadTest, ABadOptionIsNamed) {
         "--p99 -1s",
         "--batch 2 --mode unary",
         "--exponents 2",
+        "--terms 2",
+        "--terms 0 --workload multiply",
+        "--messages 1",
+        "--messages 3 --bases 2 --workload signature",
+        "--false_one_in 2",
+        "--public",
+        "--encoding t2 --workload multiply",
+        "--route --cache use --workload signature",
+        "--bases 100001 --workload signature",
         "--bases 0",
         "--bases 1.5",
         "--zipf_exponent 2",

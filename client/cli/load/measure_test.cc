@@ -1,6 +1,7 @@
 // The schedule, the statistics and the search, against stand-ins for a server.
 // A slow machine only lengthens times, so each bound on one is from below.
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <optional>
@@ -55,6 +56,15 @@ TEST(MeasureTest, BasesFollowTheirDistribution) {
       seen.at(questions.Of(call)[0].base) += 1.0 / kDraws;
     }
     for (int i = 0; i < 3; ++i) EXPECT_NEAR(seen[i], shares[i], 0.01);
+  }
+}
+
+TEST(MeasureTest, AsManyChecksAreFalseAsWasAsked) {
+  for (const int one_in : {0, 1, 8}) {
+    const Questions questions({.batch = 8000, .false_one_in = one_in});
+    const int found =
+        std::ranges::count(questions.Of(0), false, &Question::equal);
+    EXPECT_NEAR(found, one_in == 0 ? 0 : 8000 / one_in, one_in == 8 ? 100 : 0);
   }
 }
 

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
@@ -20,6 +21,8 @@
 #include "client/cli/load/measure/run.h"
 #include "client/cli/load/measure/verifier.h"
 #include "client/client.h"
+#include "client/protocols/local/scalar_field.h"
+#include "client/protocols/local/secret.h"
 #include "client/status_macros.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
@@ -82,6 +85,11 @@ absl::Status Operands::Learn(const v1::ListSuitesResponse& list) {
   order_.erase(0, order_.find_first_not_of('\0'));
   if (order_.size() < 2) return absl::InternalError("the suite has no order");
   facts_.kernel = suite->kernel();
+  if (plan_.has(Workload::kMultiply)) {
+    facts_.encoding = "a point of G1";
+    facts_.value_bytes = suite->g1_generator().size();
+    return absl::OkStatus();
+  }
 
   names.clear();
   for (const v1::EncodingSize& size : suite->encodings()) {
@@ -105,19 +113,30 @@ absl::Status Operands::Learn(const v1::ListSuitesResponse& list) {
 
 absl::Status Operands::FetchPoints(const client::Client& client) {
   side_ = std::ceil(std::sqrt(plan_.bases));
+  // The last list runs past the last base, as does the last false signature.
+  scalars_.resize(plan_.has_grid() ? 2 * side_ : plan_.bases + plan_.terms);
   Random random(plan_.seed);
-  v1::BatchRequest in_g1;
-  v1::BatchRequest in_g2;
-  for (int i = 0; i < 2 * side_; ++i) {
-    const std::string& scalar = scalars_.emplace_back(random.Scalar(order_));
-    *in_g1.add_operations() =
-        Multiple(suite_, v1::GROUP_G1, client::Generator(), scalar);
-    *in_g2.add_operations() =
-        Multiple(suite_, v1::GROUP_G2, client::Generator(), scalar);
+  for (std::string& scalar : scalars_) scalar = random.Scalar(order_);
+  const auto generator = [](int) { return client::Generator(); };
+  ASSIGN_OR_RETURN(g1_, Multiples(client, v1::GROUP_G1, generator));
+  if (plan_.has_grid()) {
+    ASSIGN_OR_RETURN(g2_, Multiples(client, v1::GROUP_G2, generator));
+  } else if (plan_.has(Workload::kSignature)) {
+    const auto message = [this](int base) { return Message(base); };
+    ASSIGN_OR_RETURN(g2_, Multiples(client, v1::GROUP_G2, message));
   }
-  ASSIGN_OR_RETURN(g1_, Compute(client, std::move(in_g1)));
-  ASSIGN_OR_RETURN(g2_, Compute(client, std::move(in_g2)));
   return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<std::string>> Operands::Multiples(
+    const client::Client& client, v1::Group group,
+    absl::FunctionRef<v1::Point(int)> point_of) const {
+  v1::BatchRequest batch;
+  for (const std::string& scalar : scalars_) {
+    v1::Point point = point_of(batch.operations_size());
+    *batch.add_operations() = Multiple(suite_, group, std::move(point), scalar);
+  }
+  return Compute(client, std::move(batch));
 }
 
 std::string Operands::Exponent(const Question& question, int index) const {
@@ -139,13 +158,55 @@ v1::Base Operands::Base(int g1, int g2, Workload kind) const {
                              : v1::CACHE_POLICY_UNSPECIFIED);
 }
 
+v1::Point Operands::Message(int base) const {
+  return client::HashedPoint(
+      absl::StrCat(plan_.seed, "/", base % plan_.messages),
+      "PAIRINGCTL-V01-LOAD");
+}
+
+// A false check has the signature of the next key.
+v1::CheckRequest Operands::SignatureCheck(const Question& question) const {
+  v1::Point key = client::Fixed(EncodedPoint(g1_[question.base]));
+  const v1::CachePolicy cache = plan_.cache == Caching::kBypass
+                                    ? v1::CACHE_POLICY_BYPASS
+                                    : v1::CACHE_POLICY_UNSPECIFIED;
+  const std::string& signature = g2_[question.base + (question.equal ? 0 : 1)];
+  v1::CheckRequest check;
+  check.set_suite(suite_);
+  check.set_public_operands(plan_.public_operands);
+  *check.add_left() = MakeFactor(
+      client::Pairing(std::move(key), Message(question.base), cache));
+  *check.add_right() = MakeFactor(
+      client::Pairing(client::Generator(), EncodedPoint(signature), cache));
+  return check;
+}
+
+v1::MultiplyRequest Operands::Sum(const Question& question) const {
+  v1::MultiplyRequest request =
+      client::MakeMultiplyRequest(suite_, v1::GROUP_G1, {});
+  request.set_public_operands(plan_.public_operands);
+  v1::Point& point = *request.add_terms()->mutable_point();
+  point.set_fixed(plan_.cache != Caching::kBypass);
+  v1::PointSum& sum = *point.mutable_sum();
+  for (int i = 0; i < plan_.terms; ++i) {
+    sum.mutable_points()->append(g1_[question.base + i]);
+    sum.mutable_scalars()->append(Exponent(question, i));
+  }
+  return request;
+}
+
 v1::Operation Operands::OperationFor(const Question& question) const {
+  if (question.kind == Workload::kSignature) {
+    return MakeOperation(SignatureCheck(question));
+  }
+  if (question.kind == Workload::kMultiply) return MakeOperation(Sum(question));
   const int row = Row(question);
   const int column = Column(question);
   v1::Base base = Base(row, column, question.kind);
   if (question.kind == Workload::kCheck) {
     v1::CheckRequest check;
     check.set_suite(suite_);
+    check.set_public_operands(plan_.public_operands);
     *check.add_left() = MakeFactor(std::move(base));
     *check.add_right() =
         MakeFactor(Base(column, question.equal ? row : column, question.kind));
@@ -168,8 +229,26 @@ v1::Operation Operands::OperationFor(const Question& question) const {
   return MakeOperation(std::move(pair));
 }
 
+absl::StatusOr<std::vector<std::string>> Operands::RecomputeSums(
+    const client::Client& client, const std::vector<Sample>& samples) const {
+  ASSIGN_OR_RETURN(const auto field, protocols::ScalarField::Create(order_));
+  v1::BatchRequest multiples;
+  for (const Sample& sample : samples) {
+    protocols::Secret total(field.bytes());
+    for (int i = 0; i < plan_.terms; ++i) {
+      const protocols::Secret term = field.Multiply(
+          Exponent(sample.question, i), scalars_[sample.question.base + i]);
+      total = field.Add(total.view(), term.view());
+    }
+    *multiples.add_operations() =
+        Multiple(suite_, v1::GROUP_G1, client::Generator(), total.view());
+  }
+  return Compute(client, std::move(multiples));
+}
+
 absl::StatusOr<std::vector<std::string>> Operands::Recompute(
     const client::Client& client, const std::vector<Sample>& samples) const {
+  if (plan_.has(Workload::kMultiply)) return RecomputeSums(client, samples);
   v1::BatchRequest multiples;
   for (const auto& [question, exponent, value] : samples) {
     *multiples.add_operations() = Multiple(

@@ -3,6 +3,9 @@
 // With P_i = [s_i]g1 and Q_i = [s_i]g2 for seeded scalars s_i, a base is
 // e(P_row, Q_column) for a cell of a square grid. So a million bases take only
 // a few thousand points, and every answer follows from bilinearity.
+//
+// Among signatures, base i is the key P_i with its signature in G2. Among sums,
+// it is the list of points that starts at P_i.
 
 #ifndef PAIRINGD_CLIENT_CLI_LOAD_OPERANDS_H_
 #define PAIRINGD_CLIENT_CLI_LOAD_OPERANDS_H_
@@ -11,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "client/cli/load/measure/plan.h"
@@ -35,7 +39,8 @@ class Operands {
   v1::Operation OperationFor(const Question& question) const;
 
   // Moves the exponent onto the curve, and bypasses the cache: a blinding by x
-  // is e([x]P_row, Q_column), and a pairing is e([s_column]P_row, g2).
+  // is e([x]P_row, Q_column), and a pairing is e([s_column]P_row, g2). A sum of
+  // [x_i]P_i is the one multiple of g1 by the sum of x_i s_i.
   absl::StatusOr<std::vector<std::string>> Recompute(
       const client::Client& client, const std::vector<Sample>& samples) const;
 
@@ -45,6 +50,10 @@ class Operands {
 
   absl::Status Learn(const v1::ListSuitesResponse& list);
   absl::Status FetchPoints(const client::Client& client);
+  // Each scalar times the point that `point_of` gives for its index.
+  absl::StatusOr<std::vector<std::string>> Multiples(
+      const client::Client& client, v1::Group group,
+      absl::FunctionRef<v1::Point(int)> point_of) const;
 
   // Rows and columns have different scalars.
   int Row(const Question& question) const { return question.base % side_; }
@@ -53,6 +62,11 @@ class Operands {
   }
   std::string Exponent(const Question& question, int index) const;
   v1::Base Base(int g1, int g2, Workload kind) const;
+  v1::Point Message(int base) const;
+  v1::CheckRequest SignatureCheck(const Question& question) const;
+  v1::MultiplyRequest Sum(const Question& question) const;
+  absl::StatusOr<std::vector<std::string>> RecomputeSums(
+      const client::Client& client, const std::vector<Sample>& samples) const;
 
   std::string suite_;
   Plan plan_;
@@ -62,6 +76,7 @@ class Operands {
   int side_ = 1;
   std::vector<std::string> scalars_;
   std::vector<std::string> g1_;
+  // The Q_i, or the signatures.
   std::vector<std::string> g2_;
 };
 

@@ -26,11 +26,13 @@ using ::grpc::Status;
 void Spoil(v1::ListSuitesResponse&) {}
 void Spoil(v1::PairResponse& pair) { pair.mutable_value()->back() ^= 1; }
 void Spoil(v1::CheckResponse& check) { check.set_equal(!check.equal()); }
+void Spoil(v1::MultiplyResponse& sum) { sum.mutable_point()->back() ^= 1; }
 
 void Spoil(v1::BlindResponse& blind) {
   for (std::string& value : *blind.mutable_values()) value.back() ^= 1;
 }
 
+// Its points stay right, since the tool makes its operands from them.
 void Spoil(v1::BatchResponse& batch) {
   for (v1::Result& result : *batch.mutable_results()) {
     if (result.has_pair()) Spoil(*result.mutable_pair());
@@ -78,6 +80,11 @@ class Proxy::Service final : public v1::PairingService::Service {
   Status Check(ServerContext*, const v1::CheckRequest* request,
                v1::CheckResponse* response) override {
     return Pass(client_.Check(*request), *response);
+  }
+
+  Status Multiply(ServerContext*, const v1::MultiplyRequest* request,
+                  v1::MultiplyResponse* response) override {
+    return Pass(client_.Multiply(*request), *response);
   }
 
   Status Batch(ServerContext*, const v1::BatchRequest* request,

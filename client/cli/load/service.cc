@@ -158,6 +158,11 @@ class Inspection {
     verifier_->OnVerdict(question, response.equal());
   }
 
+  void Inspect(const Question& question, const v1::MultiplyResponse& response) {
+    ++outcome_.totals.results;
+    verifier_->OnValue(question, 0, response.point());
+  }
+
   // A result of another kind reads as an empty one, which is wrong.
   void Inspect(const Question& question, const v1::Result& result) {
     if (result.has_error()) {
@@ -168,6 +173,9 @@ class Inspection {
     }
     if (question.kind == Workload::kBlind) {
       return Inspect(question, result.blind());
+    }
+    if (question.kind == Workload::kMultiply) {
+      return Inspect(question, result.multiply());
     }
     Inspect(question, result.check());
   }
@@ -234,6 +242,10 @@ class GrpcService final : public Service {
     }
     if (only.has_blind()) {
       return MakeCall(client, std::move(*only.mutable_blind()),
+                      std::move(inspection));
+    }
+    if (only.has_multiply()) {
+      return MakeCall(client, std::move(*only.mutable_multiply()),
                       std::move(inspection));
     }
     return MakeCall(client, std::move(*only.mutable_check()),

@@ -74,6 +74,15 @@ absl::StatusOr<std::string> ReadFile(std::string_view name,
   return bytes;
 }
 
+absl::StatusOr<std::string> ReadText(std::string_view name,
+                                     std::string_view path,
+                                     size_t max_mebibytes) {
+  ASSIGN_OR_RETURN(std::string bytes, ReadFile(name, path, max_mebibytes));
+  absl::StatusOr<std::string> text = PlainText(std::move(bytes));
+  if (!text.ok()) return BadOperand(name, text.status().message());
+  return text;
+}
+
 absl::StatusOr<std::string> ReadHex(std::string_view name,
                                     std::string_view text, HexKind kind) {
   std::string contents;

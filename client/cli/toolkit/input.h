@@ -38,6 +38,11 @@ absl::StatusOr<std::string> ReadFile(std::string_view name,
                                      std::string_view path,
                                      size_t max_mebibytes = 1);
 
+// The same, as PlainText.
+absl::StatusOr<std::string> ReadText(std::string_view name,
+                                     std::string_view path,
+                                     size_t max_mebibytes);
+
 // `text` is hex, or @FILE or @- to read the hex from a file or standard input.
 absl::StatusOr<std::string> ReadHex(std::string_view name,
                                     std::string_view text, HexKind kind);

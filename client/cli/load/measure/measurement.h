@@ -38,7 +38,7 @@ struct SuiteFacts {
   int value_bytes = 0;
 };
 
-// What calls asked for and got. A result is a value or a verdict.
+// What calls asked for and got. A result is a value, a point or a verdict.
 struct Totals {
   Totals& operator+=(const Totals& other) {
     results += other.results;

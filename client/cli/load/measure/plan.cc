@@ -23,7 +23,8 @@ namespace {
 
 using ::pairingd::cli::BadOperand;
 
-constexpr std::array kWorkloads = {"pair", "blind", "check", "mixed"};
+constexpr std::array kWorkloads = {"pair",  "blind",     "check",
+                                   "mixed", "signature", "multiply"};
 constexpr std::array kModes = {"unary", "batch", "stream"};
 constexpr std::array kDistributions = {"uniform", "zipf"};
 constexpr std::array kCachings = {"default", "use", "bypass"};
@@ -95,7 +96,8 @@ std::string_view Name(Caching caching) {
 
 std::vector<cli::Option> Flags::Options() {
   return {
-      {"--workload", &workload_, "NAME", "pair, blind, check or mixed"},
+      {"--workload", &workload_, "NAME",
+       "pair, blind, check, mixed (those three), signature or multiply"},
       {"--rate", &rate_, "N",
        "Open loop: start N calls a second, and time each from when it was due"},
       {"--concurrency", &concurrency_, "N",
@@ -112,14 +114,24 @@ std::vector<cli::Option> Flags::Options() {
        "Operations in a batch or a stream's request; 64 by default"},
       {"--exponents", &exponents_, "N",
        "Exponents in a blinding; 1 by default"},
+      {"--terms", &terms_, "N", "Points in a sum of multiply; 64 by default"},
+      {"--messages", &messages_, "N",
+       "Distinct messages that are signed; by default one for each base"},
+      {"--false_one_in", &false_one_in_, "N",
+       "One in N is false: by default 8 checks, or 1000 signatures. 0 is none"},
+      {"--public", &public_, "",
+       "Declare the operands of check or multiply public, as signatures are"},
       {"--encoding", &encoding_, "NAME",
        "Of the values; any that the suite has"},
-      {"--bases", &bases_, "N", "How many distinct bases to draw from"},
+      {"--bases", &bases_, "N",
+       "How many distinct bases, signatures or lists to draw from; 100 by "
+       "default, or 1000 signatures"},
       {"--distribution", &distribution_, "NAME", "uniform or zipf"},
       {"--zipf_exponent", &zipf_exponent_, "S",
        "The kth base is drawn in proportion to 1/k^S; 1 by default"},
       {"--cache", &cache_, "NAME",
-       "use, bypass, or default, which caches the bases of blind alone"},
+       "use, bypass, or default, which caches the bases of blind, and keys and "
+       "lists"},
       {"--seed", &seed_, "N", "The same seed gives the same calls"},
       {"--connections", &connections_, "N",
        "Connections to each server, or streams in all"},
@@ -159,7 +171,12 @@ absl::Status Flags::CheckTraffic(Plan& plan) const {
                            kUsualResultsInFlight / plan.batch));
   plan.encoding = absl::AsciiStrToLower(encoding_.value_or(""));
   ASSIGN_OR_RETURN(plan.cache, Choice<Caching>("--cache", cache_, kCachings));
-  ASSIGN_OR_RETURN(plan.bases, Integer("--bases", bases_, 1, 1'000'000));
+  // Without a grid, the server must first compute points for every base.
+  ASSIGN_OR_RETURN(
+      plan.bases,
+      Integer("--bases",
+              bases_.value_or(plan.has(Workload::kSignature) ? "1000" : "100"),
+              1, plan.has_grid() ? 1'000'000 : 100'000));
   ASSIGN_OR_RETURN(
       plan.distribution,
       Choice<Distribution>("--distribution", distribution_, kDistributions));
@@ -171,6 +188,44 @@ absl::Status Flags::CheckTraffic(Plan& plan) const {
   if (!absl::SimpleAtoi(seed_, &plan.seed)) {
     return BadOperand("--seed", "give a whole number from 0 to 2^64 - 1");
   }
+  return absl::OkStatus();
+}
+
+absl::Status Flags::CheckOperands(Plan& plan) const {
+  const bool signs = plan.has(Workload::kSignature);
+  const bool checks = signs || plan.has(Workload::kCheck);
+  const bool sums = plan.has(Workload::kMultiply);
+  if (terms_ && !sums)
+    return BadOperand("--terms", "needs --workload multiply");
+  if (messages_ && !signs) {
+    return BadOperand("--messages", "needs --workload signature");
+  }
+  if (false_one_in_ && !checks) {
+    return BadOperand("--false_one_in",
+                      "needs --workload check, mixed or signature");
+  }
+  if (public_ && !checks && !sums) {
+    return BadOperand("--public", "pair and blind have no public form");
+  }
+  if (encoding_ && sums) {
+    return BadOperand("--encoding", "is of values, and multiply gives points");
+  }
+  if (sums) {
+    ASSIGN_OR_RETURN(plan.terms, Integer("--terms", terms_.value_or("64"), 1,
+                                         kUsualResultsInFlight / plan.batch));
+  }
+  if (signs) plan.messages = plan.bases;
+  if (messages_) {
+    ASSIGN_OR_RETURN(plan.messages,
+                     Integer("--messages", *messages_, 1, plan.bases));
+  }
+  if (checks) {
+    ASSIGN_OR_RETURN(
+        plan.false_one_in,
+        Integer("--false_one_in", false_one_in_.value_or(signs ? "1000" : "8"),
+                0, 1'000'000'000));
+  }
+  plan.public_operands = public_ || signs;
   return absl::OkStatus();
 }
 
@@ -188,7 +243,8 @@ absl::Status Flags::CheckLoad(Plan& plan) const {
   ASSIGN_OR_RETURN(plan.connections,
                    Integer("--connections", connections_, 1, 256));
 
-  const int results = plan.batch * plan.exponents;
+  // A term takes about as much memory as a result.
+  const int results = plan.batch * plan.exponents * plan.terms;
   const int usual = std::max(2, kUsualResultsInFlight / results);
   const int most = std::min(1 << 16, kMaxResultsInFlight / results);
   plan.concurrency = std::min(usual, 64);
@@ -217,11 +273,15 @@ absl::Status Flags::CheckLoad(Plan& plan) const {
 absl::StatusOr<Plan> Flags::Check() const {
   Plan plan = {.route = route_, .verify_server = verify_server_, .html = html_};
   RETURN_IF_ERROR(CheckTraffic(plan));
+  RETURN_IF_ERROR(CheckOperands(plan));
   RETURN_IF_ERROR(CheckLoad(plan));
   ASSIGN_OR_RETURN(plan.retries, Integer("--retries", retries_, 0, 100));
   ASSIGN_OR_RETURN(plan.verify, Integer("--verify", verify_, 0, 100'000));
   if (route_ && plan.mode == Mode::kStream) {
     return BadOperand("--route", "a stream carries no routing header");
+  }
+  if (route_ && !plan.has_grid()) {
+    return BadOperand("--route", "signatures and sums are not routed");
   }
   const bool cached = plan.cache == Caching::kDefault
                           ? plan.has(Workload::kBlind)

@@ -14,7 +14,8 @@
 
 namespace pairingd::load {
 
-enum class Workload { kPair, kBlind, kCheck, kMixed };
+// kMixed is the three before it, in turn.
+enum class Workload { kPair, kBlind, kCheck, kMixed, kSignature, kMultiply };
 enum class Mode { kUnary, kBatch, kStream };
 enum class Distribution { kUniform, kZipf };
 enum class Caching { kDefault, kUse, kBypass };
@@ -31,14 +32,24 @@ inline constexpr double kMaxRate = 1e7;
 // this package, and rates in calls a second.
 struct Plan {
   bool has(Workload kind) const {
-    return workload == kind || workload == Workload::kMixed;
+    return workload == kind ||
+           (workload == Workload::kMixed && kind < Workload::kMixed);
   }
+  // Whether the bases are pairings from a grid, and not signatures or lists.
+  bool has_grid() const { return workload <= Workload::kMixed; }
 
   Workload workload = Workload::kPair;
   Mode mode = Mode::kUnary;
   // Operations in a call.
   int batch = 1;
   int exponents = 1;
+  int terms = 1;
+  // Distinct messages among the signatures.
+  int messages = 1;
+  // Zero means that no check is false.
+  int false_one_in = 0;
+  // From --public, or implied by signatures.
+  bool public_operands = false;
   // Empty means the suite's default.
   std::string encoding;
   Caching cache = Caching::kDefault;
@@ -76,15 +87,20 @@ class Flags {
 
  private:
   absl::Status CheckTraffic(Plan& plan) const;
+  absl::Status CheckOperands(Plan& plan) const;
   absl::Status CheckLoad(Plan& plan) const;
 
   std::string workload_ = "pair";
   std::optional<std::string> mode_;
   std::optional<std::string> batch_;
   std::optional<std::string> exponents_;
+  std::optional<std::string> terms_;
+  std::optional<std::string> messages_;
+  std::optional<std::string> false_one_in_;
+  bool public_ = false;
   std::optional<std::string> encoding_;
   std::string cache_ = "default";
-  std::string bases_ = "100";
+  std::optional<std::string> bases_;
   std::string distribution_ = "uniform";
   std::optional<std::string> zipf_exponent_;
   std::string seed_ = "1";

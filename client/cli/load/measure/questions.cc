@@ -44,6 +44,11 @@ int Questions::DrawBase(Random& random) const {
   return std::ranges::lower_bound(cumulative_, point) - cumulative_.begin();
 }
 
+bool Questions::DrawVerdict(Random& random) const {
+  const uint64_t draw = random.Next();
+  return plan_.false_one_in == 0 || draw % plan_.false_one_in != 0;
+}
+
 std::vector<Question> Questions::Of(uint64_t call) const {
   Random random = Random(plan_.seed).Fork(call);
   std::vector<Question> questions;
@@ -54,7 +59,7 @@ std::vector<Question> Questions::Of(uint64_t call) const {
                                      ? static_cast<Workload>(turn % 3)
                                      : plan_.workload,
                          .base = DrawBase(random),
-                         .equal = random.Next() % 8 != 0,
+                         .equal = DrawVerdict(random),
                          .exponents = Random(random.Next())});
   }
   return questions;

@@ -36,9 +36,9 @@ struct Question {
   // Never kMixed.
   Workload kind;
   int base;
-  // The right verdict of a check. One in eight is false.
+  // The right verdict of a check or a signature.
   bool equal;
-  // Fork(i) draws the ith exponent of a blinding.
+  // Fork(i) draws the ith exponent of a blinding, or scalar of a sum.
   Random exponents;
 };
 
@@ -52,6 +52,7 @@ class Questions {
 
  private:
   int DrawBase(Random& random) const;
+  bool DrawVerdict(Random& random) const;
 
   const Plan plan_;
   // Running sums of Zipf's weights. Empty if the bases are equally likely.

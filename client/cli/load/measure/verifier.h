@@ -18,7 +18,7 @@
 
 namespace pairingd::load {
 
-// A value that the server gave.
+// A value or a point that the server gave.
 struct Sample {
   Question question;
   // Which of a blinding's exponents it is for.

@@ -68,6 +68,16 @@ std::string DescribeTraffic(const Plan& plan) {
   if (plan.exponents > 1) {
     StrAppend(&text, ", ", Some(plan.exponents, "exponent"));
   }
+  if (plan.has(Workload::kMultiply)) {
+    StrAppend(&text, ", ", Some(plan.terms, "term"));
+  }
+  if (plan.has(Workload::kSignature)) {
+    StrAppend(&text, ", ", Some(plan.messages, "message"));
+  }
+  if (plan.false_one_in > 0) {
+    StrAppend(&text, ", 1 in ", Number(plan.false_one_in), " false");
+  }
+  if (plan.public_operands) StrAppend(&text, ", public");
   StrAppend(&text, ", ", Some(plan.bases, "base"), " (",
             Name(plan.distribution), ")");
   if (plan.cache != Caching::kDefault) {
