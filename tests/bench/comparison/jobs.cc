@@ -73,8 +73,9 @@ class Dealer {
 
   Strings Sign(const Strings& messages, const Numbers& secrets) const {
     std::vector<core::HashJob> hashes;
-    for (const std::string& message : messages)
+    for (const std::string& message : messages) {
       hashes.push_back({message, kSignatureDst});
+    }
     const core::PointGroup& g2 = suite_->g2();
     return EncodeAll(
         g2, MultiplyAll(g2, Results(g2, &core::PointGroup::Hash, hashes),
@@ -84,8 +85,9 @@ class Dealer {
  private:
   std::vector<core::Scalar> Parse(const Numbers& numbers) const {
     std::vector<core::Scalar> scalars;
-    for (const std::string& bytes : Scalars(numbers))
+    for (const std::string& bytes : Scalars(numbers)) {
       scalars.push_back(ScalarOf(*suite_, bytes));
+    }
     return scalars;
   }
 
@@ -255,8 +257,9 @@ Job Groth16Proofs(size_t count, Falsehood falsehood) {
   for (size_t i = 0; i < count; ++i) {
     const Numbers x = dealer.Draw(kInputs);
     BigUint statement = ic[0];
-    for (size_t j = 0; j < kInputs; ++j)
+    for (size_t j = 0; j < kInputs; ++j) {
       statement = statement + x[j] * ic[1 + j];
+    }
     c[i] = a[i] * b[i] - alpha * beta - gamma * statement;
     a[i] = a[i] * delta;
     inputs.push_back(Join(dealer.Scalars(x)));

@@ -159,8 +159,9 @@ std::vector<Row> LatencyRows() {
       if (waits->empty()) *waits = Waits(trial);
       Contestant yardstick = waits->front();
       yardstick.name = "beside `Pair`s";
-      if (load == 0)
+      if (load == 0) {
         yardstick = Interleave(trial.few_rounds(), {Limit(10'000)})[0];
+      }
       return {(*waits)[load], yardstick};
     };
   };

@@ -125,12 +125,14 @@ Work WireG1Multiplications(Items items) {
 Work MultiScalarMultiplication(Items items) {
   ChooseWireFormat();
   const auto points = std::make_shared<std::vector<mclBnG1>>();
-  for (const auto bytes : Split(items[0][0], 48))
+  for (const auto bytes : Split(items[0][0], 48)) {
     points->push_back(DecodeG1(bytes));
+  }
   return BytesToBytes(items, [points](const Item& item) {
     std::vector<mclBnFr> scalars;
-    for (const auto bytes : Split(item[1], 32))
+    for (const auto bytes : Split(item[1], 32)) {
       scalars.push_back(DecodeScalar(bytes));
+    }
     mclBnG1 sum;
     mclBnG1_mulVec(&sum, points->data(), scalars.data(), scalars.size());
     return Encode(sum);
