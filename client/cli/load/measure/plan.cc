@@ -195,8 +195,9 @@ absl::Status Flags::CheckOperands(Plan& plan) const {
   const bool signs = plan.has(Workload::kSignature);
   const bool checks = signs || plan.has(Workload::kCheck);
   const bool sums = plan.has(Workload::kMultiply);
-  if (terms_ && !sums)
+  if (terms_ && !sums) {
     return BadOperand("--terms", "needs --workload multiply");
+  }
   if (messages_ && !signs) {
     return BadOperand("--messages", "needs --workload signature");
   }
