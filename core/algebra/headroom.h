@@ -28,14 +28,16 @@ inline constexpr int kHeadroomOf = 0;
 template <HasLimitedHeadroom F>
 inline constexpr int kHeadroomOf<F> = F::kHeadroom;
 
-// Makes a sum of a few terms count as one. A field with room for any product of
-// two such sums is spared this.
+// Room for any product of two sums of a few terms.
+inline constexpr int kAmpleHeadroom = 128;
+
+// Makes a sum of a few terms count as one, unless the headroom is ample.
 template <typename F>
 const F& Carry(const F& a [[clang::lifetimebound]]) {
   return a;
 }
 template <HasLimitedHeadroom F>
-  requires(F::kHeadroom < 80)
+  requires(F::kHeadroom < kAmpleHeadroom)
 F Carry(const F& a) {
   return a.Carried();
 }

@@ -11,6 +11,7 @@
 
 #include "core/algebra/field.h"
 #include "core/base/big_uint.h"
+#include "core/base/double_buffer.h"
 #include "core/base/mask.h"
 #include "core/base/secret.h"
 
@@ -26,7 +27,7 @@ F PublicPower(const F& a, const BigUint& exponent) {
   for (size_t i = 1; i < odd_powers.size(); ++i) {
     odd_powers[i] = odd_powers[i - 1] * square;
   }
-  F result = F::One();
+  DoubleBuffer<F> result(F::One());
   for (int high = exponent.BitLength() - 1; high >= 0;) {
     int low = high;
     if (exponent.Bit(high)) {
@@ -34,12 +35,16 @@ F PublicPower(const F& a, const BigUint& exponent) {
       while (!exponent.Bit(low)) ++low;
     }
     const int width = high - low + 1;
-    for (int i = 0; i < width; ++i) result = result.Square();
+    for (int i = 0; i < width; ++i) {
+      result.Update([&] { return result->Square(); });
+    }
     const uint64_t window = exponent.Bits(low, width);
-    if (window != 0) result = result * odd_powers[window / 2];
+    if (window != 0) {
+      result.Update([&] { return *result * odd_powers[window / 2]; });
+    }
     high = low - 1;
   }
-  return result;
+  return *result;
 }
 
 // Replaces each element by its inverse, with one inversion (Montgomery's

@@ -14,6 +14,7 @@ enum class FastPath {
   kLoneFinalExponentiation,
   kLoneMultiply,
   kLoneHorner,
+  kLoneSum,
   // A table's entries are summed two at a time.
   kPairedEntries,
   // Another library does a scalar multiplication.

@@ -7,6 +7,7 @@
 
 #include "core/algebra/field.h"
 #include "core/algebra/headroom.h"
+#include "core/base/double_buffer.h"
 #include "core/curve/weierstrass.h"
 
 namespace pairingd::core {
@@ -68,7 +69,31 @@ struct CompleteLaw : Weierstrass<Equation> {
     return Doubling(p).Finish(p);
   }
 
+  // 2^count p. In Jacobian coordinates, (x / z^2, y / z^3), a doubling takes
+  // one product and one reduction fewer. No point has order 2, so only the
+  // identity needs care.
+  static constexpr bool kHasDoublingRuns = true;
+  [[gnu::noinline]] static Projective DoubleRepeatedly(const Projective& p,
+                                                       int count) {
+    DoubleBuffer<Projective> q({p.x * p.z, p.y * p.z.Square(), p.z});
+    for (int i = 0; i < count; ++i) {
+      q.Update([&] { return DoubleJacobian(*q); });
+    }
+    return Curve::Select(p.z.IsZero(), p,
+                         {q->x * q->z, q->y, q->z.Square() * q->z});
+  }
+
  private:
+  [[gnu::noinline]] static Projective DoubleJacobian(const Projective& p) {
+    const F xx3 = Carry(Times<3>(p.x.Square()));
+    const F yy2 = Carry(Times<2>(p.y.Square()));
+    const F xyy4 = (p.x + p.x) * yy2;
+    const F x = Tighten(xx3.Square() - xyy4 - xyy4);
+    return {x,
+            F::Reduce(F::MulWide(xx3, xyy4 - x) - Times<2>(F::SquareWide(yy2))),
+            (p.y + p.y) * p.z};
+  }
+
   // The sum, from the products x1 x2, y1 y2, z1 z2 and x1 y2 + x2 y1, and so
   // on.
   static Projective Combine(const F& xx, const F& yy, const F& zz, const F& xy,

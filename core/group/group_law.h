@@ -51,6 +51,10 @@ struct NoFastPaths {
   // G::AddFinite(a, b), a cheap sum of two affine elements other than the
   // identity.
   static constexpr bool kHasAddFinite = false;
+  // G::DoubleRepeatedly(p, count), which is the quicker from kShortestRun
+  // doublings in a row.
+  static constexpr bool kHasDoublingRuns = false;
+  static constexpr int kShortestRun = 6;
   // G::LoneHorner(part), the sum over i of psi^i of part(i), for parts that are
   // the same in all lanes.
   static constexpr bool kHasLoneHorner = false;
@@ -63,6 +67,17 @@ typename G::Affine Normalize(const typename G::Projective& p) {
   typename G::Affine result;
   G::NormalizeAll({&p, 1}, {&result, 1});
   return result;
+}
+
+// Multiplies `p` by 2^count.
+template <typename G>
+void DoubleInPlace(DoubleBuffer<typename G::Projective>& p, int count) {
+  if constexpr (requires { requires G::kHasDoublingRuns; }) {
+    if (count >= G::kShortestRun) {
+      return p.Update([&] { return G::DoubleRepeatedly(*p, count); });
+    }
+  }
+  for (int i = 0; i < count; ++i) p.Update([&] { return G::Double(*p); });
 }
 
 // n times `p`, for a public n that is positive. The time depends on n, not on
@@ -98,9 +113,11 @@ typename G::Projective PublicMultiple(const Element& p,
   } else {
     sum.Update([&] { return G::ToProjective(term(n.size() - 1)); });
   }
-  for (int i = n.size() - 2; i >= 0; --i) {
-    sum.Update([&] { return G::Double(*sum); });
-    if (n[i] != 0) sum.Update([&] { return G::Add(*sum, term(i)); });
+  for (int high = n.size() - 1, low; high > 0; high = low) {
+    low = high - 1;
+    while (low > 0 && n[low] == 0) --low;
+    DoubleInPlace<G>(sum, high - low);
+    if (n[low] != 0) sum.Update([&] { return G::Add(*sum, term(low)); });
   }
   return *sum;
 }

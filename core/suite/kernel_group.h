@@ -4,6 +4,7 @@
 #ifndef PAIRINGD_CORE_SUITE_KERNEL_GROUP_H_
 #define PAIRINGD_CORE_SUITE_KERNEL_GROUP_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -88,20 +89,13 @@ class KernelGroup : public Interface {
 
   void Sum(Jobs<SumJob> jobs) const override {
     const FieldScope<F> scope;
-    const Element identity = {SecretVector<uint64_t>(G::kWords), true};
-    ForEachLaneSet<F, SumJob>(SortByLength(jobs), [&](const auto& set) {
-      Projective sum = G::Identity();
-      for (size_t i = 0; i < set[0].terms.size(); ++i) {
-        const auto term = [&](const SumJob& job) {
-          return i < job.terms.size() ? job.terms[i] : SumJob::Term{&identity};
-        };
-        const Affine next = G::Negate(
-            set.template Load<G>(
-                [&](const SumJob& job) -> auto& { return *term(job).element; }),
-            set.Where([&](const SumJob& job) { return term(job).negate; }));
-        sum = i == 0 ? G::ToProjective(next) : G::Add(sum, next);
+    ForEachLaneSet<F, SumJob>(SortByLength(jobs), [](const auto& set) {
+      if constexpr (Shuffles<F>) {
+        if (set.size() == 1 && set[0].terms.size() > F::kLanes) {
+          return set.template Store<G>(Normalize<G>(LoneSum(set[0])));
+        }
       }
-      set.template Store<G>(Normalize<G>(sum));
+      set.template Store<G>(Normalize<G>(SumSet(set)));
     });
   }
 
@@ -138,6 +132,41 @@ class KernelGroup : public Interface {
       return VartimeSums<G>::AddUp(
           set.Pointers([](const Job& job) { return &job.sum; }));
     });
+  }
+
+  // The first job is the longest.
+  static Projective SumSet(const LaneSet<F, SumJob>& set) {
+    const Element identity = {SecretVector<uint64_t>(G::kWords), true};
+    Projective sum = G::Identity();
+    for (size_t i = 0; i < set[0].terms.size(); ++i) {
+      const auto term = [&](const SumJob& job) {
+        return i < job.terms.size() ? job.terms[i] : SumJob::Term{&identity};
+      };
+      const Affine next = G::Negate(
+          set.template Load<G>(
+              [&](const SumJob& job) -> auto& { return *term(job).element; }),
+          set.Where([&](const SumJob& job) { return term(job).negate; }));
+      sum = i == 0 ? G::ToProjective(next) : G::Add(sum, next);
+    }
+    return sum;
+  }
+
+  // The terms are dealt out, and a tree of sums joins the lanes.
+  static Projective LoneSum(const SumJob& job) {
+    NoteFastPath(FastPath::kLoneSum);
+    std::array<SumJob, F::kLanes> shares;
+    std::array<SumJob*, F::kLanes> addresses;
+    for (int i = 0; i < F::kLanes; ++i) addresses[i] = &shares[i];
+    for (size_t i = 0; i < job.terms.size(); ++i) {
+      shares[i % F::kLanes].terms.push_back(job.terms[i]);
+    }
+    Projective sum = SumSet(LaneSet<F, SumJob>(addresses));
+    std::array<int, F::kLanes> partners;
+    for (int distance = 1; distance < F::kLanes; distance *= 2) {
+      for (int i = 0; i < F::kLanes; ++i) partners[i] = i ^ distance;
+      sum = G::Add(sum, sum.Shuffle(partners));
+    }
+    return sum;
   }
 
   static Affine Bases(const LaneSet<F, MultiplyJob>& set) {

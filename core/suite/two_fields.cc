@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <list>
 #include <memory>
 #include <span>
@@ -88,7 +89,15 @@ class RoutedGroup : public Interface {
     lanes_.SumBucketsVartime(jobs);
   }
   void InterleaveVartime(Jobs<InterleaveJob> jobs) const override {
-    lanes_.InterleaveVartime(jobs);
+    std::list<Element> bases;
+    router_.Run(lanes_, scalar_, &Group::InterleaveVartime, jobs,
+                router_.Leftover(jobs, crossovers_.interleave),
+                [&](InterleaveJob& job) {
+                  for (const uint64_t*& base : job.sum.bases) {
+                    const Element element = {{base, base + words_}};
+                    base = router_.Export(&element, bases)->words.data();
+                  }
+                });
   }
 
   void Decode(Jobs<DecodeJob> jobs) const override {
@@ -107,12 +116,13 @@ class RoutedGroup : public Interface {
 
   void Sum(Jobs<SumJob> jobs) const override {
     std::list<Element> elements;
-    router_.Run(lanes_, scalar_, &Group::Sum, jobs,
-                router_.Leftover(jobs, crossovers_.sum), [&](SumJob& job) {
-                  for (SumJob::Term& term : job.terms) {
-                    term.element = router_.Export(term.element, elements);
-                  }
-                });
+    Jobs<SumJob> few = router_.Leftover(jobs, 1);
+    if (few.empty() || few[0]->terms.size() > crossovers_.sum_terms) few = {};
+    router_.Run(lanes_, scalar_, &Group::Sum, jobs, few, [&](SumJob& job) {
+      for (SumJob::Term& term : job.terms) {
+        term.element = router_.Export(term.element, elements);
+      }
+    });
   }
 
   void Multiply(Jobs<MultiplyJob> jobs) const override {
@@ -132,6 +142,12 @@ class RoutedGroup : public Interface {
   const Interface& lanes_;
   const Interface& scalar_;
   const Crossovers::OfGroup& crossovers_;
+  // The length of an Element.
+  const size_t words_ = [this] {
+    SumJob empty;
+    lanes_.Sum({{&empty}});
+    return empty.out.words.size();
+  }();
 };
 
 class RoutedPoints final : public RoutedGroup<PointGroup> {

@@ -19,14 +19,17 @@
 namespace pairingd::core {
 
 // For each step, the most jobs that the scalar field does sooner than one set
-// of lanes. Tables are made and used in the lanes, which one job can fill.
+// of lanes. Tables are made and used in the lanes, which one job can fill. So
+// are buckets, since a multi-scalar multiplication has dozens of such jobs.
 struct Crossovers {
   struct OfGroup {
     size_t decode = 0;
     size_t encode = 0;
     size_t hash = 0;
     size_t multiply = 0;
-    size_t sum = 0;
+    size_t interleave = 0;
+    // Of one sum. The lanes share out a longer one.
+    size_t sum_terms = 0;
   };
 
   OfGroup g1 = {}, g2 = {}, gt = {};
@@ -35,10 +38,16 @@ struct Crossovers {
   size_t final_exponentiation = 0;
 };
 
-// Measured on Zen 3 by //tests/bench:crossovers.
+// Measured on Zen 3 by //tests/bench:crossovers. Where the two curves differ,
+// one of them is a tie. Encoding is so quick that conversion decides it.
 inline constexpr Crossovers kPortableBesideAvx2 = {
-    .g1 = {.decode = 1, .encode = 1, .hash = 1, .multiply = 1, .sum = 1},
-    .g2 = {.decode = 1, .encode = 1, .hash = 1, .multiply = 1, .sum = 1},
+    .g1 = {.decode = 1,
+           .encode = 1,
+           .hash = 1,
+           .multiply = 1,
+           .interleave = 1,
+           .sum_terms = 4},
+    .g2 = {.decode = 1, .encode = 1, .hash = 1, .sum_terms = 3},
     .gt = {.encode = 1},
     .lines = 1};
 

@@ -94,7 +94,7 @@ std::unique_ptr<Suite> Create(const Crossovers& crossovers) {
 
 using enum FastPath;
 
-constexpr Crossovers::OfGroup kOne = {1, 1, 1, 1, 1};
+constexpr Crossovers::OfGroup kOne = {1, 1, 1, 1, 1, 3};
 
 // Whatever mix of steps goes to the scalar field, the results are the same.
 INSTANTIATE_TEST_SUITE_P(

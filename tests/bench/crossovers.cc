@@ -107,7 +107,15 @@ class Steps {
                  [&](int i) { return core::TabulateJob{&e[i]}; });
     add("multiply, with a table", &Group::Multiply,
         [&](int i) { return core::MultiplyJob{&e[i], &o_.k[i], &tables[i]}; });
-    for (const size_t terms : {2, 64}) {
+    // Half a scalar's worth of digits.
+    add("interleave", &Group::InterleaveVartime, [&](int i) {
+      core::InterleaveJob job = {{.bases = {e[i].words.data()}}};
+      for (int shift = 124; shift >= 0; shift -= 4) {
+        job.sum.digits.push_back({.shift = shift, .magnitude = 1 + shift % 7});
+      }
+      return job;
+    });
+    for (const size_t terms : {2, 4, 8, 64}) {
       add(absl::StrCat("sum of ", terms), &Group::Sum, [&](int i) {
         return core::SumJob{std::vector(terms, core::SumJob::Term{&e[i]})};
       });

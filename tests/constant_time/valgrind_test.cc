@@ -72,6 +72,8 @@ TEST(ValgrindBlstTest, NoBranchOrAddressDependsOnASecret) {
   if (core::FindSuite("bls12-381") == nullptr)
     GTEST_SKIP() << "this build has no bls12-381";
   EXPECT_THAT(Check({"--blst", "portable", "bls12-381"}), Passes());
+  if (!core::CpuRuns(core::Kernel::kAvx2)) return;
+  EXPECT_THAT(Check({"--blst", "avx2", "bls12-381"}), Passes());
 }
 
 // The engine is the same for every suite, and the last is the quickest.

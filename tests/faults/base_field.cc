@@ -120,6 +120,23 @@ std::vector<std::string> BaseField::Extremes() const {
       extremes.push_back(p.Multiply(chain, factor));
     }
   }
+  // The avx2 kernel, which takes the primes of BN and BLS12 curves, has signed
+  // limbs. They carry at half the radix, and R is the weight of the top one.
+  const int bits = BitLength(p_);
+  if (bits < 250 || bits > 384) return extremes;
+  const int limbs = (bits + 50) / 48;
+  const int radix = (bits + 2 + limbs) / limbs;
+  const int top = radix * (limbs - 1);
+  const Number halves = ToNumber("");
+  for (int bit = radix - 1; bit < top; bit += radix) {
+    BN_set_bit(halves.get(), bit);
+  }
+  const std::string factor = p.Invert(Ones(top, top + 1));
+  for (const std::string& chain : {ToBytes(halves, p_.size()), Ones(0, top),
+                                   Ones(0, top, radix), p.Invert("\2")}) {
+    extremes.push_back(p.Multiply(chain, factor));
+    extremes.push_back(p.Negate(extremes.back()));
+  }
   return extremes;
 }
 

@@ -105,6 +105,14 @@ TEST_P(ProcessorTest, IsRefusedAKernelThatItLacks) {
 INSTANTIATE_TEST_SUITE_P(, ProcessorTest, testing::ValuesIn(Processors()),
                          [](const auto& test) { return test.param.model; });
 
+// A hypervisor can hide FMA and leave AVX2.
+TEST(ProcessorWithoutFmaTest, IsRefusedTheAvx2Kernel) {
+  Emulate({.model = "Haswell,-fma"});
+  EXPECT_THAT(
+      ServerProcess::Start(kLauncher, {"--kernel=avx2"}).status().message(),
+      testing::HasSubstr("cannot run the avx2"));
+}
+
 class EmulatedSuiteTest
     : public testing::TestWithParam<std::tuple<Processor, std::string>> {};
 

@@ -62,7 +62,10 @@ class BlstTest : public testing::TestWithParam<Subject> {
                    << " kernel";
     }
     SuiteInfo info = *FindSuite("bls12-381");
-    if (!GetParam().uses_blst) info.with_library = nullptr;
+    if (!GetParam().uses_blst) {
+      info.with_library = nullptr;
+      info.with_portable = nullptr;
+    }
     suite_ = info.Create(GetParam().kernel);
     g1_ = {&suite_->g1(), Encoding::kCompressed, vectors_.g1};
     g2_ = {&suite_->g2(), Encoding::kCompressed, vectors_.g2};
@@ -298,6 +301,8 @@ INSTANTIATE_TEST_SUITE_P(
     bls12_381, BlstTest,
     testing::Values(Subject{"plain", Kernel::kPortable, false},
                     Subject{"portable", Kernel::kPortable, true},
+                    Subject{"avx2_lanes_only", Kernel::kAvx2, false},
+                    Subject{"avx2", Kernel::kAvx2, true},
                     Subject{"avx512", Kernel::kAvx512, true}),
     [](const auto& test) { return test.param.name; });
 

@@ -9,7 +9,6 @@
 #include <immintrin.h>
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 
 #include "core/base/big_uint.h"
@@ -48,6 +47,7 @@ class Avx2Carries {
       const double base = 0x1p52 * Layout::Weight(i);
       Words bits = BitsOf(Broadcast(base));
       if constexpr (kRadixBits == 48) {
+        // One instruction, which the compiler would turn back into two.
         asm("vpblendw $0x77, %1, %2, %0" : "=x"(bits) : "x"(biased), "x"(bits));
       } else {
         bits |= biased & kDigitMask;

@@ -1,4 +1,5 @@
 // The floating-point state that the `avx2` kernel's prime fields compute in.
+// Any processor can compile this, for the tests that all kernels share.
 
 #ifndef PAIRINGD_CORE_KERNEL_AVX2_FLOAT_STATE_H_
 #define PAIRINGD_CORE_KERNEL_AVX2_FLOAT_STATE_H_
@@ -29,16 +30,20 @@ class Avx2FloatState {
   ~Avx2FloatState() { Set(saved_); }
 
   static uint32_t Current() {
-    uint32_t state;
+    uint32_t state = 0;
+#ifdef __x86_64__
     asm volatile("stmxcsr %0" : "=m"(state) : : "memory");
+#endif
     return state;
   }
 
  private:
   // Operands come from memory and results go there, so the clobber keeps all
   // arithmetic on its own side.
-  static void Set(uint32_t state) {
+  static void Set([[maybe_unused]] uint32_t state) {
+#ifdef __x86_64__
     asm volatile("ldmxcsr %0" : : "m"(state) : "memory");
+#endif
   }
 
   const uint32_t saved_ = Current();

@@ -102,8 +102,8 @@ class Avx2PrimeField {
   // for an operand, and two of them are added to the third as they are made.
   static constexpr bool kHasComplexProduct = true;
   template <typename Pair>
-  [[gnu::always_inline]] static auto ComplexProduct(const Pair& a,
-                                                    const Pair& b) {
+  [[gnu::always_inline]] static typename Pair::Wide ComplexProduct(
+      const Pair& a, const Pair& b) {
     const Limbs &a0 = a[0].limbs, &a1 = a[1].limbs;
     const Limbs &b0 = b[0].limbs, &b1 = b[1].limbs;
     const Limbs x = a0 - a1, y = b0 - b1, z = b0 + b1;

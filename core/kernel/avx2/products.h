@@ -154,8 +154,8 @@ class Avx2Products : Avx2Carries<kPrime> {
         const Doubles factor = a[i];
         Unroll<kAbreast>([&](int turn) {
           const int j = group * kAbreast + turn;
-          if (j < kLimbs) [[clang::always_inline]]
-            step(i, factor, j);
+          if (j >= kLimbs) return;
+          [[clang::always_inline]] step(i, factor, j);
         });
       });
     });

@@ -22,6 +22,7 @@ F StoreAndLoad(const F& a) {
 template <Field F, typename Operation, auto kApply>
 Mask ApplyToBytes(Operation operation, const uint8_t* a_bytes,
                   const uint8_t* b_bytes, uint8_t* out) {
+  const FieldScope<F> scope;
   F a;
   F b;
   const Mask canonical =

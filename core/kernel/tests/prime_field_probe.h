@@ -7,6 +7,7 @@
 #include <span>
 
 #include "core/algebra/field.h"
+#include "core/algebra/headroom.h"
 #include "core/algebra/prime_field.h"
 #include "core/algebra/quadratic.h"
 #include "core/base/big_uint.h"
@@ -37,8 +38,9 @@ enum class PrimeOperation {
   kNegation,
   kProduct,
   kSquare,
-  kLazySum,   // ab + a² - b², with one reduction.
-  kLooseSum,  // 300 (a - b), tightened.
+  kLazySum,       // ab + a² - b², with one reduction.
+  kLooseSum,      // 300 (a - b), tightened.
+  kLooseProduct,  // 8 (2 a)(2 b), with one reduction.
   kInverse,
   kFirstNonZero,
   kStoreAndLoad,
@@ -74,7 +76,9 @@ F ApplyPrimeOperation(PrimeOperation operation, const F& a, const F& b) {
     case PrimeOperation::kLazySum:
       return F::Reduce(F::MulWide(a, b) + F::SquareWide(a) - F::SquareWide(b));
     case PrimeOperation::kLooseSum:
-      return Times<300>(a - b).WeakReduce();
+      return Times<25>(Tighten(Times<12>(a - b))).WeakReduce();
+    case PrimeOperation::kLooseProduct:
+      return F::Reduce(Times<8>(F::MulWide(a + a, b + b)));
     case PrimeOperation::kInverse:
       return a.Inverse();
     case PrimeOperation::kFirstNonZero:
@@ -100,9 +104,23 @@ constexpr PrimeFieldProbe ProbeOf(const char* kernel) {
           &ApplyToBytes<F, PrimeOperation, ApplyPrimeOperation<F>>};
 }
 
-// Data, since a function declared here would be compiled with AVX-512, and
+// Data, since a function declared here would be compiled for a kernel, and
 // every processor must be able to list the tests that it skips.
 extern const std::span<const PrimeFieldProbe> kAvx512PrimeFieldProbes;
+extern const std::span<const PrimeFieldProbe> kAvx2PrimeFieldProbes;
+
+// Formulas that the avx2 kernel's overflow proof must refuse, but for the
+// first.
+enum class Avx2Fault {
+  kNone,
+  kMissingCarry,
+  kCarryForTighten,
+  kLongSum,
+  kLongLazySum,
+  kFalseCancellation,
+  kDenormal,
+};
+extern void (*const kCommitAvx2Fault)(Avx2Fault);
 
 }  // namespace pairingd::core
 

@@ -28,6 +28,8 @@ constexpr BigUint kPrime8 = 251;
 std::vector<PrimeFieldProbe> AllProbes() {
   std::vector<PrimeFieldProbe> probes(kAvx512PrimeFieldProbes.begin(),
                                       kAvx512PrimeFieldProbes.end());
+  probes.insert(probes.end(), kAvx2PrimeFieldProbes.begin(),
+                kAvx2PrimeFieldProbes.end());
   probes.insert(probes.end(),
                 {ProbeOf<BlstField>("blst"),
                  ProbeOf<PortablePrimeField<kPrime8>>("portable"),
@@ -44,8 +46,8 @@ std::vector<PrimeFieldProbe> AllProbes() {
 class PrimeFieldTest : public testing::TestWithParam<PrimeFieldProbe> {
  protected:
   void SetUp() override {
-    if (GetParam().lanes > 1 && !CpuRuns(Kernel::kAvx512)) {
-      GTEST_SKIP() << "this processor has no AVX-512 IFMA";
+    if (GetParam().lanes > 1 && !ChooseKernel(GetParam().kernel).ok()) {
+      GTEST_SKIP() << "this processor cannot run " << GetParam().kernel;
     }
   }
 
@@ -56,14 +58,32 @@ class PrimeFieldTest : public testing::TestWithParam<PrimeFieldProbe> {
   }
 
   // Random residues, and those that are runs of ones or zeros as integers or in
-  // either kernel's Montgomery form.
+  // a kernel's Montgomery form.
   Integers Samples() {
     const int bits = p_.BitLength();
     const BigUint top = BigUint(1) << (bits - 1);
     Integers samples = {0, Random(), Random(), Random(), Random()};
-    for (const int shift : {0, (bits + 63) / 64 * 64, (bits + 83) / 52 * 52}) {
-      for (BigUint x : {BigUint(1), p_ - 1, p_ - 2, p_ >> 1, top, top - 1,
-                        top - (BigUint(1) << (bits / 2))}) {
+    Integers patterns = {1,
+                         p_ - 1,
+                         p_ - 2,
+                         p_ >> 1,
+                         top,
+                         top - 1,
+                         top - (BigUint(1) << (bits / 2))};
+    std::vector shifts = {0, (bits + 63) / 64 * 64, (bits + 83) / 52 * 52};
+    if (GetParam().kernel == std::string_view("avx2")) {
+      // Its limbs are signed, and so largest at half the radix.
+      const int limbs = (bits + 50) / 48;
+      const int radix = (bits + 2 + limbs) / limbs;
+      BigUint ones;
+      for (int i = 1; i < limbs; ++i) ones = (ones << radix) + 1;
+      const BigUint halves = ones << (radix - 1);
+      patterns.insert(patterns.end(), {halves, halves - ones, p_ - halves,
+                                       p_ - halves + ones, (p_ >> 1) + 1});
+      shifts = {0, radix * (limbs - 1)};
+    }
+    for (const int shift : shifts) {
+      for (BigUint x : patterns) {
         for (int i = 0; i < shift; ++i) x = (x.Bit(0) ? x + p_ : x) >> 1;
         samples.push_back(x);
       }
@@ -135,6 +155,7 @@ TEST_P(PrimeFieldTest, Multiplies) {
   ExpectOnAllPairs(kSquare, [](auto& a, auto&) { return a * a; });
   ExpectOnAllPairs(kLazySum,
                    [](auto& a, auto& b) { return a * b + a * a - b * b; });
+  ExpectOnAllPairs(kLooseProduct, [](auto& a, auto& b) { return a * b * 32; });
 }
 
 TEST_P(PrimeFieldTest, SelectsAndStores) {
@@ -200,6 +221,18 @@ std::vector<PrimeFieldProbe> ComplexProbes() {
   std::vector<PrimeFieldProbe> probes = AllProbes();
   std::erase_if(probes, [](auto& probe) { return !probe.prime->Bit(1); });
   return probes;
+}
+
+TEST(Avx2OverflowProofDeathTest, RefusesEachFault) {
+  if (!CpuRuns(Kernel::kAvx2)) GTEST_SKIP() << "this processor has no AVX2";
+  using enum Avx2Fault;
+  kCommitAvx2Fault(kNone);
+  EXPECT_DEATH(kCommitAvx2Fault(kMissingCarry), "needs a carry");
+  EXPECT_DEATH(kCommitAvx2Fault(kCarryForTighten), "needs a carry");
+  EXPECT_DEATH(kCommitAvx2Fault(kLongSum), "sum too large");
+  EXPECT_DEATH(kCommitAvx2Fault(kLongLazySum), "product too large");
+  EXPECT_DEATH(kCommitAvx2Fault(kFalseCancellation), "beyond its bound");
+  EXPECT_DEATH(kCommitAvx2Fault(kDenormal), "floating-point exception");
 }
 
 std::string ProbeName(const testing::TestParamInfo<PrimeFieldProbe>& info) {

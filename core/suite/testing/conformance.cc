@@ -94,7 +94,7 @@ void ConformanceTest::SetUp() {
                  << KernelName(GetParam().kernel) << " kernel";
   }
   vectors_ = test::LoadVectors(GetParam().suite);
-  if (GetParam().float_state) float_state_.emplace(*GetParam().float_state);
+  if (const auto state = GetParam().float_state) float_state_.emplace(*state);
   suite_ = GetParam().create();
 }
 
@@ -286,6 +286,13 @@ TEST_P(ConformanceTest, SumsHaveNoSpecialCases) {
     EXPECT_TRUE(sums[0].is_identity);
     EXPECT_FALSE(sums[1].is_identity);
 
+    // A sum that runs alone may be spread over the lanes.
+    std::vector<SumJob::Term> mixed(8, minus_a);
+    mixed.insert(mixed.begin() + 3, {b, zero});
+    mixed.insert(mixed.end(), 8, a);
+    EXPECT_EQ(EncodeAll(*group, {Sum(*group, mixed)}),
+              EncodeAll(*group, {e[2]}));
+
     // Long enough to overflow any sum that is left unreduced.
     const Element many = Sum(*group, std::vector(1024, a));
     EXPECT_EQ(EncodeAll(*group, {many}),
@@ -402,6 +409,7 @@ TEST_P(ConformanceTest, TakesItsFastPaths) {
   const Elements value = PairAll(*suite_, {job});
   MultiplyAll(suite_->gt(), value, RandomScalars(1),
               TabulateAll(suite_->gt(), value));
+  Sum(suite_->g1(), std::vector(16, SumJob::Term{&p[0]}));
   EXPECT_EQ(NotedFastPaths(), GetParam().fast_paths);
 }
 

@@ -25,11 +25,11 @@ std::set<FastPath> FastPathsOf(std::string_view family, Kernel kernel) {
   struct Paths {
     std::set<FastPath> everywhere, on_avx512, on_avx2 = {};
   };
-  const Paths sextic = {
-      {kLines, kPairedEntries},
-      {kLoneMillerLoop, kLoneFinalExponentiation, kLoneMultiply, kLoneHorner},
-      {kLoneMultiply}};
-  const Paths tate = {{kLines, kPairedEntries}, {kLoneMultiply}};
+  const Paths sextic = {{kLines, kPairedEntries},
+                        {kLoneMillerLoop, kLoneFinalExponentiation,
+                         kLoneMultiply, kLoneHorner, kLoneSum},
+                        {kLoneMultiply, kLoneSum}};
+  const Paths tate = {{kLines, kPairedEntries}, {kLoneMultiply, kLoneSum}};
   Paths paths = std::map<std::string_view, Paths>{
       {"bls12", sextic},
       {"bn", sextic},
