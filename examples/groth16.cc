@@ -85,12 +85,15 @@ v1::CheckRequest ProofCheck(const json& key, const json& proof,
   for (const json& x : inputs) scalars += FromDecimal(x, kScalarBytes);
   const v1::Point sum = client::WithScalars(
       Fixed(client::SumOfPoints(points, kEncoding)), scalars);
-  return client::MakeCheckRequest(
+  v1::CheckRequest check = client::MakeCheckRequest(
       is_bn ? "bn254" : "bls12-381",
       {MakeFactor(Pairing(point(proof.at("pi_a")), point(proof.at("pi_b"))))},
       {MakeFactor(Pairing(fixed("vk_alpha_1"), fixed("vk_beta_2"))),
        MakeFactor(Pairing(point(proof.at("pi_c")), fixed("vk_delta_2"))),
        MakeFactor(Pairing(sum, fixed("vk_gamma_2")))});
+  // EIP-197 accepts the identity too, and the sums can then merge.
+  check.mutable_allow()->set_identity(true);
+  return check;
 }
 
 bool VerifyAll(const client::Client& client, const std::string& path) {

@@ -119,8 +119,8 @@ class Piece {
     scalar = PublicScalar::MultiplyAdd(order_, term.scalar, weight, scalar);
   }
 
-  // A pivot's Miller loop is shared among its edges, and the other point is the
-  // one that is multiplied. So a pair that shares nothing has its scalar in the
+  // A pivot's edges share its Miller loop and a multi-scalar multiplication of
+  // their other points. So a pair that shares nothing has its scalar in the
   // cheaper group.
   void Place(Edge& edge) {
     if (edge.scalar.is_zero()) return;
@@ -130,11 +130,11 @@ class Piece {
     }
     const bool scaled = edge.scalar.AsUnit(order_) == 0;
     const auto cost_under = [&](const Node* pivot) {
-      const Duration multiply = Opposite(*pivot).multiply.cost() / 2;
+      Duration cost = suite_.miller.cost();
+      // Most scalars are weights, which have half the usual length.
+      if (scaled) cost += VartimeCost(Opposite(*pivot), pivot->degree) / 2;
       // Between equals, a cached point stays as it is, and so keeps its lines.
-      return std::pair(suite_.miller.cost() / pivot->degree +
-                           (scaled ? multiply : Duration()),
-                       pivot->ref.entry == nullptr);
+      return std::pair(cost / pivot->degree, pivot->ref.entry == nullptr);
     };
     Node* pivot = edge.second;
     Node* partner = edge.first;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/group/scalar.h"
+#include "core/group/splitter.h"
 #include "core/suite/multi_scalar.h"
 #include "core/suite/suite.h"
 #include "server/base/clock.h"
@@ -103,9 +104,16 @@ Task AddVartime(const Arithmetic& arithmetic, const GroupSteps& steps,
   co_await arithmetic.Add(steps, sum, out);
 }
 
-// Pippenger's method takes time in proportion to n / log n.
+// One term takes about two additions for every three bits, and n terms take
+// time in proportion to n / log n.
 Duration VartimeCost(const GroupSteps& steps, size_t count) {
-  return 3 * static_cast<int64_t>(count) * steps.multiply.cost() /
+  // These steps all time an addition. One that has not run lately may keep a
+  // figure from when the machine was busy.
+  const Duration addition = std::min(
+      {steps.buckets.cost(), steps.interleave.cost(), steps.sum.cost()});
+  const core::Splitter& splitter = steps.group->splitter();
+  const int64_t bits = splitter.parts() * splitter.range().BitLength();
+  return 2 * bits * static_cast<int64_t>(count) * addition /
          (2 + std::bit_width(std::min(count, kMaxMultiples)));
 }
 

@@ -286,6 +286,8 @@ Job Groth16Proofs(size_t count, Falsehood falsehood) {
         add(Fixed(EncodedPoint(key_g1)), key_g2[0]);
         add(std::move(statement), key_g2[1]);
         add(EncodedPoint(proof_c[i]), key_g2[2]);
+        // The peer accepts the identity too, as EIP-197 does.
+        check.mutable_allow()->set_identity(true);
         return check;
       });
 }
