@@ -39,6 +39,10 @@ PublicScalar PublicScalar::MultiplyAdd(const Order& order,
                 b.words_.size(), product);
   std::fill(std::ranges::copy(c.words_, sum).out, sum + count, 0);
   AddWords(product, sum, count, product);
+  // Most factors are 1, which leaves nothing to reduce.
+  if (SubtractWords(product, order.value().data(), count, sum) != 0) {
+    return PublicScalar(std::span(product, order.words()));
+  }
   order.Reduce(product, sum);
   return PublicScalar(std::span(sum, order.words()));
 }

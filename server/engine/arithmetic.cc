@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <span>
@@ -37,15 +38,28 @@ constexpr size_t kMaxPairsPerProduct = 512;
 // empty.
 constexpr size_t kLinesPayoff = 4;
 
-// Returns into how many chunks to cut a multi-Miller loop, each of which is a
-// job. Several chunks fill whole sets of lanes.
-size_t CountChunks(size_t pairs, const Queue& queue, bool alone) {
+// Cuts a multi-Miller loop into jobs. Lanes run in step, so the jobs come in
+// whole sets of one length, and pairs that have lines are kept together.
+std::vector<core::MillerJob> CutIntoJobs(std::span<const PreparedPair> prepared,
+                                         const Queue& queue, bool alone) {
   const size_t lanes = queue.lanes();
-  const size_t pairs_per_job = std::clamp<size_t>(
+  const size_t longest = std::clamp<size_t>(
       kQuantum / queue.unit_cost() / lanes, 2, kMaxPairsPerJob);
-  const size_t jobs = DivideUp(pairs, pairs_per_job);
-  if (jobs == 1 && !alone) return 1;
-  return std::min(pairs, DivideUp(jobs, lanes) * lanes);
+  std::vector<core::MillerJob::Pair> pairs(prepared.size());
+  std::ranges::transform(prepared, pairs.begin(), &PreparedPair::pair);
+  std::ranges::partition(pairs, std::logical_not(),
+                         &core::MillerJob::Pair::lines);
+  if (pairs.size() <= longest && !alone) return {{std::move(pairs)}};
+  std::vector<core::MillerJob> jobs;
+  for (auto next = pairs.begin(); next != pairs.end();) {
+    const size_t length =
+        std::clamp<size_t>((pairs.end() - next) / lanes, 1, longest);
+    for (size_t lane = 0; lane < lanes && next != pairs.end(); ++lane) {
+      jobs.push_back({{next, next + length}});
+      next += length;
+    }
+  }
+  return jobs;
 }
 
 // Share `index` of `count` nearly equal ones.
@@ -174,15 +188,10 @@ Task Arithmetic::MultiplyPairings(std::span<const PreparedPair> pairs,
     co_await Add(suite_.gt, products, out);
     co_return;
   }
-  absl::FixedArray<core::MillerJob, 1> loops(
-      CountChunks(pairs.size(), suite_.miller.queue(), alone_));
+  std::vector<core::MillerJob> loops =
+      CutIntoJobs(pairs, suite_.miller.queue(), alone_);
   core::FinalExponentiationJob power;
-  for (size_t i = 0; i < loops.size(); ++i) {
-    for (const PreparedPair& prepared : Share(pairs, i, loops.size())) {
-      loops[i].pairs.push_back(prepared.pair);
-    }
-    power.factors.push_back(&loops[i].out);
-  }
+  for (const core::MillerJob& loop : loops) power.factors.push_back(&loop.out);
   if (!co_await suite_.miller.Run(flow(), loops)) co_return;
   if (!co_await suite_.final_exponentiation.Run(flow(), power)) co_return;
   out = std::move(power.out);

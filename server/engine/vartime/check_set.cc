@@ -19,7 +19,7 @@ namespace {
 
 // Whether combining pays is judged from this many checks, each cut short to
 // that many terms.
-constexpr size_t kSampleChecks = 32;
+constexpr size_t kSampleChecks = 8;
 constexpr size_t kSampleTerms = 32;
 
 // When both halves are false, this many checks are verified to see whether many
@@ -65,7 +65,8 @@ bool CheckSet::CombiningPays(Checks checks) const {
   // The one final exponentiation leaves the other lanes empty.
   const Duration empty_lanes =
       (suite.math->lanes() - 1) * suite.final_exponentiation.cost();
-  return MergedCost(suite, sample) + empty_lanes < apart;
+  const Duration saved = apart - MergedCost(suite, sample);
+  return saved * std::ssize(checks) / std::ssize(sample) > empty_lanes;
 }
 
 Task CheckSet::Search(Checks checks, const core::Element& sum, Depth depth) {
