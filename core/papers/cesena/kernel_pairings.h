@@ -17,6 +17,7 @@
 #include "core/family/binary/curve.h"
 #include "core/family/binary/tz2.h"
 #include "core/group/group_law.h"
+#include "core/papers/cesena/binary_variety.h"
 #include "core/papers/cesena/pairings.h"
 #include "core/papers/cesena/survey.h"
 #include "core/papers/cesena/tzv.h"
@@ -30,6 +31,7 @@ class KernelPairings final : public Pairings {
   using Point = typename Tz::Point;
   using Value = typename Tz::EtaT::Value;
   using Gt = typename Tz::Gt;
+  using BinaryTzv = Tzv<BinaryVariety<Tz>>;
 
  public:
   int lanes() const override { return Limbs::kLanes; }
@@ -38,7 +40,7 @@ class KernelPairings final : public Pairings {
                    std::span<const std::string> q) override {
     p_ = Decode(p);
     r_ = Rotate(Decode(q));
-    Tzv<Tz>::StoreMultiples(p_, multiples_);
+    multiples_ = BinaryTzv::StoreMultiples(p_);
   }
 
   void Compute(Method method) override {
@@ -61,18 +63,18 @@ class KernelPairings final : public Pairings {
       case Method::kTateBySigma:
         return Run<typename S::TateBySigma>();
       case Method::kTzv:
-        return Run<Tzv<Tz>>();
+        return Run<BinaryTzv>();
       case Method::kTzvInThreeLoops:
-        for (int i = 0; i < 2; ++i) factors_[i] = Tzv<Tz>::Factor(p_, r_, i);
+        for (int i = 0; i < 2; ++i) factors_[i] = BinaryTzv::Factor(p_, r_, i);
         return RepeatLastTzvLoop();
       case Method::kTzvWithStoredMultiples:
-        return Finish(Tzv<Tz>::Pair(multiples_, r_));
+        return Finish(BinaryTzv::Pair(multiples_, r_));
     }
   }
 
   void RepeatLastTzvLoop() override {
-    factors_[2] = Tzv<Tz>::Factor(p_, r_, 2);
-    Finish(Tzv<Tz>::Combine(factors_));
+    factors_[2] = BinaryTzv::Factor(p_, r_, 2);
+    Finish(BinaryTzv::Combine(factors_));
   }
 
   std::vector<std::string> TateValues() const override {
@@ -116,7 +118,7 @@ class KernelPairings final : public Pairings {
   }
 
   Point p_, r_;
-  typename Tzv<Tz>::Multiples multiples_;
+  typename BinaryTzv::Multiples multiples_;
   std::array<Value, 3> factors_;
   typename Gt::Affine result_;
   // Null if the result is the Tate pairing already.

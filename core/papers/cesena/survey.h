@@ -12,6 +12,7 @@
 #include "core/family/binary/curve.h"
 #include "core/family/binary/tower.h"
 #include "core/group/group_law.h"
+#include "core/papers/cesena/binary_variety.h"
 #include "core/papers/cesena/miller.h"
 #include "core/torus/quotient_group.h"
 
@@ -19,7 +20,8 @@ namespace pairingd::core::cesena {
 
 template <typename Tz>
 class Survey {
-  using Loop = Miller<Tz>;
+  using Variety = BinaryVariety<Tz>;
+  using Loop = Miller<Variety>;
   using Point = typename Tz::Point;
   using EtaT = typename Tz::EtaT;
   using Value = typename EtaT::Value;
@@ -84,7 +86,7 @@ class Survey {
   struct TruncatedEta {
     static Value Pair(const Point& p, const Point& r) {
       static constexpr Naf kLoop(kQ * kT + 1);
-      Point v = Loop::Negate(p);
+      Point v = Variety::Negate(p);
       return EtaT::FinalExponentiation(Loop::Function(kLoop, v, r));
     }
     static Value ToTate(const Value& g) { return Frobenius(g, 3); }
@@ -94,7 +96,7 @@ class Survey {
   struct TruncatedEtaByHalving : TruncatedEta {
     static Value Pair(const Point& p, const Point& r) {
       return EtaT::FinalExponentiation(
-          EtaT::MillerFunction(Loop::Negate(p), r));
+          EtaT::MillerFunction(Variety::Negate(p), r));
     }
   };
 
@@ -123,10 +125,10 @@ class Survey {
       Point v = p;
       const Value first = Loop::Function(kLoop, v, r);
       v = p;
-      const Value second = Loop::Function(kLoop, v, Loop::Conjugate(r, 11));
+      const Value second = Loop::Function(kLoop, v, Variety::Conjugate(r, 11));
       return VarietyPower(
           EtaT::TimesLine(Frobenius(first, 4).Conjugate() * Frobenius(second),
-                          Loop::Add(v, p).At(r)));
+                          Variety::Add(v, p).At(r)));
     }
     static Value ToTate(const Value& g) {
       static constexpr BigUint kInverse =

@@ -1,5 +1,6 @@
 #include "tests/bench/papers/cesena.h"
 
+#include <array>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -8,8 +9,14 @@
 #include <vector>
 
 #include "absl/strings/str_format.h"
+#include "core/group/group_law.h"
 #include "core/kernel/kernel.h"
+#include "core/papers/cesena/odd_variety.h"
 #include "core/papers/cesena/pairings.h"
+#include "core/papers/cesena/prime_variety.h"
+#include "core/papers/cesena/ternary_variety.h"
+#include "core/papers/cesena/tzv.h"
+#include "core/torus/quotient_group.h"
 #include "tests/bench/papers/table.h"
 #include "tests/bench/papers/timing.h"
 #include "tests/support/vectors.h"
@@ -61,14 +68,12 @@ std::vector<double> Measure(Pairings& pairings) {
   return times;
 }
 
-std::string Cell(double time, double served) {
+std::string Cell(double time, double baseline) {
   if (time == 0) return "";
-  return absl::StrFormat("%s (%.2f)", Figure(time), time / served);
+  return absl::StrFormat("%s (%.2f)", Figure(time), time / baseline);
 }
 
-}  // namespace
-
-void PrintCesenaTables(std::ostream& out) {
+void PrintTable1(std::ostream& out) {
   std::vector<std::string> headings = {"", "printed", "portable"};
   std::vector<std::vector<double>> columns(1);
   for (const Row& row : kRows) columns[0].push_back(row.printed_microseconds);
@@ -88,6 +93,56 @@ void PrintCesenaTables(std::ostream& out) {
     table.AddRow(cells);
   }
   table.Print(out);
+}
+
+constexpr const char* kOddRows[] = {"t_l", "t_TZV", "t_TZV, stored multiples",
+                                    "t_TZV, one loop of the r", "served loop"};
+
+// The microseconds for one pairing by each of kOddRows.
+template <typename Variety>
+std::vector<double> MeasureOdd() {
+  using Tzv = core::cesena::Tzv<Variety>;
+  using Value = typename Variety::Value;
+  constexpr int kLast = Variety::kR - 1;
+  const auto p =
+      core::cesena::PointOrDie<Variety>(test::FromHex(Variety::kGenerator));
+  const auto r = Variety::Conjugate(p, 1);
+  const auto multiples = Tzv::StoreMultiples(p);
+  std::array<Value, Variety::kR> factors;
+  for (int i = 0; i < kLast; ++i) factors[i] = Tzv::Factor(p, r, i);
+  const auto finish = [](const Value& h) {
+    Keep(core::Normalize<core::QuotientGroup<Value>>(h));
+  };
+  return MicrosecondsOfEach({
+      [&] { finish(core::cesena::PlainTate<Variety>(p, r)); },
+      [&] { finish(Tzv::Pair(p, r)); },
+      [&] { finish(Tzv::Pair(multiples, r)); },
+      [&] {
+        factors[kLast] = Tzv::Factor(p, r, kLast);
+        finish(Tzv::Combine(factors));
+      },
+      [&] { finish(Variety::PairByServedLoop(p, r)); },
+  });
+}
+
+void PrintOddVarieties(std::ostream& out) {
+  const std::vector<double> ternary =
+      MeasureOdd<core::cesena::TernaryVariety>();
+  const std::vector<double> prime = MeasureOdd<core::cesena::PrimeVariety>();
+  Table table("Lemmas 2 and 3: µs a pairing, portable (and times t_l)",
+              {"", "E_5 over F_3^19", "E_3 over F_p"});
+  for (size_t i = 0; i < std::size(kOddRows); ++i) {
+    table.AddRow(
+        {kOddRows[i], Cell(ternary[i], ternary[0]), Cell(prime[i], prime[0])});
+  }
+  table.Print(out);
+}
+
+}  // namespace
+
+void PrintCesenaTables(std::ostream& out) {
+  PrintTable1(out);
+  PrintOddVarieties(out);
 }
 
 }  // namespace pairingd::bench

@@ -7,7 +7,8 @@
 
 namespace pairingd::bench {
 
-// Table 1, and the two forms of t_TZV that the paper suggests.
+// Table 1, the two forms of t_TZV that the paper suggests, and t_TZV on the
+// varieties of Lemmas 2 and 3.
 void PrintCesenaTables(std::ostream& out);
 
 }  // namespace pairingd::bench
