@@ -7,6 +7,7 @@
 #include <future>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -21,6 +22,7 @@
 #include "server/engine/evaluator.h"
 #include "server/engine/plan.h"
 #include "server/engine/scheduler/queue.h"
+#include "server/engine/scheduler/scheduler.h"
 #include "server/engine/scheduler/task.h"
 #include "server/engine/validate.h"
 #include "server/engine/vartime/check_set.h"
@@ -113,6 +115,18 @@ Computation::Computation(Engine& engine, std::string_view caller,
   if (terms > 0) terms_per_operation_ = (terms - 1) / operations.size() + 1;
 }
 
+// Among several suites, the quickest sets the bound on a small request.
+Estimate Computation::estimate() const {
+  std::optional<Duration> quickest;
+  for (const auto& [plan, error] : operations_) {
+    if (error) continue;
+    const Duration pairing =
+        plan.suite->miller.cost() + plan.suite->final_exponentiation.cost();
+    quickest = std::min(quickest.value_or(pairing), pairing);
+  }
+  return {.work = work_, .pairing = quickest.value_or(Duration())};
+}
+
 size_t Computation::ResultBytes() const {
   size_t bytes = 0;
   for (const auto& [plan, error] : operations_) {
@@ -128,11 +142,12 @@ size_t Computation::SingleResponseBytes() const {
 }
 
 void Computation::Start(Flow& flow, Results& results,
-                        std::function<void()> done) {
+                        std::function<void()> done, Scheduler::Guest* guest) {
   results.Reserve(operations_.size());
   for (size_t i = 0; i < operations_.size(); ++i) results.Add();
   engine_.operations_in_progress_ += operations_.size();
-  engine_.scheduler_.Start(flow, Run(flow, results), std::move(done), work_);
+  engine_.scheduler_.Start(flow, Run(flow, results), std::move(done),
+                           estimate(), guest);
 }
 
 size_t Computation::Room() const {

@@ -120,6 +120,7 @@ class Computation {
 
   // About how long the operations will take one worker.
   Duration work() const { return work_; }
+  Estimate estimate() const;
 
   // The most that the results will take on the wire as a repeated field, if no
   // further operation fails.
@@ -128,8 +129,9 @@ class Computation {
   size_t SingleResponseBytes() const;
 
   // Adds a result for each operation to `results`, and then calls `done` on a
-  // worker. The arguments must last until then.
-  void Start(Flow& flow, Results& results, std::function<void()> done);
+  // worker or on `guest`. The arguments must last until then.
+  void Start(Flow& flow, Results& results, std::function<void()> done,
+             Scheduler::Guest* guest = nullptr);
 
  private:
   // Returns how many operations the request may work on at once, as things are.

@@ -20,9 +20,11 @@
 #include "server/engine/engine.h"
 #include "server/engine/error.h"
 #include "server/engine/scheduler/queue.h"
+#include "server/engine/scheduler/scheduler.h"
 #include "server/metrics/metrics.h"
 #include "server/rpc/admission/budget.h"
 #include "server/rpc/admission/deadlines.h"
+#include "server/rpc/admission/intake.h"
 #include "server/rpc/item_count.h"
 #include "server/rpc/messages.h"
 
@@ -103,6 +105,7 @@ Exchange::Exchange(const Backend& backend, Method method, const Caller& caller,
 Exchange::~Exchange() { backend_.admission.memory().Release(memory_ticket_); }
 
 void Exchange::Receive(grpc::ByteBuffer& request) {
+  request_bytes_ = request.Length();
   if (std::optional<Error> error = Measure(request)) Finish(std::move(error));
   request.Clear();
 }
@@ -137,12 +140,12 @@ std::optional<Error> Exchange::Measure(const grpc::ByteBuffer& request) {
   return std::nullopt;
 }
 
-bool Exchange::Call(std::function<void()> done) {
+bool Exchange::Call(std::function<void()> done, Scheduler::Guest* guest) {
   if (error_) return false;
   if (backend_.admission.memory().TryAdmit(memory_ticket_)) {
     if (!Prepare()) return false;
     if (backend_.admission.work().TryAdmit(work_ticket_) &&
-        Start(std::move(done))) {
+        Start(std::move(done), guest)) {
       return true;
     }
   }
@@ -161,16 +164,20 @@ bool Exchange::Prepare() {
   return true;
 }
 
-bool Exchange::Start(std::function<void()> done) {
+bool Exchange::Start(std::function<void()> done, Scheduler::Guest* guest) {
   Deadlines& deadlines = backend_.admission.deadlines();
-  if (!deadlines.TryAdmit(flow_, computation_->work(), Clock::now())) {
+  if (!deadlines.TryAdmit(flow_, computation_->estimate(), Clock::now())) {
     return false;
   }
-  computation_->Start(flow_, messages_->results(),
-                      [this, done = std::move(done)] {
-                        Finish(Answer());
-                        done();
-                      });
+  // The estimate leaves out the time to hash a long message.
+  if (request_bytes_ > kLongMessageBytes) guest = nullptr;
+  computation_->Start(
+      flow_, messages_->results(),
+      [this, done = std::move(done)] {
+        Finish(Answer());
+        done();
+      },
+      guest);
   return true;
 }
 

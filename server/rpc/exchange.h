@@ -23,6 +23,7 @@
 #include "server/engine/engine.h"
 #include "server/engine/error.h"
 #include "server/engine/scheduler/queue.h"
+#include "server/engine/scheduler/scheduler.h"
 #include "server/metrics/metrics.h"
 #include "server/rpc/admission/admission.h"
 #include "server/rpc/admission/budget.h"
@@ -74,12 +75,13 @@ class Exchange {
   // Takes the raw request out of `request`, and sets error() if it breaks the
   // limits.
   void Receive(grpc::ByteBuffer& request);
+  size_t request_bytes() const { return request_bytes_; }
   size_t items() const { return items_; }
 
   // Runs the request, or refuses it if the queue is full or it would be late.
-  // Returns false if it ended at once, and otherwise calls `done` on a worker
-  // when it ends.
-  bool Call(std::function<void()> done);
+  // Returns false if it ended at once, and otherwise calls `done` when it
+  // ends, on a worker or on `guest`.
+  bool Call(std::function<void()> done, Scheduler::Guest* guest = nullptr);
 
   // A stream's request waits for room instead of being refused, so it takes the
   // stages of Call one by one: admit the memory ticket, Prepare, admit the work
@@ -89,7 +91,7 @@ class Exchange {
   bool Prepare();
   Budget::Ticket& work_ticket() { return work_ticket_; }
   // Returns false, and does nothing, if the request would miss its deadline.
-  bool Start(std::function<void()> done);
+  bool Start(std::function<void()> done, Scheduler::Guest* guest);
   // Ends a request that will not start.
   void Refuse(Error error) { Finish(std::move(error)); }
 
@@ -114,6 +116,7 @@ class Exchange {
   const Clock::time_point arrival_ = Clock::now();
 
   grpc::Slice request_;
+  size_t request_bytes_ = 0;
   size_t items_ = 0;
   Budget::Ticket memory_ticket_;
   Budget::Ticket work_ticket_;

@@ -13,6 +13,7 @@
 #include "server/base/mutex.h"
 #include "server/engine/engine.h"
 #include "server/engine/error.h"
+#include "server/engine/scheduler/scheduler.h"
 #include "server/metrics/metrics.h"
 #include "server/rpc/admission/admission.h"
 #include "server/rpc/admission/budget.h"
@@ -139,13 +140,17 @@ void Stream::Prepare(Request& request) {
 }
 
 void Stream::Run(Request& request) {
+  // The guest works last, once the next read has started. So requests that are
+  // sent together still share lanes.
+  Scheduler::Guest guest;
   // A stream's request has no deadline, so it always starts.
-  const bool started =
-      request.exchange.Start([self = shared_from_this(), &request] {
+  const bool started = request.exchange.Start(
+      [self = shared_from_this(), &request] {
         const MutexLock lock(self->mutex_);
         request.answered = true;
         self->Advance();
-      });
+      },
+      &guest);
   ABSL_CHECK(started);
   const MutexLock lock(mutex_);
   waiting_ = nullptr;

@@ -7,6 +7,7 @@
 #include "grpcpp/support/status.h"
 #include "server/base/clock.h"
 #include "server/engine/error.h"
+#include "server/engine/scheduler/scheduler.h"
 #include "server/metrics/metrics.h"
 #include "server/rpc/admission/admission.h"
 #include "server/rpc/context.h"
@@ -46,7 +47,6 @@ void UnaryCall::RefuseUnread(Error error) {
 
 void UnaryCall::OnReadDone(bool ok) {
   admission_.open_calls().Release(open_ticket_);
-  request_bytes_ = request_.Length();
   if (ok) exchange_.Receive(request_);
   admission_.call_intake().Release(read_ticket_);
   // If the caller left or gRPC refused its message, this status goes nowhere.
@@ -54,7 +54,8 @@ void UnaryCall::OnReadDone(bool ok) {
     return Finish(
         Refusal(MalformedMessage(), context_, admission_, source_, 0));
   }
-  if (!exchange_.Call([this] { Reply(); })) Reply();
+  Scheduler::Guest guest;
+  if (!exchange_.Call([this] { Reply(); }, &guest)) Reply();
 }
 
 void UnaryCall::OnCancel() {
@@ -76,7 +77,8 @@ void UnaryCall::Reply() {
   if (!error) {
     return StartWriteAndFinish(&exchange_.response(), {}, grpc::Status::OK);
   }
-  Finish(Refusal(*error, context_, admission_, source_, request_bytes_));
+  Finish(Refusal(*error, context_, admission_, source_,
+                 exchange_.request_bytes()));
 }
 
 }  // namespace pairingd::server

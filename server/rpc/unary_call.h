@@ -3,8 +3,6 @@
 #ifndef PAIRINGD_SERVER_RPC_UNARY_CALL_H_
 #define PAIRINGD_SERVER_RPC_UNARY_CALL_H_
 
-#include <cstddef>
-
 #include "grpcpp/server_context.h"
 #include "grpcpp/support/byte_buffer.h"
 #include "grpcpp/support/server_callback.h"
@@ -44,7 +42,6 @@ class UnaryCall
   Budget::Ticket open_ticket_;
   Intake::Ticket read_ticket_;
   grpc::ByteBuffer request_;
-  size_t request_bytes_ = 0;
   Exchange exchange_;
 };
 

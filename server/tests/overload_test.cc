@@ -1,10 +1,15 @@
 // What bounds the queue, and what leaves it early. limits_test.cc has the
 // limits on one request.
 
+#include <sys/types.h>
+
 #include <csignal>
 #include <cstddef>
 #include <cstdlib>
 #include <deque>
+#include <filesystem>
+#include <fstream>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -144,6 +149,52 @@ TEST_F(OverloadTest, AStreamCanBeCancelledWhileItWaitsForRoom) {
   EXPECT_EQ(Call("Pair", CachedPair().SerializeAsString()), "0");
   server_->process().Signal(SIGTERM);
   EXPECT_EQ(server_->process().Wait(kPatience), 0);
+}
+
+// How often the process's workers have gone to sleep.
+int WorkerSleeps(pid_t server) {
+  int workers = 0;
+  int sleeps = 0;
+  for (const auto& thread : std::filesystem::directory_iterator(
+           absl::StrCat("/proc/", server, "/task"))) {
+    std::ifstream status(thread.path() / "status");
+    std::string word;
+    if (!(status >> word >> word) || word != "worker") continue;
+    ++workers;
+    while (status >> word && word != "voluntary_ctxt_switches:") continue;
+    int count = 0;
+    EXPECT_TRUE(status >> count);
+    sleeps += count;
+  }
+  EXPECT_GE(workers, 2);
+  return sleeps;
+}
+
+// On a busy machine, a thread may lose its processor for so long that it hands
+// its request over.
+TEST_F(OverloadTest, AnIdleServerWakesNoWorkerForASmallRequest) {
+  constexpr int kCalls = 100;
+  Start({"--workers=2"});
+  const auto wakings = [&](const std::function<void()>& call) {
+    const int before = WorkerSleeps(server_->process().pid());
+    for (int i = 0; i < kCalls; ++i) call();
+    return WorkerSleeps(server_->process().pid()) - before;
+  };
+  const auto pair = [&](const v1::PairRequest& request) {
+    return [&] { EXPECT_EQ(Call("Pair", request.SerializeAsString()), "0"); };
+  };
+  v1::PairRequest request = CachedPair();
+  EXPECT_LT(wakings(pair(request)), kCalls / 2);
+  RawCall stream = Open("Stream");
+  EXPECT_LT(wakings([&] {
+              stream.Write(BatchOf(1, request));
+              EXPECT_TRUE(stream.Read());
+            }),
+            kCalls / 2);
+
+  request.mutable_g2()->mutable_hash()->set_dst("long");
+  request.mutable_g2()->mutable_hash()->mutable_message()->resize(100'000);
+  EXPECT_GT(wakings(pair(request)), kCalls / 2);
 }
 
 TEST_F(OverloadTest, ASmallCallOvertakesALargeOne) {

@@ -11,6 +11,23 @@
 #include <vector>
 
 namespace pairingd::server {
+namespace {
+
+// Records that jobs of that total `weight` took `ran`. `cost` is a moving
+// average. A batch in which the thread lost its processor looks slow, so no
+// sample counts for more than twice the average.
+void Learn(std::atomic<Duration>& cost, Duration ran, size_t weight) {
+  // The floor keeps the average above zero, which would mean that no batch has
+  // been timed.
+  const Duration sample =
+      std::max(ran / static_cast<int64_t>(weight), Duration(16));
+  const Duration old = cost.load(std::memory_order_relaxed);
+  cost.store(
+      old == Duration() ? sample : (3 * old + std::min(sample, 2 * old)) / 4,
+      std::memory_order_relaxed);
+}
+
+}  // namespace
 
 Queue::Queue(size_t rank, size_t lanes, Runner runner, BatchObserver observer,
              TimeSource now)
@@ -51,7 +68,7 @@ void Queue::Pop(Order order) {
 
 void Queue::Take(Order order, Duration budget, std::vector<Item>& batch,
                  std::vector<Item>& dropped) {
-  const int64_t round = Next(order).turn.round;
+  const Turn first = Next(order).turn;
   const Duration unit = unit_cost();
   size_t weight = 0;
   for (; !empty(); Pop(order)) {
@@ -60,9 +77,11 @@ void Queue::Take(Order order, Duration budget, std::vector<Item>& batch,
       dropped.push_back(item);
       continue;
     }
+    const bool is_filler = item.turn.ordinary && !first.ordinary;
+    if (is_filler && (batch.empty() || item.weight > batch[0].weight)) return;
     if (!batch.empty() && batch.size() % lanes_ == 0) {
       const size_t next_weight = weight + lanes_ * item.weight;
-      if (size_ < lanes_ || item.turn.round > round ||
+      if (is_filler || size_ < lanes_ || item.turn.round > first.round ||
           unit * static_cast<int64_t>(next_weight) > budget) {
         return;
       }
@@ -70,6 +89,12 @@ void Queue::Take(Order order, Duration budget, std::vector<Item>& batch,
     batch.push_back(item);
     weight += item.weight;
   }
+}
+
+std::optional<Duration> Queue::LongestSet() const {
+  if (!measured_cost()) return std::nullopt;
+  const std::deque<Item>& items = NextFlow(Order::kByTurn)->second;
+  return SetCost(size_, std::ranges::max(items, {}, &Item::weight).weight);
 }
 
 void Queue::Run(std::span<Item> batch) {
@@ -90,7 +115,18 @@ void Queue::Run(std::span<Item> batch) {
   }
   // A kernel may have quicker code for a nearly empty set of lanes. Learning
   // from that would make full lanes look cheap.
-  if (2 * batch.size() > lanes_ || !measured_cost()) Learn(ran, weight);
+  if (2 * batch.size() > lanes_ || !measured_cost()) {
+    Learn(measured_cost_, ran, weight);
+  }
+  if (batch.size() == 1) {
+    Learn(lone_cost_, ran, batch[0].weight);
+    // A job costs no more in full lanes than alone. Without this, lone requests
+    // would never correct an estimate from a time when the machine was busy.
+    if (lanes_ > 1 &&
+        ran < unit_cost() * static_cast<int64_t>(batch[0].weight)) {
+      Learn(measured_cost_, ran, batch[0].weight);
+    }
+  }
 
   if (observer_) {
     const Item& oldest = *std::ranges::min_element(batch, {}, &Item::queued);
@@ -101,23 +137,12 @@ void Queue::Run(std::span<Item> batch) {
   }
 }
 
-void Queue::Calibrate(std::span<const Item> batch) {
-  const Clock::time_point start = now_();
+void Queue::Calibrate(std::span<const Item> batch, const TimeSource& now) {
+  const Clock::time_point start = now();
   runner_(batch);
-  if (batch.size() == lanes_) Learn(now_() - start, lanes_ * batch[0].weight);
-}
-
-// The cost is a moving average. A batch in which the thread lost its processor
-// looks slow, so no sample counts for more than twice the average.
-void Queue::Learn(Duration ran, size_t weight) {
-  const Duration sample =
-      // The floor keeps the average above zero, which would mean that no batch
-      // has been timed.
-      std::max(ran / static_cast<int64_t>(weight), Duration(16));
-  const Duration old = measured_cost_.load(std::memory_order_relaxed);
-  measured_cost_.store(
-      old == Duration() ? sample : (3 * old + std::min(sample, 2 * old)) / 4,
-      std::memory_order_relaxed);
+  if (batch.size() == lanes_) {
+    Learn(measured_cost_, now() - start, lanes_ * batch[0].weight);
+  }
 }
 
 std::optional<Duration> Queue::measured_cost() const {
@@ -128,6 +153,13 @@ std::optional<Duration> Queue::measured_cost() const {
 
 Duration Queue::unit_cost() const {
   return measured_cost().value_or(kQuantum / static_cast<int64_t>(lanes_));
+}
+
+Duration Queue::SetCost(size_t jobs, size_t weight) const {
+  const Duration lone = lone_cost_.load(std::memory_order_relaxed);
+  const Duration full = unit_cost() * static_cast<int64_t>(lanes_);
+  return (jobs == 1 && lone != Duration() ? lone : full) *
+         static_cast<int64_t>(weight);
 }
 
 }  // namespace pairingd::server

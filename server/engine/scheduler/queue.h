@@ -4,6 +4,7 @@
 #ifndef PAIRINGD_SERVER_ENGINE_SCHEDULER_QUEUE_H_
 #define PAIRINGD_SERVER_ENGINE_SCHEDULER_QUEUE_H_
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <compare>
@@ -29,19 +30,31 @@ using TimeSource = std::function<Clock::time_point()>;
 // a batch, unless one set of lanes takes longer.
 inline constexpr Duration kQuantum = std::chrono::milliseconds(1);
 
-// A request is small if its estimated work is at most this, and otherwise
-// large.
-inline constexpr Duration kSmallWork = 2 * kQuantum;
+// What a request is expected to cost, before it starts.
+struct Estimate {
+  // A request is *small* or *large*. The bound grows with the time of a
+  // pairing, so that a plain call is small on a slow processor too.
+  bool small() const {
+    return work <= std::clamp(4 * pairing, 2 * kQuantum, 8 * kQuantum);
+  }
+
+  // About how long its jobs will take one worker, when lanes are full.
+  Duration work = Duration::max();
+  // The same for one pairing in its suite.
+  Duration pairing{};
+};
 
 // The oldest large request gets this many units of time for each unit that is
 // shared out in rounds.
 inline constexpr int kOldestShare = 3;
 
-// When a job is due. Rounds are served in order, and within a round requests
-// are served in the order in which they started.
+// When a job is due. Jobs with priority precede all ordinary ones. Then rounds
+// are served in order, and within a round requests are served in the order in
+// which they started.
 struct Turn {
   auto operator<=>(const Turn&) const = default;
 
+  bool ordinary = true;
   int64_t round = 0;
   uint64_t request = 0;
 };
@@ -134,8 +147,14 @@ class Queue {
   // Moves the next batch to `batch`, and any cancelled jobs that it meets to
   // `dropped`. A batch is one set of lanes, however few jobs there are for it,
   // and then further full sets that are due in the same round and fit `budget`.
+  // A job with priority is joined by no ordinary job that would delay it more
+  // than a job like itself.
   void Take(Order order, Duration budget, std::vector<Item>& batch,
             std::vector<Item>& dropped);
+
+  // How long one set of lanes may take for the jobs of the request whose turn
+  // is next. It is empty until a batch has been timed.
+  std::optional<Duration> LongestSet() const;
 
   // The remaining methods are thread-safe.
 
@@ -143,7 +162,7 @@ class Queue {
   void Run(std::span<Item> batch);
   // Runs jobs that were never queued, without telling the observer. If they are
   // exactly one set of lanes, it learns from how long they took.
-  void Calibrate(std::span<const Item> batch);
+  void Calibrate(std::span<const Item> batch, const TimeSource& now);
 
   size_t rank() const { return rank_; }
   size_t lanes() const { return lanes_; }
@@ -152,6 +171,8 @@ class Queue {
   std::optional<Duration> measured_cost() const;
   // The same, or else a guess that keeps the first batch to one set of lanes.
   Duration unit_cost() const;
+  // The time of one set of lanes, for `jobs` jobs of at most that `weight`.
+  Duration SetCost(size_t jobs, size_t weight) const;
 
  private:
   // Each request's jobs, in the order in which they were queued.
@@ -160,8 +181,6 @@ class Queue {
   Flows::const_iterator NextFlow(Order order) const;
   // Removes the job that Next gives.
   void Pop(Order order);
-  // Records that full lanes took `ran` for jobs of that total `weight`.
-  void Learn(Duration ran, size_t weight);
 
   const size_t rank_;
   const size_t lanes_;
@@ -174,6 +193,9 @@ class Queue {
   size_t size_ = 0;
   // Zero until a batch has been timed.
   std::atomic<Duration> measured_cost_{};
+  // The same for a job that runs alone, for which a kernel may have quicker
+  // code.
+  std::atomic<Duration> lone_cost_{};
 };
 
 }  // namespace pairingd::server

@@ -1,5 +1,7 @@
 #include "server/engine/scheduler/scheduler.h"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <coroutine>
 #include <cstddef>
@@ -25,21 +27,12 @@ namespace {
 // Less work than this does not repay the waking of another worker.
 constexpr Duration kWorthSharing = kQuantum / 4;
 
-// Waking a worker on an idle processor takes a quarter of a lone pairing's
-// round trip. So while work keeps arriving this soon after the server falls
-// idle, one worker polls instead of sleeping.
-constexpr Duration kLinger = kQuantum / 2;
-
 // A request misses rounds while its jobs run or it waits for the cache. It may
 // make up this many of them.
 constexpr int64_t kMaxRoundsOwed = 4;
 
 // The bound on the small requests' credit, and on their debt.
 constexpr Duration kMaxCredit = 8 * kQuantum;
-
-// The jobs that this worker's tasks have submitted since it last held the
-// mutex. Null on other threads.
-thread_local std::vector<Queue::Item>* outbox = nullptr;
 
 // A coroutine that nothing awaits, and that frees itself.
 struct Detached {
@@ -56,11 +49,6 @@ struct Detached {
 
   std::coroutine_handle<> handle;
 };
-
-Detached RunThen(Task task, std::function<void()> done) {
-  co_await Task(std::move(task));
-  done();
-}
 
 Detached Call(std::function<void()> function) {
   function();
@@ -89,35 +77,65 @@ void Complete(std::vector<Queue::Item>& items) {
 
 }  // namespace
 
-Scheduler::Scheduler(int workers, TimeSource now) : now_(std::move(now)) {
-  for (int i = 0; i < workers; ++i) workers_.emplace_back([this] { Work(); });
+struct Scheduler::Desk {
+  Desk() { current = this; }
+  ~Desk() { current = nullptr; }
+
+  // Runs `task`, and leaves `done` on the desk of the thread that ends it.
+  static Detached RunThen(Task task, bool small, std::function<void()> done) {
+    co_await Task(std::move(task));
+    (small ? current->small_ended : current->large_ended)
+        .push_back(std::move(done));
+  }
+
+  // Null unless this thread is a worker or a guest.
+  static inline thread_local Desk* current = nullptr;
+
+  std::vector<std::coroutine_handle<>> tasks;
+  // The jobs that its tasks have submitted since it last held the mutex.
+  std::vector<Queue::Item> submitted;
+  std::vector<Queue::Item> batch;
+  std::vector<Queue::Item> dropped;
+  Callbacks small_ended;
+  Callbacks large_ended;
+};
+
+Scheduler::Scheduler(int workers, TimeSource now)
+    : workers_(workers), now_(std::move(now)) {
+  // The spare thread takes over from one that is ending a large request.
+  for (int i = 0; i <= workers; ++i) threads_.emplace_back([this] { Work(); });
 }
 
 void Scheduler::Start(Flow& flow, Task task, std::function<void()> done,
-                      Duration work) {
-  const Detached root = RunThen(std::move(task), std::move(done));
+                      Estimate estimate, Guest* guest) {
+  const Detached root =
+      Desk::RunThen(std::move(task), estimate.small(), std::move(done));
   {
     const MutexLock lock(mutex_);
     flow.serial_ = flows_started_++;
     // A new request joins the next round, or the current one might never end.
     flow.virtual_time_ = (round_ + 1) * kQuantum;
-    if (work <= kSmallWork) flow.size_ = Flow::Size::kSmall;
-    if (work <= kSmallWork && credit_ > Duration()) {
-      // Dating it back puts its jobs ahead of the current round.
-      flow.size_ = Flow::Size::kSmallWithPriority;
-      flow.virtual_time_ = (round_ - kMaxRoundsOwed) * kQuantum;
+    if (estimate.small()) {
+      flow.size_ = credit_ > Duration() ? Flow::Size::kSmallWithPriority
+                                        : Flow::Size::kSmall;
     }
-    ready_.push_back(root.handle);
-    // A worker takes all ready tasks at once, so only the first must wake one.
-    if (ready_.size() > 1) return;
+    if (guest != nullptr && flow.small() && busy_ == answering_ && !HasWork() &&
+        Desk::current == nullptr) {
+      ++busy_;
+      ++guests_;
+      disturbed_ = false;
+      guest->host_ = this;
+      guest->task_ = root.handle;
+      return;
+    }
+    if (!MakeReady(root.handle)) return;
   }
   wake_.notify_one();
 }
 
 void Scheduler::Resume(std::coroutine_handle<> task) {
   const MutexLock lock(mutex_);
-  ready_.push_back(task);
-  if (ready_.size() == 1) wake_.notify_one();
+  if (MakeReady(task)) wake_.notify_one();
 }
 
 void Scheduler::Post(std::function<void()> function) {
@@ -130,14 +148,15 @@ void Scheduler::Stop() {
     stopping_ = true;
   }
   wake_.notify_all();
-  for (std::thread& worker : workers_) {
-    if (worker.joinable()) worker.join();
+  for (std::thread& thread : threads_) {
+    if (thread.joinable()) thread.join();
   }
 }
 
 void Scheduler::Submit(const Queue::Item& item) {
-  ABSL_CHECK(outbox != nullptr) << "only a started task may await a step";
-  outbox->push_back(item);
+  ABSL_CHECK(Desk::current != nullptr)
+      << "only a started task may await a step";
+  Desk::current->submitted.push_back(item);
 }
 
 Queue* Scheduler::AddQueue(size_t lanes, Queue::Runner runner,
@@ -148,73 +167,112 @@ Queue* Scheduler::AddQueue(size_t lanes, Queue::Runner runner,
 }
 
 void Scheduler::Work() {
-  std::vector<std::coroutine_handle<>> tasks;
-  std::vector<Queue::Item> submitted;
-  std::vector<Queue::Item> batch;
-  std::vector<Queue::Item> dropped;
-  outbox = &submitted;
-  // Whether work came within kLinger when this worker last had none.
-  bool came_soon = false;
-
-  mutex_.lock();
-  while (true) {
-    Enqueue(submitted);
-    submitted.clear();
-    if (!ready_.empty()) {
-      // New tasks go first, so that their jobs can fill the next batch.
-      tasks.swap(ready_);
-      mutex_.unlock();
-      for (const std::coroutine_handle<> task : tasks) task.resume();
-      tasks.clear();
-      Relock(mutex_);
-    } else if (!waiting_.empty()) {
-      const bool plenty = backlog_ >= kWorthSharing;
-      Queue& queue = TakeBatch(batch, dropped);
-      const bool share = plenty && idle_workers_ > 0 && !waiting_.empty();
-      mutex_.unlock();
-      if (share) wake_.notify_one();
-      Complete(dropped);
-      if (!batch.empty()) queue.Run(batch);
-      Complete(batch);
-      Relock(mutex_);
-    } else if (stopping_) {
-      break;
+  pthread_setname_np(pthread_self(), "worker");
+  Desk desk;
+  const MutexLock lock(mutex_);
+  while (!stopping_ || guests_ > 0 || HasWork()) {
+    if (!HasWork() || busy_ >= workers_) {
+      mutex_.Wait(wake_);
+      continue;
+    }
+    ++busy_;
+    // New tasks go first, so that their jobs can fill the next batch.
+    desk.tasks.swap(ready_);
+    if (desk.tasks.empty()) {
+      RunBatch(desk);
     } else {
-      came_soon = Idle(/*linger=*/came_soon);
+      RunTasks(desk);
     }
+    // Sending an answer often costs a thread its processor, so the caller's
+    // next request may come first. That must find the scheduler idle.
+    ++answering_;
+    CallAll(desk.small_ended);
+    --answering_;
+    --busy_;
+    // A long answer takes milliseconds to write out and to wipe.
+    if (!desk.large_ended.empty() && HasWork()) wake_.notify_one();
+    CallAll(desk.large_ended);
   }
+  wake_.notify_all();
+}
+
+// Until it is disturbed, every job in the queues is the guest's own.
+void Scheduler::Visit(std::coroutine_handle<> task) {
+  const Clock::time_point limit = now_() + kLongestVisit;
+  Desk desk;
+  desk.tasks = {task};
+  const MutexLock lock(mutex_);
+  RunTasks(desk);
+  while (!disturbed_ && !waiting_.empty() && NextBatchFits(limit - now_())) {
+    RunBatch(desk);
+  }
+  --busy_;
+  if (HasWork()) wake_.notify_one();
+  CallAll(desk.small_ended);
+  // Once the mutex is free, Stop may return and the scheduler be destroyed.
+  if (--guests_ == 0 && stopping_) wake_.notify_all();
+}
+
+bool Scheduler::HasWork() const { return !ready_.empty() || !waiting_.empty(); }
+
+bool Scheduler::MakeReady(std::coroutine_handle<> task) {
+  ready_.push_back(task);
+  disturbed_ = true;
+  // A worker takes all ready tasks at once, so only the first must wake one.
+  return ready_.size() == 1 && busy_ < workers_;
+}
+
+// A batch is a quantum or one set of lanes, whichever is longer.
+bool Scheduler::NextBatchFits(Duration time) const {
+  return time >= kQuantum &&
+         std::ranges::all_of(waiting_, [&](const Queue* queue) {
+           return queue->LongestSet().value_or(Duration::max()) <= time;
+         });
+}
+
+void Scheduler::RunTasks(Desk& desk) {
   mutex_.unlock();
-  outbox = nullptr;
+  for (const std::coroutine_handle<> task : desk.tasks) task.resume();
+  desk.tasks.clear();
+  Relock(mutex_);
+  Enqueue(desk.submitted);
 }
 
-bool Scheduler::HasWork() const {
-  return !ready_.empty() || !waiting_.empty() || stopping_;
+void Scheduler::RunBatch(Desk& desk) {
+  const Duration before = backlog_;
+  Queue& queue = TakeBatch(desk.batch, desk.dropped);
+  // Unless much is left, a second worker saves only the shorter of this batch
+  // and the rest.
+  const bool share =
+      busy_ < workers_ &&
+      (backlog_ >= kQuantum ||
+       2 * std::min(before - backlog_, backlog_) >= kWorthSharing);
+  mutex_.unlock();
+  if (share) wake_.notify_one();
+  Complete(desk.dropped);
+  if (!desk.batch.empty()) queue.Run(desk.batch);
+  Complete(desk.batch);
+  Relock(mutex_);
+  Enqueue(desk.submitted);
 }
 
-// Polling takes real time, so this does not use `now_`.
-bool Scheduler::Idle(bool linger) {
-  const Clock::time_point limit = Clock::now() + kLinger;
-  if (linger && idle_workers_ + 1 == workers()) {
-    while (!HasWork() && Clock::now() < limit) {
-      mutex_.unlock();
-      for (int i = 0; i < 4; ++i) std::this_thread::yield();
-      Relock(mutex_);
-    }
-  }
-  ++idle_workers_;
-  if (!HasWork()) mutex_.Wait(wake_);
-  --idle_workers_;
-  return Clock::now() < limit;
+void Scheduler::CallAll(Callbacks& callbacks) {
+  if (callbacks.empty()) return;
+  mutex_.unlock();
+  for (const std::function<void()>& callback : callbacks) callback();
+  callbacks.clear();
+  Relock(mutex_);
 }
 
-void Scheduler::Enqueue(std::span<Queue::Item> items) {
+void Scheduler::Enqueue(std::vector<Queue::Item>& items) {
   if (items.empty()) return;
   const Clock::time_point now = now_();
   for (Queue::Item& item : items) {
     Flow& flow = *item.flow;
     flow.virtual_time_ =
         std::max(flow.virtual_time_, (round_ - kMaxRoundsOwed) * kQuantum);
-    item.turn = {.round = flow.virtual_time_ / kQuantum,
+    item.turn = {.ordinary = flow.size_ != Flow::Size::kSmallWithPriority,
+                 .round = flow.virtual_time_ / kQuantum,
                  .request = flow.serial_};
     item.cost = item.queue->unit_cost() * static_cast<int64_t>(item.weight);
     item.queued = now;
@@ -223,6 +281,7 @@ void Scheduler::Enqueue(std::span<Queue::Item> items) {
     if (item.queue->empty()) waiting_.push_back(item.queue);
     item.queue->Push(item);
   }
+  items.clear();
 }
 
 Queue& Scheduler::TakeBatch(std::vector<Queue::Item>& batch,
@@ -231,17 +290,15 @@ Queue& Scheduler::TakeBatch(std::vector<Queue::Item>& batch,
   Queue* const due = std::ranges::min(waiting_, {}, [](const Queue* queue) {
     return std::pair(queue->Next(kByTurn).turn, queue->rank());
   });
-  const Queue::Item& next = due->Next(kByTurn);
-  Queue* const oldest = next.flow->size_ == Flow::Size::kSmallWithPriority
-                            ? nullptr
-                            : OldestLarge();
+  const Turn next = due->Next(kByTurn).turn;
+  Queue* const oldest = next.ordinary ? OldestLarge() : nullptr;
   const bool by_age = oldest != nullptr && owed_to_oldest_ > Duration();
-  if (!by_age) round_ = std::max(round_, next.turn.round);
+  if (next.ordinary && !by_age) round_ = std::max(round_, next.round);
 
   Queue& queue = by_age ? *oldest : *due;
   // A smaller batch leaves something for the idle workers.
   queue.Take(by_age ? kByAge : kByTurn,
-             idle_workers_ > 0 ? kWorthSharing : kQuantum, batch, dropped);
+             busy_ < workers_ ? kWorthSharing : kQuantum, batch, dropped);
   if (queue.empty()) std::erase(waiting_, &queue);
   Duration cost{};
   for (const Queue::Item& item : batch) {
@@ -282,10 +339,11 @@ void Scheduler::UpdateCredit(const Queue& queue,
     (item.flow->small() ? small : large) += item.cost;
   }
   credit_ += large;
-  if (batch.front().flow->size_ == Flow::Size::kSmallWithPriority) {
-    const int64_t empty_lanes =
-        queue.lanes() - 1 - (batch.size() - 1) % queue.lanes();
-    credit_ -= small + empty_lanes * batch.front().cost;
+  if (const Queue::Item& first = batch.front(); !first.turn.ordinary) {
+    const size_t last_set = (batch.size() - 1) % queue.lanes() + 1;
+    const Duration empty_lanes = queue.SetCost(last_set, first.weight) -
+                                 static_cast<int64_t>(last_set) * first.cost;
+    credit_ -= small + empty_lanes;
   }
   credit_ = std::clamp(credit_, -kMaxCredit, kMaxCredit);
 }

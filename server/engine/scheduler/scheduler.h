@@ -17,7 +17,8 @@
 // Nothing waits for a batch to fill. A free worker picks the most urgent job,
 // and fills the remaining lanes with whatever else is in that job's queue. The
 // worker that finishes a task's last job resumes the task, so a short request
-// on an idle server stays on one thread from start to end.
+// stays on one thread from start to end. On an idle server that can be the
+// thread that started it, as a *guest*, and then no worker wakes at all.
 //
 // Three rules say which job is the most urgent:
 //
@@ -27,8 +28,8 @@
 //    all be late. So the oldest large request gets most of the time, outside
 //    the rounds. Requests with a deadline count as older than those without.
 // 3. A small request goes ahead of both if the *credit* is positive when it
-// starts. Large requests' work adds to the credit, and the small requests that
-// go ahead spend it.
+//    starts. Large requests' work adds to the credit, and the small requests
+//    that go ahead spend it.
 
 #ifndef PAIRINGD_SERVER_ENGINE_SCHEDULER_SCHEDULER_H_
 #define PAIRINGD_SERVER_ENGINE_SCHEDULER_SCHEDULER_H_
@@ -61,21 +62,54 @@ template <typename Job>
 struct StepOptions {
   // How many jobs take the same time as one.
   size_t lanes = 1;
-  // Runs a batch. Several workers may call it at once.
+  // Runs a batch. Several threads may call it at once.
   std::function<void(std::span<Job* const>)> run;
   // Returns a job's size, which is at least 1. Null if all jobs are alike.
   size_t (*weigh)(const Job&) = nullptr;
-  // Optional. Called on the worker after each batch.
+  // Optional. Called after each batch, on the thread that ran it.
   BatchObserver observer;
 };
 
 class Scheduler {
  public:
-  // `now` times the batches, and so decides the estimates of their costs.
+  // Lets the thread that starts a request do its work, which saves waking a
+  // worker:
+  //
+  //   {
+  //     Scheduler::Guest guest;
+  //     scheduler.Start(flow, Work(flow), done, estimate, &guest);
+  //     ...whatever must not wait for the work...
+  //   }  // The work is done here, so hold no lock that `done` takes.
+  //
+  // A guest is taken only for a small request, on an idle scheduler. It stands
+  // in for a worker, and leaves the rest to them as soon as anything else
+  // arrives, or if its next batch might end over kLongestVisit after its first
+  // began.
+  class Guest {
+   public:
+    Guest() = default;
+    Guest(const Guest&) = delete;
+    Guest& operator=(const Guest&) = delete;
+    ~Guest() {
+      if (host_ != nullptr) host_->Visit(task_);
+    }
+
+   private:
+    friend class Scheduler;
+
+    Scheduler* host_ = nullptr;
+    std::coroutine_handle<> task_;
+  };
+
+  // Beside this much work, the waking of a worker hardly shows.
+  static constexpr Duration kLongestVisit = 4 * kQuantum;
+
+  // At most `workers` threads run tasks or jobs at once. `now` times the
+  // batches, and so decides the estimates of their costs.
   explicit Scheduler(int workers, TimeSource now = Clock::now);
   ~Scheduler() { Stop(); }
 
-  int workers() const { return workers_.size(); }
+  int workers() const { return workers_; }
 
   // Adds a queue. Add steps in the order in which operations pass through them:
   // among one request's jobs in one round, those of earlier steps run first, so
@@ -83,10 +117,10 @@ class Scheduler {
   template <typename Job>
   Step<Job> AddStep(StepOptions<Job> options);
 
-  // Runs `task` on the workers, and then `done`, which may destroy `flow`.
-  // `work` is about how long its jobs will take.
+  // Runs `task`, and then `done`, which may destroy `flow`. Neither runs within
+  // this call. A `guest` serves for one call.
   void Start(Flow& flow, Task task, std::function<void()> done,
-             Duration work = Duration::max());
+             Estimate estimate = {}, Guest* guest = nullptr);
 
   // Has a worker resume a task that waited for something other than a step.
   void Resume(std::coroutine_handle<> task);
@@ -101,17 +135,30 @@ class Scheduler {
   template <typename Job>
   friend class Step;
 
-  // Sets a job aside. The calling worker queues it when it next takes the
+  // What one thread has in hand while it works.
+  struct Desk;
+  using Callbacks = std::vector<std::function<void()>>;
+
+  // Sets a job aside. The calling thread queues it when it next takes the
   // mutex.
   static void Submit(const Queue::Item& item);
 
   Queue* AddQueue(size_t lanes, Queue::Runner runner, BatchObserver observer);
+  // The life of a worker, and the stay of a guest.
   void Work();
+  void Visit(std::coroutine_handle<> task);
   bool HasWork() const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  // Waits for work, and returns whether it came within kLinger. With `linger`,
-  // the last worker that is awake polls for that long before it sleeps.
-  bool Idle(bool linger) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
-  void Enqueue(std::span<Queue::Item> items)
+  // Returns whether a worker must be woken for the task.
+  bool MakeReady(std::coroutine_handle<> task)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // Whether the next batch, from whichever queue, should end within `time`.
+  bool NextBatchFits(Duration time) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // These release the mutex while they run, and then queue the new jobs.
+  void RunTasks(Desk& desk) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void RunBatch(Desk& desk) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  // Empties the list, and releases the mutex while it calls them.
+  void CallAll(Callbacks& callbacks) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void Enqueue(std::vector<Queue::Item>& items)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   Queue& TakeBatch(std::vector<Queue::Item>& batch,
                    std::vector<Queue::Item>& dropped)
@@ -120,6 +167,7 @@ class Scheduler {
   void UpdateCredit(const Queue& queue, std::span<const Queue::Item> batch)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
+  const int workers_;
   const TimeSource now_;
   Mutex mutex_;
   std::condition_variable wake_;
@@ -137,10 +185,18 @@ class Scheduler {
   Duration credit_ ABSL_GUARDED_BY(mutex_) = {};
   // While this is positive, the oldest large request is served out of turn.
   Duration owed_to_oldest_ ABSL_GUARDED_BY(mutex_) = {};
-  int idle_workers_ ABSL_GUARDED_BY(mutex_) = 0;
+  // How many threads count as workers now, a guest included. No worker starts
+  // while this is `workers_` or more.
+  int busy_ ABSL_GUARDED_BY(mutex_) = 0;
+  // Those of them that are only calling a small request's `done`.
+  int answering_ ABSL_GUARDED_BY(mutex_) = 0;
+  // The guests that have not left. All but one are only calling `done`.
+  int guests_ ABSL_GUARDED_BY(mutex_) = 0;
+  // Whether a task has become ready since the latest guest was taken.
+  bool disturbed_ ABSL_GUARDED_BY(mutex_) = false;
   bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
 
-  std::vector<std::thread> workers_;
+  std::vector<std::thread> threads_;
 };
 
 // A handle to one queue, valid as long as its scheduler.
@@ -160,10 +216,12 @@ class Step {
 
   // Runs the jobs at once on this thread, outside any request. If they are one
   // full set of lanes, their time starts the estimate of the step's cost.
-  void Calibrate(std::span<Job> jobs) const {
+  // With no average yet to temper a stall, that is the thread's own time.
+  void Calibrate(std::span<Job> jobs,
+                 const TimeSource& now = ThreadTime) const {
     std::vector<Queue::Item> batch;
     for (Job& job : jobs) batch.push_back({.job = &job, .weight = Weigh(job)});
-    queue_->Calibrate(batch);
+    queue_->Calibrate(batch, now);
   }
 
   // The estimated time of a job of weight 1, when lanes are full. The guess for

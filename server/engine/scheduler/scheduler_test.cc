@@ -1,13 +1,19 @@
 #include "server/engine/scheduler/scheduler.h"
 
 #include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <coroutine>
 #include <cstddef>
 #include <deque>
+#include <functional>
 #include <latch>
 #include <numeric>
 #include <optional>
 #include <span>
+#include <string>
 #include <thread>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -23,6 +29,7 @@ namespace {
 using ::testing::Each;
 using ::testing::ElementsAre;
 using ::testing::Le;
+using ::testing::SizeIs;
 
 struct Job {
   int owner = 0;
@@ -47,9 +54,9 @@ struct Request {
   }
 
   void Start(Scheduler& scheduler, std::vector<Step<Job>> steps,
-             Duration work = Duration::max()) {
+             Estimate estimate = {}, Scheduler::Guest* guest = nullptr) {
     scheduler.Start(
-        flow, Work(std::move(steps)), [this] { done = true; }, work);
+        flow, Work(std::move(steps)), [this] { done = true; }, estimate, guest);
   }
 
   Flow flow;
@@ -79,9 +86,9 @@ class OneWorkerTest : public testing::Test {
   }
 
   Request& Start(size_t jobs, std::vector<Step<Job>> steps,
-                 Duration work = Duration::max()) {
+                 Estimate estimate = {}) {
     Request& request = requests_.emplace_back(requests_.size(), jobs);
-    request.Start(scheduler_, std::move(steps), work);
+    request.Start(scheduler_, std::move(steps), estimate);
     return request;
   }
 
@@ -169,10 +176,22 @@ TEST_F(OneWorkerTest, AFewJobsDoNotMakeFullLanesLookCheap) {
          now_ += jobs.size() == 1 ? kQuantum : 8 * kQuantum;
        }});
   std::vector<Job> full(8);
-  step.Calibrate(full);
+  step.Calibrate(full, [this] { return now_; });
   Start(1, {step, step, step});
   Finish();
   EXPECT_EQ(step.queue().measured_cost(), kQuantum);
+}
+
+TEST_F(OneWorkerTest, LoneJobsBringDownAnEstimateThatIsTooHigh) {
+  const Step<Job> step = scheduler_.AddStep<Job>(
+      {.lanes = 8, .run = [this](std::span<Job* const> jobs) {
+         now_ += jobs.size() == 1 ? kQuantum : 800 * kQuantum;
+       }});
+  std::vector<Job> full(8);
+  step.Calibrate(full, [this] { return now_; });
+  Start(1, std::vector(20, step));
+  Finish();
+  EXPECT_LT(step.cost(), 2 * kQuantum);
 }
 
 TEST_F(OneWorkerTest, OneStalledBatchBarelyMovesTheEstimate) {
@@ -180,7 +199,7 @@ TEST_F(OneWorkerTest, OneStalledBatchBarelyMovesTheEstimate) {
   const Step<Job> step =
       scheduler_.AddStep<Job>({.run = [&](auto) { now_ += time; }});
   Job job;
-  step.Calibrate({&job, 1});
+  step.Calibrate({&job, 1}, [this] { return now_; });
   time = 1000 * kQuantum;
   Start(1, {step});
   Finish();
@@ -193,13 +212,96 @@ TEST_F(OneWorkerTest, ASmallRequestDoesNotWaitForARoundOfLargeOnes) {
   size_t arrival = 0;
   const Step<Job> trigger = scheduler_.AddStep<Job>({.run = [&](auto) {
     arrival = owners_.size();
-    Start(1, small_steps, kQuantum);
+    Start(1, small_steps, {kQuantum});
   }});
   Start(1, {trigger});
   for (int i = 0; i < 20; ++i) Start(2, {slow});
   Finish();
   EXPECT_EQ(owners_.at(arrival), 21);
   EXPECT_EQ(owners_.at(arrival + 1), 21);
+}
+
+// The parameters are the lanes, and the microseconds that a set of them takes
+// in each of a call's four steps.
+class SlowCoreTest : public OneWorkerTest,
+                     public testing::WithParamInterface<std::tuple<int, int>> {
+};
+INSTANTIATE_TEST_SUITE_P(Speeds, SlowCoreTest,
+                         testing::Values(std::tuple(1, 200), std::tuple(1, 600),
+                                         std::tuple(1, 1500),
+                                         std::tuple(8, 400),
+                                         std::tuple(8, 1200)));
+
+TEST_P(SlowCoreTest, APlainCallWaitsOnlyForTheBatchThatIsRunning) {
+  const size_t lanes = std::get<0>(GetParam());
+  const Duration set = std::chrono::microseconds(std::get<1>(GetParam()));
+  const Duration job = set / static_cast<int>(lanes);
+  std::vector<Step<Job>> steps;
+  std::deque<Request> calls;
+  std::vector<Duration> latencies;
+  Clock::time_point due = now_ + 50 * kQuantum;
+  const auto run = [&](std::span<Job* const> jobs) {
+    now_ += set * ((jobs.size() + lanes - 1) / lanes);
+    if (now_ < due || calls.size() == 100) return;
+    Request& call = calls.emplace_back(1, 1);
+    scheduler_.Start(call.flow, call.Work(steps),
+                     [&, due] { latencies.push_back(now_ - due); },
+                     {.work = 4 * job, .pairing = 2 * job});
+    // The calls take a third of the time, and are out of step with the rounds.
+    due += 12 * set + set * (calls.size() % 7) / 7;
+  };
+  for (int i = 0; i < 4; ++i) {
+    steps.push_back(scheduler_.AddStep<Job>({.lanes = lanes, .run = run}));
+  }
+  // As in the engine, a large request works on a window of its operations.
+  const auto operation = [&](Flow& flow, size_t /*index*/) -> Task {
+    Job job;
+    for (const Step<Job>& step : steps) co_await step.Run(flow, job);
+  };
+  Flow large[2];
+  for (Flow& flow : large) {
+    scheduler_.Start(
+        flow,
+        ForEach(400 * lanes, 128, std::bind_front(operation, std::ref(flow))),
+        [] {});
+  }
+  Finish();
+  EXPECT_THAT(latencies, SizeIs(100));
+  EXPECT_THAT(latencies, Each(Le(std::max(kQuantum, set) + 4 * set)));
+}
+
+TEST_F(OneWorkerTest, NothingWaitsForTheAnswerToALargeRequest) {
+  const Step<Job> step = AddStep(1);
+  Request large(0, 1);
+  Request small(1, 1);
+  std::latch answered(1);
+  std::latch both(1);
+  scheduler_.Start(large.flow, large.Work({step}), [&] {
+    scheduler_.Start(small.flow, small.Work({step}),
+                     [&] { answered.count_down(); }, {kQuantum});
+    answered.wait();
+    both.count_down();
+  });
+  gate_.count_down();
+  both.wait();
+  scheduler_.Stop();
+  EXPECT_THAT(owners_, ElementsAre(0, 1));
+}
+
+TEST_F(OneWorkerTest, AHeavyJobDoesNotJoinTheLanesOfASmallRequest) {
+  Step<Job> step;
+  step = scheduler_.AddStep<Job>({
+      .lanes = 8,
+      .run =
+          [&](std::span<Job* const> jobs) {
+            sizes_.push_back(jobs.size());
+            if (requests_.size() == 1) Start(1, {step}, {kQuantum});
+          },
+      .weigh = [](const Job& job) -> size_t { return job.owner == 0 ? 16 : 1; },
+  });
+  Start(16, {step});
+  Finish();
+  EXPECT_THAT(sizes_, ElementsAre(8, 1, 8));
 }
 
 TEST_F(OneWorkerTest, AStringOfSmallRequestsDoesNotStarveALargeOne) {
@@ -222,10 +324,10 @@ TEST_F(OneWorkerTest, SmallRequestsGoFirstOnlyWhileTheyHaveCredit) {
   relay = scheduler_.AddStep<Job>({.run = [&](std::span<Job* const> jobs) {
     owners_.push_back(jobs.front()->owner);
     now_ += kQuantum;
-    if (requests_.size() < 200) Start(1, {relay}, kQuantum);
+    if (requests_.size() < 200) Start(1, {relay}, {kQuantum});
   }});
   Start(10, {step});
-  Start(1, {relay}, kQuantum);
+  Start(1, {relay}, {kQuantum});
   Finish();
   // Each of the ten jobs earns one turn ahead of the round, at most.
   EXPECT_EQ(std::count(owners_.begin(), owners_.begin() + 50, 0), 10);
@@ -273,6 +375,144 @@ TEST_F(OneWorkerTest, ForEachKeepsToItsWindow) {
   EXPECT_EQ(std::ranges::count(jobs, 1, &Job::runs), 50);
 }
 
+// An idle scheduler, whose steps note who runs each batch: `g` for this thread,
+// as a guest, and `w` for a worker.
+class GuestTest : public testing::Test {
+ protected:
+  static constexpr Estimate kSmall = {.work = kQuantum};
+
+  // A batch is known to take `time`. It also calls `during`.
+  Step<Job> AddStep(
+      Duration time = kQuantum / 10, std::function<void()> during = [] {}) {
+    const auto run = [=, this](std::span<Job* const> jobs) {
+      now_ = now_.load() + time;
+      if (jobs.front()->owner < 0) return;
+      threads_ += std::this_thread::get_id() == guest_ ? 'g' : 'w';
+      during();
+    };
+    const Step<Job> step = scheduler_.AddStep<Job>({.run = run});
+    Job trial = {.owner = -1};
+    step.Calibrate({&trial, 1}, [this] { return now_.load(); });
+    return step;
+  }
+
+  Request& Visit(std::vector<Step<Job>> steps, Estimate estimate = kSmall) {
+    Scheduler::Guest guest;
+    Request& request = requests_.emplace_back(0, 1);
+    request.Start(scheduler_, std::move(steps), estimate, &guest);
+    return request;
+  }
+
+  std::string Threads() {
+    scheduler_.Stop();
+    for (const Request& request : requests_) EXPECT_TRUE(request.done);
+    return threads_;
+  }
+
+  const std::thread::id guest_ = std::this_thread::get_id();
+  std::string threads_;
+  std::deque<Request> requests_;
+  std::atomic<Clock::time_point> now_{};
+  Scheduler scheduler_{1, [this] { return now_.load(); }};
+};
+
+TEST_F(GuestTest, DoesAllOfEachLoneSmallRequest) {
+  const std::vector steps = {AddStep(), AddStep()};
+  for (int i = 0; i < 3; ++i) EXPECT_TRUE(Visit(steps).completed);
+  EXPECT_EQ(Threads(), "gggggg");
+}
+
+TEST_F(GuestTest, IsNotTakenForALargeRequest) {
+  Visit({AddStep()}, {.work = 3 * kQuantum});
+  EXPECT_EQ(Threads(), "w");
+}
+
+TEST_F(GuestTest, IsNotTakenWhileAWorkerIsBusy) {
+  std::latch gate(1);
+  scheduler_.Post([&] { gate.wait(); });
+  Visit({AddStep()});
+  gate.count_down();
+  EXPECT_EQ(Threads(), "w");
+}
+
+TEST_F(GuestTest, IsTakenWhileTheLastAnswerIsBeingSent) {
+  std::latch sending(1);
+  std::latch sent(1);
+  Request last(0, 1);
+  scheduler_.Start(
+      last.flow, last.Work({AddStep()}),
+      [&] {
+        sending.count_down();
+        sent.wait();
+      },
+      kSmall);
+  sending.wait();
+  Visit({AddStep()});
+  sent.count_down();
+  EXPECT_EQ(Threads(), "wg");
+}
+
+TEST_F(GuestTest, LeavesWhenTheEstimateProvesLow) {
+  Visit(std::vector(6, AddStep(kQuantum)));
+  EXPECT_EQ(Threads(), "ggggww");
+}
+
+TEST_F(GuestTest, LeavesBeforeALongBatch) {
+  Visit({AddStep(), AddStep(Scheduler::kLongestVisit)});
+  EXPECT_EQ(Threads(), "gw");
+}
+
+TEST_F(GuestTest, LeavesBeforeAStepThatWasNeverTimed) {
+  Visit({AddStep(), scheduler_.AddStep<Job>({.run = CountRuns}), AddStep()});
+  EXPECT_EQ(Threads(), "gw");
+}
+
+TEST_F(GuestTest, LeavesWhenAnotherRequestArrives) {
+  const Step<Job> step = AddStep();
+  Visit({AddStep({}, [&] { Visit({step, step}); }), AddStep()});
+  EXPECT_EQ(Threads(), "gwww");
+}
+
+TEST_F(GuestTest, DoesNotWaitWithItsTask) {
+  struct Pause : std::suspend_always {
+    void await_suspend(std::coroutine_handle<> task) const { paused = task; }
+    std::coroutine_handle<>& paused;
+  };
+  std::coroutine_handle<> paused;
+  const Step<Job> step = AddStep();
+  Flow flow;
+  const auto work = [&]() -> Task {
+    Job job;
+    co_await step.Run(flow, job);
+    co_await Pause{.paused = paused};
+    co_await step.Run(flow, job);
+  };
+  {
+    Scheduler::Guest guest;
+    scheduler_.Start(flow, work(), [] {}, kSmall, &guest);
+  }
+  scheduler_.Resume(paused);
+  EXPECT_EQ(Threads(), "gw");
+}
+
+TEST_F(GuestTest, HeedsCancellation) {
+  const auto cancel = [this] { requests_.front().flow.Cancel(); };
+  EXPECT_FALSE(Visit({AddStep({}, cancel), AddStep()}).completed);
+  EXPECT_EQ(Threads(), "g");
+}
+
+// Its last step is left to a worker, so that must not have gone.
+TEST_F(GuestTest, StopWaitsForIt) {
+  std::jthread stopper;
+  const auto stop = [&] {
+    stopper = std::jthread([this] { scheduler_.Stop(); });
+    std::this_thread::sleep_for(20 * kQuantum);
+  };
+  Visit({AddStep({}, stop), AddStep(Scheduler::kLongestVisit * 2)});
+  stopper.join();
+  EXPECT_EQ(Threads(), "gw");
+}
+
 TEST(SchedulerTest, AnIdleWorkerHelpsWithALargeRequest) {
   Scheduler scheduler(2);
   // Neither batch can end until both have begun.
@@ -288,11 +528,19 @@ TEST(SchedulerTest, AnIdleWorkerHelpsWithALargeRequest) {
   EXPECT_TRUE(request.completed);
 }
 
-TEST(SchedulerTest, EveryJobRunsOnceUnderContention) {
-  Scheduler scheduler(4);
-  const std::vector steps = {
-      scheduler.AddStep<Job>({.lanes = 8, .run = CountRuns}),
-      scheduler.AddStep<Job>({.lanes = 1, .run = CountRuns})};
+class ContentionTest : public testing::TestWithParam<int> {};
+INSTANTIATE_TEST_SUITE_P(Workers, ContentionTest, testing::Values(1, 4));
+
+TEST_P(ContentionTest, EveryJobRunsOnce) {
+  Scheduler scheduler(GetParam());
+  std::atomic<int> running = 0;
+  const auto run = [&](std::span<Job* const> jobs) {
+    EXPECT_LE(++running, scheduler.workers());
+    CountRuns(jobs);
+    --running;
+  };
+  const std::vector steps = {scheduler.AddStep<Job>({.lanes = 8, .run = run}),
+                             scheduler.AddStep<Job>({.lanes = 1, .run = run})};
   std::vector<std::deque<Request>> requests(4);
   {
     std::vector<std::jthread> callers;
@@ -300,10 +548,11 @@ TEST(SchedulerTest, EveryJobRunsOnceUnderContention) {
     for (std::deque<Request>& mine : requests) {
       callers.emplace_back([&] {
         for (int i = 0; i < 500; ++i) {
+          Scheduler::Guest guest;
           mine.emplace_back(
                   i, i % 40,
                   i % 3 == 0 ? std::optional(Clock::now()) : std::nullopt)
-              .Start(scheduler, steps, i % 5 * kQuantum);
+              .Start(scheduler, steps, {i % 5 * kQuantum}, &guest);
           if (i % 7 == 0) mine.back().flow.Cancel();
         }
       });

@@ -23,11 +23,12 @@ constexpr double kMaxSlowdown = 4;
 
 }  // namespace
 
-bool Deadlines::TryAdmit(const Flow& flow, Duration work,
+bool Deadlines::TryAdmit(const Flow& flow, Estimate estimate,
                          Clock::time_point now) {
   const MutexLock lock(mutex_);
+  const Duration work = estimate.work;
   Booking booking = {.work = work, .start = now};
-  const bool small = work <= kSmallWork;
+  const bool small = estimate.small();
   if (const auto& deadline = flow.deadline()) {
     const Duration left = *deadline - now;
     if (small) {

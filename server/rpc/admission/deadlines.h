@@ -23,9 +23,9 @@ class Deadlines {
  public:
   explicit Deadlines(int workers) : workers_(workers) {}
 
-  // Books `work` for `flow` and returns true, if the flow has no deadline or is
-  // forecast to finish within half the time to it.
-  bool TryAdmit(const Flow& flow, Duration work, Clock::time_point now);
+  // Books the work of `flow` and returns true, if the flow has no deadline or
+  // is forecast to finish within half the time to it.
+  bool TryAdmit(const Flow& flow, Estimate estimate, Clock::time_point now);
 
   // Ends a booking, and learns from how long it lasted. Does nothing to a flow
   // that is not booked.

@@ -19,7 +19,7 @@ class DeadlinesTest : public testing::Test {
   bool Admits(Duration work, std::optional<Duration> timeout) {
     const Flow& flow =
         timeout ? flows_.emplace_back(now_ + *timeout) : flows_.emplace_back();
-    return deadlines_.TryAdmit(flow, work, now_);
+    return deadlines_.TryAdmit(flow, {work}, now_);
   }
 
   int CountAdmitted(int count, Duration work, std::optional<Duration> timeout) {
