@@ -15,6 +15,10 @@ enum class FastPath {
   kLoneMultiply,
   kLoneHorner,
   kLoneSum,
+  // A lone multiplication without a table: with one element across the lanes,
+  // or else with a part of the scalar in each.
+  kLoneForm,
+  kLoneParts,
   // A table's entries are summed two at a time.
   kPairedEntries,
   // Another library does a scalar multiplication.

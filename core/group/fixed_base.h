@@ -96,7 +96,7 @@ class FixedBaseMultiplier {
         sums[part].Add(chosen[part], digits.At(part, window), /*full=*/true);
       }
     }
-    return Horner([&](int part) -> auto& { return sums[part].Finish(); });
+    return Horner<G>([&](int part) -> auto& { return sums[part].Finish(); });
   }
 
   // Whether the lanes can share out one multiplication.
@@ -142,23 +142,11 @@ class FixedBaseMultiplier {
       NoteFastPath(FastPath::kLoneHorner);
       return G::LoneHorner(in_all_lanes);
     } else {
-      return Horner(in_all_lanes);
+      return Horner<G>(in_all_lanes);
     }
   }
 
  private:
-  // The sum over i of psi^i of `part(i)`.
-  template <typename Function>
-  static Projective Horner(Function part) {
-    DoubleBuffer<Projective> sum(part(G::kParts - 1));
-    if constexpr (G::kParts > 1) {
-      for (int i = G::kParts - 2; i >= 0; --i) {
-        sum.Update([&] { return G::Add(part(i), G::Endomorphism(*sum)); });
-      }
-    }
-    return *sum;
-  }
-
   static void Prefetch(const uint64_t* words, size_t count) {
     constexpr size_t kLineWords = 8;
     for (size_t at = 0; at < count; at += kLineWords) {

@@ -58,6 +58,10 @@ struct NoFastPaths {
   // G::LoneHorner(part), the sum over i of psi^i of part(i), for parts that are
   // the same in all lanes.
   static constexpr bool kHasLoneHorner = false;
+  // G::LoneForm, a law whose elements each take up all the lanes. It has what
+  // variable_base.h needs, with From(affine) and To(projective) to convert an
+  // element that is the same in all lanes.
+  static constexpr bool kHasLoneForm = false;
   // G::Multiply(affine, scalar), by another library.
   static constexpr bool kHasLibraryMultiply = false;
 };

@@ -12,6 +12,7 @@
 #include <span>
 
 #include "core/algebra/field.h"
+#include "core/base/double_buffer.h"
 #include "core/base/lanes.h"
 #include "core/base/mask.h"
 #include "core/base/secret.h"
@@ -33,8 +34,21 @@ concept PrimeOrderGroup = GroupLaw<G> && requires {
   { G::kTableBase } -> std::convertible_to<int>;
 };
 
-// Windows of `G`'s scalars in the base `kBase`.
-template <PrimeOrderGroup G, int kBase>
+// The sum over i of psi^i of `part(i)`.
+template <PrimeOrderGroup G, typename Function>
+typename G::Projective Horner(Function part) {
+  DoubleBuffer<typename G::Projective> sum(part(G::kParts - 1));
+  if constexpr (G::kParts > 1) {
+    for (int i = G::kParts - 2; i >= 0; --i) {
+      sum.Update([&] { return G::Add(part(i), G::Endomorphism(*sum)); });
+    }
+  }
+  return *sum;
+}
+
+// Windows of `G`'s scalars in the base `kBase`. `G` is a PrimeOrderGroup, or
+// the LoneForm of one.
+template <typename G, int kBase>
 class Windows {
   using Affine = typename G::Affine;
   using Projective = typename G::Projective;

@@ -194,6 +194,11 @@ class KernelGroup : public Interface {
         set.Pointers([](const MultiplyJob& job) { return job.scalar; });
     if constexpr (!G::kHasLibraryMultiply) {
       if (!HasTable(set[0])) {
+        if constexpr (VariableBaseMultiplier<G>::kSpreads) {
+          if (set.size() == 1) {
+            return variable_base_.LoneMultiply(Bases(set), *scalars[0]);
+          }
+        }
         return variable_base_.Multiply(Bases(set), scalars);
       }
     }

@@ -8,6 +8,7 @@
 #include "core/algebra/headroom.h"
 #include "core/algebra/linear.h"
 #include "core/family/sextic/spread.h"
+#include "core/family/sextic/spread_torus.h"
 #include "core/torus/quotient_group.h"
 #include "core/torus/value_codec.h"
 
@@ -73,6 +74,9 @@ struct SexticTorus : QuotientGroup<typename Tower::Fp12> {
     }
     return product.ToTower();
   }
+
+  static constexpr bool kHasLoneForm = Spreadable<typename Tower::Fp>;
+  using LoneForm = SpreadTorus<Tower>;
 
   // Returns a0 as a fraction. The value of a0 + a1 v + a2 v^2 + w lies in the
   // torus T6 exactly if 3 a0 a1 = 1 + 3 xi a2^2.

@@ -207,26 +207,23 @@ constexpr Crossovers kBlstBesideAvx512 = {.g1 = {.decode = 1, .hash = 1},
                                           .g2 = {.decode = 1, .hash = 1}};
 
 // Measured on Zen 3 by //tests/bench:crossovers.
-constexpr Crossovers kBlstBesideAvx2 = {.g1 = {.decode = 1,
-                                               .encode = 1,
-                                               .hash = 1,
-                                               .multiply = 1,
-                                               .interleave = 1,
-                                               .sum_terms = 6},
-                                        .g2 = {.decode = 1,
-                                               .encode = 1,
-                                               .hash = 1,
-                                               .multiply = 1,
-                                               .interleave = 1,
-                                               .sum_terms = 6},
-                                        .gt = {.decode = 1,
-                                               .encode = 1,
-                                               .multiply = 1,
-                                               .interleave = 1,
-                                               .sum_terms = 6},
-                                        .lines = 1,
-                                        .miller_pairs = 1,
-                                        .final_exponentiation = 1};
+constexpr Crossovers kBlstBesideAvx2 = {
+    .g1 = {.decode = 1,
+           .encode = 1,
+           .hash = 1,
+           .multiply = 1,
+           .interleave = 1,
+           .sum_terms = 6},
+    .g2 = {.decode = 1,
+           .encode = 1,
+           .hash = 1,
+           .multiply = 1,
+           .interleave = 1,
+           .sum_terms = 6},
+    .gt = {.decode = 1, .encode = 1, .interleave = 1, .sum_terms = 6},
+    .lines = 1,
+    .miller_pairs = 1,
+    .final_exponentiation = 1};
 
 }  // namespace
 

@@ -179,12 +179,14 @@ TEST_P(ConformanceTest, GivesTheKnownBlindings) {
   ExpectValues(gt, MultiplyAll(gt, bases, exponents), cases);
   const std::vector<Table> tables = TabulateAll(gt, bases);
   ExpectValues(gt, MultiplyAll(gt, bases, exponents, tables), cases);
-  Elements alone;
+  Elements alone, alone_by_table;
   for (size_t i = 0; i < cases.size(); ++i) {
-    alone.push_back(
+    alone.push_back(MultiplyAll(gt, {bases[i]}, {exponents[i]})[0]);
+    alone_by_table.push_back(
         MultiplyAll(gt, {bases[i]}, {exponents[i]}, {tables[i]})[0]);
   }
   ExpectValues(gt, alone, cases);
+  ExpectValues(gt, alone_by_table, cases);
 }
 
 TEST_P(ConformanceTest, GivesTheKnownMultiples) {
@@ -353,6 +355,11 @@ TEST_P(ConformanceTest, TablesChangeNoMultiple) {
     EXPECT_EQ(EncodeAll(*group, MultiplyAll(*group, {bases[0]}, {scalars[0]},
                                             {tables[0]})),
               EncodeAll(*group, {multiples[0]}));
+    for (int i = 0; i < 3; ++i) {
+      EXPECT_EQ(
+          EncodeAll(*group, MultiplyAll(*group, {bases[i]}, {scalars[i]})),
+          EncodeAll(*group, {multiples[i]}));
+    }
     EXPECT_TRUE(multiples[1].is_identity);
     EXPECT_TRUE(Sum(*group, {{&multiples[2]}, {&bases[2]}}).is_identity);
   }
@@ -410,6 +417,7 @@ TEST_P(ConformanceTest, TakesItsFastPaths) {
   MultiplyAll(suite_->gt(), value, RandomScalars(1),
               TabulateAll(suite_->gt(), value));
   Sum(suite_->g1(), std::vector(16, SumJob::Term{&p[0]}));
+  MultiplyAll(suite_->gt(), value, RandomScalars(1));
   EXPECT_EQ(NotedFastPaths(), GetParam().fast_paths);
 }
 

@@ -25,15 +25,17 @@ std::set<FastPath> FastPathsOf(std::string_view family, Kernel kernel) {
   struct Paths {
     std::set<FastPath> everywhere, on_avx512, on_avx2 = {};
   };
-  const Paths sextic = {{kLines, kPairedEntries},
-                        {kLoneMillerLoop, kLoneFinalExponentiation,
-                         kLoneMultiply, kLoneHorner, kLoneSum},
-                        {kLoneMultiply, kLoneSum}};
+  const Paths sextic = {
+      {kLines, kPairedEntries},
+      {kLoneMillerLoop, kLoneFinalExponentiation, kLoneMultiply, kLoneHorner,
+       kLoneSum, kLoneForm, kLoneParts},
+      {kLoneMultiply, kLoneSum, kLoneParts}};
   const Paths tate = {{kLines, kPairedEntries}, {kLoneMultiply, kLoneSum}};
   Paths paths = std::map<std::string_view, Paths>{
       {"bls12", sextic},
       {"bn", sextic},
-      {"mnt6", tate},
+      {"mnt6",
+       {{kLines, kPairedEntries}, {kLoneMultiply, kLoneSum, kLoneParts}}},
       {"ssp", tate},
       {"ss2", {{kPairedEntries}, {kLoneMillerLoop, kLoneFinalExponentiation}}},
       {"tz2", {{kPairedEntries}, {}}},
