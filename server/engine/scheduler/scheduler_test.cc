@@ -383,7 +383,8 @@ class GuestTest : public testing::Test {
 
   // A batch is known to take `time`. It also calls `during`.
   Step<Job> AddStep(
-      Duration time = kQuantum / 10, std::function<void()> during = [] {}) {
+      Duration time = kQuantum / 10,
+      const std::function<void()>& during = [] {}) {
     const auto run = [=, this](std::span<Job* const> jobs) {
       now_ = now_.load() + time;
       if (jobs.front()->owner < 0) return;
