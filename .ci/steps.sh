@@ -25,15 +25,13 @@ step_build() { bazel_build //...; }
 
 step_full_cache() { bazel_test //server/tests:full_cache_test; }
 
-# The real server under AddressSanitizer and UndefinedBehaviorSanitizer. The case that is left out
-# expects every suite.
-step_asan() {
-  bazel_test "${asan[@]}" --test_filter=-SuitesTest.AreThoseThatHaveVectors //tests/e2e:vectors_test
-}
+# The real server under AddressSanitizer and UndefinedBehaviorSanitizer.
+step_asan() { bazel_test "${asan[@]}" //tests/e2e:vectors_test; }
 
 # The same for its life cycle, its limits, its parts and bad operands.
 step_asan_server() {
-  bazel_test "${asan[@]}" //server/... //tests/faults:faults_test //tests/fuzz:blst_test
+  bazel_test "${asan[@]}" //server/... //tests/e2e:public_operands_test //tests/faults:faults_test \
+    //tests/fuzz:blst_test
 }
 
 step_fuzz() {

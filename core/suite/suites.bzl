@@ -86,8 +86,12 @@ def _flag_impl(ctx):
     for name in ctx.build_setting_value:
         if name not in ctx.attr.names:
             fail("--suites names %r; the suites are %s" % (name, ", ".join(ctx.attr.names)))
+    out = ctx.actions.declare_file("left_out.txt")
+    ctx.actions.write(out, " ".join([name for name in ctx.attr.names if name not in ctx.build_setting_value]))
+    return DefaultInfo(files = depset([out]))
 
 _flag = rule(
+    doc = "The flag --suites. For tests, its file lists the suites that it leaves out.",
     implementation = _flag_impl,
     attrs = {"names": attr.string_list()},
     build_setting = config.string_list(flag = True),

@@ -21,6 +21,7 @@
 #include "nlohmann/json.hpp"
 #include "openssl/evp.h"
 #include "server/tests/fixture.h"
+#include "tests/support/built_suites.h"
 #include "tests/support/vectors.h"
 
 namespace pairingd::server {
@@ -187,7 +188,7 @@ std::string KnownAnswer(std::string_view suite) {
 
 TEST_F(StartTest, TheSelfTestsAnswersAreThoseOfTheVectors) {
   const std::string binary = Contents(test::kServerBinary);
-  const std::vector<std::string> suites = test::SuitesWithVectors();
+  const std::vector<std::string> suites = test::BuiltSuites();
   for (const std::string& suite : suites) {
     EXPECT_NE(binary.find(KnownAnswer(suite)), binary.npos) << suite;
   }

@@ -95,6 +95,15 @@ Case FixedG1(const Case& c) { return c.WithFixed(v1::GROUP_G1); }
 Case FixedG2(const Case& c) { return c.WithFixed(v1::GROUP_G2); }
 Case FixedBoth(const Case& c) { return FixedG1(FixedG2(c)); }
 
+Case Public(const Case& c) {
+  Case copy = c;
+  v1::Operation& out = copy.operation;
+  if (out.has_product()) out.mutable_product()->set_public_operands(true);
+  if (out.has_check()) out.mutable_check()->set_public_operands(true);
+  if (out.has_multiply()) out.mutable_multiply()->set_public_operands(true);
+  return copy;
+}
+
 Cases In(Mode* mode, Cases cases) {
   std::ranges::transform(cases, cases.begin(), mode);
   return cases;

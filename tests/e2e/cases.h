@@ -26,7 +26,7 @@ struct Case {
   std::string name;
   v1::Operation operation;
   // In an error, `reason` is a regular expression and `field` is a prefix.
-  v1::Result expected;
+  v1::Result expected = {};
 };
 
 using Cases = std::vector<Case>;
@@ -44,6 +44,8 @@ Case Cached(const Case& c);
 Case FixedG1(const Case& c);
 Case FixedG2(const Case& c);
 Case FixedBoth(const Case& c);
+// With public_operands, if the call has that field.
+Case Public(const Case& c);
 
 Cases In(Mode* mode, Cases cases);
 

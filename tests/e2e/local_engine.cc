@@ -24,7 +24,8 @@ LocalEngine::LocalEngine(const SuiteAndKernel& choice)
                              return [this](const auto&) { made_lines_ = true; };
                            }},
                .cache_bytes = 256 << 20,
-               .workers = 2}) {}
+               .workers = 2,
+               .always_combine = true}) {}
 
 const LocalEngine& LocalEngine::Shared(const SuiteAndKernel& choice) {
   static std::map<SuiteAndKernel, LocalEngine> engines;

@@ -16,7 +16,7 @@
 namespace pairingd::test {
 
 // Has one suite, and starts with an empty cache. Its caller is anonymous, as a
-// Server's is.
+// Server's is. Unlike a Server, it combines public checks whatever that costs.
 class LocalEngine : public Target {
  public:
   explicit LocalEngine(const SuiteAndKernel& choice);
@@ -33,6 +33,8 @@ class LocalEngine : public Target {
     return *engine_.catalog().suites()[0].math;
   }
   size_t cache_bytes() const { return engine_.cache_stats().bytes; }
+  // How many checks have been verified together with others.
+  size_t combined_checks() const { return engine_.check_stats().combined; }
   // Whether any point has been given Miller lines.
   bool made_lines() const { return made_lines_; }
 

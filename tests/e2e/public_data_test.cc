@@ -3,8 +3,10 @@
 
 #include "tests/support/public_data.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <map>
+#include <random>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,6 +26,7 @@
 #include "gtest/gtest.h"
 #include "nlohmann/json.hpp"
 #include "proto/pairingd/v1/pairing.pb.h"
+#include "tests/e2e/cases.h"
 #include "tests/e2e/harness.h"
 #include "tests/support/vectors.h"
 
@@ -109,6 +112,58 @@ TEST_P(ChecksTest, GiveTheStatedVerdicts) {
     EXPECT_EQ(Verdict(server().Alone(operations[i])).dump(),
               items[i].at("expect").dump());
   }
+}
+
+// The item as a public check, with its stated verdict.
+Case PublicCase(const json& item, bool fixed) {
+  Case c = {item.at("name"), client::MakeOperation(CheckOf(item, fixed)),
+            Refusal(kAnyPointReason, "left[")};
+  if (item.at("expect") != "invalid") {
+    c.expected.mutable_check()->set_equal(item.at("expect"));
+  }
+  return Public(c);
+}
+
+// From a true check, two that are false by errors that cancel, and one that is
+// malformed.
+Cases Spoiled(const Case& good) {
+  Cases cases(3, good);
+  const v1::Factor error =
+      MakeFactor(Pairing(client::Generator(), client::Generator()));
+  *cases[0].operation.mutable_check()->add_left() = error;
+  *cases[1].operation.mutable_check()->add_right() = error;
+  for (Case& c : cases) c.expected.mutable_check()->set_equal(false);
+  *cases[2].operation.mutable_check()->add_right() =
+      MakeFactor(Pairing(client::Generator(), EncodedPoint("short")));
+  cases[2].expected = Refusal("WRONG_LENGTH", "right[0].base.pairing.g2");
+  return cases;
+}
+
+TEST_P(ChecksTest, GiveTheStatedVerdictsTogether) {
+  std::mt19937 random(GTEST_FLAG_GET(random_seed));
+  Cases good;
+  Cases bad;
+  for (const json& item : LoadPublicData("checks.json")) {
+    if (item.at("suite") != suite()) continue;
+    (item.at("expect") == true ? good : bad)
+        .push_back(PublicCase(item, /*fixed=*/random() % 2 == 0));
+  }
+  ASSERT_FALSE(good.empty());
+  for (int i = 0; i < 3; ++i) {
+    for (const Case& c : Spoiled(good[random() % good.size()])) {
+      bad.push_back(c);
+    }
+  }
+  // The true checks with none of the others, with a few, and with all.
+  Cases cases;
+  for (const size_t count : {size_t{0}, size_t{1}, size_t{4}, bad.size()}) {
+    std::ranges::shuffle(bad, random);
+    cases = good;
+    cases.insert(cases.end(), bad.begin(), bad.begin() + count);
+    std::ranges::shuffle(cases, random);
+    ExpectInBatch(server(), cases);
+  }
+  ExpectResults(cases, server().Stream(Operations(cases)));
 }
 
 INSTANTIATE_TEST_SUITE_P(, ChecksTest, Served({"bls12-381", "bn254"}),

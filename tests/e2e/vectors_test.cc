@@ -23,6 +23,7 @@
 #include "tests/e2e/harness.h"
 #include "tests/e2e/local_engine.h"
 #include "tests/e2e/vector_cases.h"
+#include "tests/support/built_suites.h"
 
 namespace pairingd::test {
 namespace {
@@ -44,13 +45,12 @@ Cases Shuffled(Cases cases) {
 void EarnTables(const LocalEngine& engine, const core::Group& group,
                 const Cases& cases, std::string (*base_of)(const Case&)) {
   std::set<std::string> bases;
-  Cases repeats;
   for (const Case& c : cases) {
     const std::string base = c.expected.has_error() ? "" : base_of(c);
     if (base.empty() || !bases.insert(base).second) continue;
-    repeats.insert(repeats.end(), group.table_payoff() + 1, c);
+    // A short request may build only one point's table.
+    ExpectInBatch(engine, Cases(group.table_payoff() + 1, c));
   }
-  ExpectInBatch(engine, repeats);
   EXPECT_GE(engine.cache_bytes(), bases.size() * group.table_bytes());
 }
 
@@ -81,7 +81,7 @@ TEST(SuitesTest, AreThoseThatHaveVectors) {
   std::vector<std::string> served;
   for (const v1::Suite& suite : list.suites()) served.push_back(suite.name());
   std::ranges::sort(served);
-  EXPECT_EQ(served, SuitesWithVectors());
+  EXPECT_EQ(served, BuiltSuites());
 }
 
 TEST_P(VectorsTest, Listed) {
@@ -206,7 +206,8 @@ TEST_P(VectorsTest, MixedInBatches) {
 
 // Every case once, with the modes taken in turn.
 TEST_P(VectorsTest, MixedInAStream) {
-  const std::vector<Mode*> modes = {Cold, Cached, FixedG1, FixedG2, FixedBoth};
+  const std::vector<Mode*> modes = {Cold,    Cached,    FixedG1,
+                                    FixedG2, FixedBoth, Public};
   Cases cases = Shuffled(AllCases());
   for (size_t i = 0; i < cases.size(); ++i) {
     cases[i] = modes[i % modes.size()](cases[i]);

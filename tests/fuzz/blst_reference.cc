@@ -37,6 +37,8 @@ struct G1 {
   static constexpr auto kFromAffine = blst_p1_from_affine;
   static constexpr auto kHash = blst_hash_to_g1;
   static constexpr auto kMultiply = blst_p1_mult;
+  static constexpr auto kPippenger = blst_p1s_mult_pippenger;
+  static constexpr auto kScratchBytes = blst_p1s_mult_pippenger_scratch_sizeof;
 };
 
 struct G2 {
@@ -50,6 +52,8 @@ struct G2 {
   static constexpr auto kFromAffine = blst_p2_from_affine;
   static constexpr auto kHash = blst_hash_to_g2;
   static constexpr auto kMultiply = blst_p2_mult;
+  static constexpr auto kPippenger = blst_p2s_mult_pippenger;
+  static constexpr auto kScratchBytes = blst_p2s_mult_pippenger_scratch_sizeof;
 };
 
 // Calls `function` with G1 or G2.
@@ -169,6 +173,30 @@ std::string Sum(std::string_view a, std::string_view b) {
     typename G::Point sum = Read<G>(a);
     const typename G::Point term = Read<G>(b);
     G::kAdd(&sum, &sum, &term);
+    return Write<G>(sum);
+  });
+}
+
+std::string SumOfMultiples(const std::vector<std::string>& points,
+                           const std::vector<std::string>& scalars) {
+  return InGroup(points.at(0).size(), [&]<typename G>(G) {
+    std::vector<typename G::Affine> bases;
+    std::string little_endian;
+    for (size_t i = 0; i < points.size(); ++i) {
+      // blst's batch inversion does not expect the identity.
+      if ((In(points[i])[0] & 0x40) != 0) continue;
+      bases.push_back(ReadAffine<G>(points[i]));
+      little_endian.append(scalars[i].rbegin(), scalars[i].rend());
+    }
+    typename G::Point sum = {};
+    if (bases.empty()) return Write<G>(sum);
+    // A null pointer says that the rest follow the first.
+    const typename G::Affine* const base_list[] = {bases.data(), nullptr};
+    const uint8_t* const scalar_list[] = {In(little_endian), nullptr};
+    std::vector<limb_t> scratch(G::kScratchBytes(bases.size()) /
+                                sizeof(limb_t));
+    G::kPippenger(&sum, base_list, bases.size(), scalar_list, 255,
+                  scratch.data());
     return Write<G>(sum);
   });
 }

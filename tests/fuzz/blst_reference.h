@@ -31,6 +31,11 @@ std::string Hash(size_t point_bytes, std::string_view message,
 std::string Multiple(std::string_view element, std::string_view scalar);
 std::string Sum(std::string_view a, std::string_view b);
 
+// The sum of [scalars[i]]points[i], by Pippenger's method. There is at least
+// one point, and each scalar has 32 bytes.
+std::string SumOfMultiples(const std::vector<std::string>& points,
+                           const std::vector<std::string>& scalars);
+
 struct Pair {
   std::string g1;
   std::string g2;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/strings/escaping.h"
+#include "client/requests.h"
 #include "core/base/encoding.h"
 #include "core/group/scalar.h"
 #include "core/kernel/kernel.h"
@@ -18,7 +19,11 @@
 #include "core/suite/suite.h"
 #include "core/suite/testing/steps.h"
 #include "gtest/gtest.h"
+#include "proto/pairingd/v1/pairing.pb.h"
+#include "tests/e2e/harness.h"
+#include "tests/e2e/local_engine.h"
 #include "tests/e2e/modulus.h"
+#include "tests/e2e/operands.h"
 #include "tests/faults/base_field.h"
 #include "tests/fuzz/blst_reference.h"
 #include "tests/support/vectors.h"
@@ -305,6 +310,157 @@ INSTANTIATE_TEST_SUITE_P(
                     Subject{"avx2", Kernel::kAvx2, true},
                     Subject{"avx512", Kernel::kAvx512, true}),
     [](const auto& test) { return test.param.name; });
+
+// Sums go through the engine, which chooses their method and cuts them up.
+class BlstSumTest : public test::SuiteTest {
+ protected:
+  void SetUp() override {
+    SuiteTest::SetUp();
+    if (!CpuRunsBlst()) GTEST_SKIP() << "this processor has no ADX for blst";
+  }
+
+  // Distinct points, each a random step from the one before.
+  Strings Points(const std::string& generator, size_t count) {
+    Strings steps(16);
+    for (std::string& step : steps) {
+      step = blst::Multiple(generator, o_.RandomScalar());
+    }
+    Strings points = {steps[0]};
+    while (points.size() < count) {
+      points.push_back(blst::Sum(points.back(), steps[o_.Below(steps.size())]));
+    }
+    return points;
+  }
+
+  Strings Scalars(size_t count, size_t bytes = 32) {
+    Strings scalars(count);
+    for (std::string& k : scalars) {
+      k = o_.r().Reduce(o_.RandomScalar().substr(32 - bytes));
+    }
+    return scalars;
+  }
+
+  // A short sum is asked for in every way. A long one takes only the way of a
+  // verifier, unless `in_every_way`. No scalars stand for ones.
+  void ExpectSum(const Strings& points, const Strings& scalars,
+                 bool in_every_way = false) {
+    SCOPED_TRACE(points.size());
+    const std::string expected = blst::SumOfMultiples(
+        points,
+        scalars.empty() ? Strings(points.size(), o_.Scalar(1)) : scalars);
+    std::vector<v1::Point> list;
+    std::vector<v1::Term> written_out;
+    for (size_t i = 0; i < points.size(); ++i) {
+      list.push_back(client::EncodedPoint(points[i]));
+      written_out.push_back(client::MakeTerm(list.back()));
+      if (!scalars.empty()) written_out.back().set_scalar(scalars[i]);
+    }
+    const auto ask = [&](const std::vector<v1::Term>& terms, bool is_public) {
+      auto request = client::MakeMultiplyRequest(
+          suite(),
+          points[0].size() == blst::kG1Bytes ? v1::GROUP_G1 : v1::GROUP_G2,
+          terms);
+      request.mutable_allow()->set_identity(true);
+      request.set_public_operands(is_public);
+      const v1::Result result = test::LocalEngine::Shared(GetParam())
+                                    .Alone(client::MakeOperation(request));
+      EXPECT_FALSE(result.has_error()) << result.error().message();
+      return result.multiply().point();
+    };
+    const v1::Term sum = client::MakeTerm(test::SumOf(list, scalars));
+    const v1::Term fixed = client::MakeTerm(client::Fixed(sum.point()));
+    EXPECT_EQ(ask({fixed}, /*is_public=*/true), expected);
+    if (points.size() > 17 && !in_every_way) return;
+    EXPECT_EQ(ask({fixed}, /*is_public=*/false), expected);
+    EXPECT_EQ(ask({sum}, /*is_public=*/true), expected);
+    EXPECT_EQ(ask({sum}, /*is_public=*/false), expected);
+    EXPECT_EQ(ask(written_out, /*is_public=*/true), expected);
+  }
+
+  test::Operands o_{GetParam()};
+};
+
+TEST_P(BlstSumTest, OfEachLength) {
+  for (const std::string& generator : {o_.vectors().g1, o_.vectors().g2}) {
+    const Strings all = Points(generator, 4100);
+    for (const size_t size :
+         {1, 2, 3, 7, 8, 9, 17, 31, 33, 64, 65, 129, 257, 600, 4100}) {
+      const Strings points(all.begin(), all.begin() + size);
+      ExpectSum(points, Scalars(size), /*in_every_way=*/size == 257);
+      if (size < all.size()) ExpectSum(points, {});
+    }
+  }
+}
+
+TEST_P(BlstSumTest, WithEdgeScalars) {
+  const Strings edges = {o_.Scalar(0), o_.Scalar(1), o_.Scalar(-1)};
+  const Strings chains = test::CarryChains(o_.vectors().order);
+  for (const std::string& generator : {o_.vectors().g1, o_.vectors().g2}) {
+    for (const size_t size : {3, 200}) {
+      const Strings points = Points(generator, size);
+      for (const std::string& k :
+           {edges[0], edges[1], edges[2], o_.RandomScalar()}) {
+        ExpectSum(points, Strings(size, k));
+      }
+      for (const size_t bytes : {1, 8, 16}) {
+        Strings scalars = Scalars(size, bytes);
+        ExpectSum(points, scalars);
+        // One long scalar among short ones.
+        scalars[o_.Below(size)] = o_.RandomScalar();
+        ExpectSum(points, scalars);
+      }
+      for (const Strings& pool : {edges, chains}) {
+        Strings scalars(size);
+        for (std::string& k : scalars) {
+          k = o_.r().Reduce(pool[o_.Below(pool.size())]);
+        }
+        ExpectSum(points, scalars);
+      }
+    }
+  }
+}
+
+// Under equal scalars they meet in every bucket, and under random ones in some.
+TEST_P(BlstSumTest, OfEqualAndOppositePointsAndIdentities) {
+  for (const std::string& generator : {o_.vectors().g1, o_.vectors().g2}) {
+    const std::string p = Points(generator, 1)[0];
+    Strings pool;
+    for (const int k : {1, -1, 0, 2, -2}) {
+      pool.push_back(blst::Multiple(p, o_.Scalar(k)));
+    }
+    for (const size_t size : {4, 200}) {
+      Strings opposite(size), mixed(size);
+      for (size_t i = 0; i < size; ++i) {
+        opposite[i] = pool[i % 2];
+        mixed[i] = pool[o_.Below(pool.size())];
+      }
+      for (const Strings& points :
+           {Strings(size, p), Strings(size, pool[2]), opposite, mixed}) {
+        ExpectSum(points, {});
+        ExpectSum(points, Strings(size, o_.RandomScalar()));
+        ExpectSum(points, Scalars(size));
+      }
+    }
+  }
+}
+
+TEST_P(BlstSumTest, ThatIsTheIdentity) {
+  for (const std::string& generator : {o_.vectors().g1, o_.vectors().g2}) {
+    for (const size_t size : {1, 8, 200}) {
+      Strings points = Points(generator, size);
+      Strings scalars = Scalars(size);
+      points.push_back(blst::SumOfMultiples(points, scalars));
+      scalars.push_back(o_.Scalar(-1));
+      ASSERT_EQ(blst::SumOfMultiples(points, scalars),
+                blst::Multiple(generator, o_.Scalar(0)));
+      ExpectSum(points, scalars);
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, BlstSumTest,
+                         testing::ValuesIn(test::OnEachKernel({"bls12-381"})),
+                         testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace pairingd::core

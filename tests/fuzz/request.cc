@@ -1,16 +1,19 @@
 // Whole requests, from their bytes to those of their answers: limits, parsing,
 // the engine and the suites. The fastest kernel with a small cache must answer
-// as the portable kernel does with none.
+// as the portable kernel does with none, and do so again with public_operands
+// reversed.
 
 #include <cstddef>
 #include <functional>
 #include <future>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "absl/base/no_destructor.h"
+#include "absl/functional/function_ref.h"
 #include "absl/log/absl_check.h"
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
@@ -42,24 +45,56 @@ struct Answer {
   bool ok;
   // The response or the error.
   std::string text;
+  // Whether the request was refused for its bytes, whatever they mean.
+  bool unread = false;
 };
 
-// The one field that a cache may change.
-void ClearCacheHits(Message& message) {
+// Calls `change` on each field of that name, at any depth, whether set or not.
+void ForEachField(
+    Message& message, std::string_view name,
+    absl::FunctionRef<void(Message&, const FieldDescriptor*)> change) {
+  if (const auto* field = message.GetDescriptor()->FindFieldByName(name)) {
+    change(message, field);
+  }
   const google::protobuf::Reflection& reflection = *message.GetReflection();
   std::vector<const FieldDescriptor*> fields;
   reflection.ListFields(message, &fields);
   for (const FieldDescriptor* field : fields) {
-    if (field->name() == "cache_hit") reflection.ClearField(&message, field);
     if (field->message_type() == nullptr) continue;
     if (!field->is_repeated()) {
-      ClearCacheHits(*reflection.MutableMessage(&message, field));
+      ForEachField(*reflection.MutableMessage(&message, field), name, change);
       continue;
     }
     for (int i = 0; i < reflection.FieldSize(message, field); ++i) {
-      ClearCacheHits(*reflection.MutableRepeatedMessage(&message, field, i));
+      ForEachField(*reflection.MutableRepeatedMessage(&message, field, i), name,
+                   change);
     }
   }
+}
+
+// The one field that a cache may change.
+void ClearCacheHits(Message& response) {
+  ForEachField(response, "cache_hit", [](Message& message, const auto* field) {
+    message.GetReflection()->ClearField(&message, field);
+  });
+}
+
+// The request with each public_operands reversed, if it has any.
+std::optional<std::string> Reversed(const MethodDescriptor& method,
+                                    std::string_view bytes) {
+  const auto request = NewMessage(*method.input_type());
+  if (!request->ParseFromString(bytes)) return std::nullopt;
+  bool changed = false;
+  ForEachField(*request, "public_operands",
+               [&](Message& message, const auto* field) {
+                 const google::protobuf::Reflection& reflection =
+                     *message.GetReflection();
+                 reflection.SetBool(&message, field,
+                                    !reflection.GetBool(message, field));
+                 changed = true;
+               });
+  if (!changed) return std::nullopt;
+  return request->SerializeAsString();
 }
 
 std::vector<core::SuiteInfo> Infos() {
@@ -107,7 +142,11 @@ class Server {
       ABSL_CHECK(ReasonCode(error->reason) ==
                  absl::StatusCode::kInvalidArgument)
           << error->Message();
-      return {false, absl::StrCat(ReasonName(error->reason), error->Message())};
+      using enum server::Reason;
+      return {false, absl::StrCat(ReasonName(error->reason), error->Message()),
+              error->reason == kMalformedMessage ||
+                  error->reason == kMessageTooLarge ||
+                  error->reason == kTooManyItems};
     }
     grpc::Slice flat;
     ABSL_CHECK(exchange.response().DumpToSingleSlice(&flat).ok());
@@ -149,6 +188,13 @@ bool Run(std::string_view input) {
   // The second time, the cache holds what the first put there.
   for (int i = 0; i < 2; ++i) {
     ABSL_CHECK_EQ(fast->Ask(method, input.substr(1)).text, expected.text);
+  }
+  if (const auto reversed = Reversed(method, input.substr(1))) {
+    // Writing a request anew may take it across a limit.
+    const Answer answer = fast->Ask(method, *reversed);
+    if (!answer.unread && !expected.unread) {
+      ABSL_CHECK_EQ(answer.text, expected.text);
+    }
   }
   return expected.ok;
 }

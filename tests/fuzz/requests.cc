@@ -89,6 +89,24 @@ std::vector<std::string> RequestSeeds(const test::SuiteVectors& suite) {
   *stream.add_operations() = client::MakeOperation(product);
   *stream.add_operations() = client::MakeOperation(check);
 
+  const v1::Point sum = client::SumOfPoints(known.g1 + suite.g1);
+  const v1::Point first = client::Including(sum, "\1");
+  const v1::Point weighted = client::WithScalars(
+      Fixed(sum), std::string(2 * suite.order.size(), '\1'));
+  auto summed = client::Public(client::MakeMultiplyRequest(
+      name, v1::GROUP_G1, {MakeTerm(first), MakeTerm(weighted)}));
+  summed.mutable_allow()->set_unreduced_scalars(true);
+  // Checks that share points. The first is true, and the others' errors cancel.
+  const v1::Factor wrong = MakeFactor(Pairing(p, q));
+  v1::BatchRequest together;
+  for (const v1::CheckRequest& request :
+       {client::MakeCheckRequest(name, {MakeFactor(Pairing(first, q))},
+                                 {MakeFactor(value)}),
+        client::MakeCheckRequest(name, {wrong}),
+        client::MakeCheckRequest(name, {client::Inverted(wrong)})}) {
+    *together.add_operations() = client::MakeOperation(client::Public(request));
+  }
+
   const std::string whole = Input("Batch", batch);
   return {Input("ListSuites", v1::ListSuitesRequest()),
           Input("Pair", pair),
@@ -97,6 +115,8 @@ std::vector<std::string> RequestSeeds(const test::SuiteVectors& suite) {
           Input("Product", product),
           Input("Check", check),
           Input("Multiply", multiply),
+          Input("Multiply", summed),
+          Input("Batch", together),
           Input("Stream", stream),
           whole,
           whole.substr(0, whole.size() - 1)};

@@ -102,11 +102,11 @@ class CaseMaker {
     return made;
   }
 
-  // A BLS signature, which half the time is another key's.
+  // A BLS signature. Most are public checks, and a few are another key's.
   Case Check() {
     const std::string key = Scalar();
     const std::string message = Scalar();
-    const bool valid = random_() % 2 == 0;
+    const bool valid = random_() % 8 != 0;
     blst_p1 hash;
     blst_hash_to_g1(&hash, Bytes(message), message.size(), Bytes(kDst),
                     kDst.size());
@@ -116,6 +116,7 @@ class CaseMaker {
         {MakeFactor(
             Pairing(HashedPoint(message, kDst), Fixed(Encoded(G2(key)))))},
         {MakeFactor(Pairing(Encoded(signature), Generator()))}))};
+    made.operation.mutable_check()->set_public_operands(random_() % 4 != 0);
     made.result.mutable_check()->set_equal(valid);
     return made;
   }
@@ -127,6 +128,29 @@ class CaseMaker {
         kSuite, v1::GROUP_G2, {MakeTerm(Fixed(Encoded(q)), k)}))};
     made.result.mutable_multiply()->set_point(
         Encoded(Times(blst_p2_mult, q, k)).encoded());
+    return made;
+  }
+
+  // A sum over some points of a list, which may be fixed, and may be public.
+  Case Sum() {
+    v1::Point list;
+    list.set_fixed(random_() % 2 == 0);
+    v1::PointSum& sum = *list.mutable_sum();
+    sum.set_include(std::string(1, static_cast<char>(random_() | 1)));
+    blst_p1 total = {};
+    for (int i = 0; i < 8; ++i) {
+      const blst_p1 p = G1(Scalar());
+      const std::string k = '\0' + Scalar();
+      sum.mutable_points()->append(Encoded(p).encoded());
+      sum.mutable_scalars()->append(k);
+      if ((sum.include()[0] >> i & 1) == 0) continue;
+      const blst_p1 term = Times(blst_p1_mult, p, k);
+      blst_p1_add_or_double(&total, &total, &term);
+    }
+    Case made = {MakeOperation(
+        MakeMultiplyRequest(kSuite, v1::GROUP_G1, {MakeTerm(list)}))};
+    made.operation.mutable_multiply()->set_public_operands(random_() % 2 == 0);
+    made.result.mutable_multiply()->set_point(Encoded(total).encoded());
     return made;
   }
 
@@ -182,7 +206,7 @@ std::vector<Batch> MakeWorkload(uint32_t seed) {
   std::vector<Case> cases;
   for (int i = 0; i < kCasesOfEachKind; ++i) {
     cases.insert(cases.end(), {maker.Pair(), maker.Blind(), maker.Check(),
-                               maker.Multiply(), maker.Invalid()});
+                               maker.Multiply(), maker.Sum(), maker.Invalid()});
   }
   std::uniform_int_distribution<size_t> length(kMinOperations, kMaxOperations);
   // Some cases recur often enough to earn tables and lines, and most do not.
