@@ -104,6 +104,7 @@ Computation::Computation(Engine& engine, std::string_view caller,
                          const Operations& operations)
     : engine_(engine), caller_(caller), operations_(operations.size()) {
   size_t terms = 0;
+  size_t members = 0;
   for (int i = 0; i < operations.size(); ++i) {
     Operation& operation = operations_[i];
     operation.error =
@@ -111,7 +112,11 @@ Computation::Computation(Engine& engine, std::string_view caller,
                  /*anonymous=*/caller.empty(), arena_, operation.plan);
     if (!operation.error) work_ += operation.plan.Cost();
     terms += operation.plan.terms.size();
+    members += operation.plan.open_members;
   }
+  point_tables_ = 1 + terms / kTermsPerPointTable;
+  // An open member of a list takes half the memory of a term.
+  terms += members / 2;
   if (terms > 0) terms_per_operation_ = (terms - 1) / operations.size() + 1;
 }
 
@@ -160,15 +165,13 @@ size_t Computation::Room() const {
 
 Task Computation::Run(Flow& flow, Results& results) {
   Cache shared(kMaxSharedBytes);
-  std::atomic<int> point_tables =
-      1 + operations_.size() * terms_per_operation_ / kTermsPerPointTable;
   const RequestContext context = {.scheduler = engine_.scheduler_,
                                   .cache = engine_.cache_,
                                   .shared = shared,
                                   .flow = flow,
                                   .caller = caller_,
                                   .alone = engine_.operations_in_progress_ == 1,
-                                  .point_tables = point_tables};
+                                  .point_tables = point_tables_};
   // Several public checks are only loaded at first.
   const bool together = std::ranges::count_if(operations_, IsPublicCheck) > 1;
   std::vector<PublicTerms> loaded(together ? operations_.size() : 0);
@@ -179,8 +182,7 @@ Task Computation::Run(Flow& flow, Results& results) {
       if (together && IsPublicCheck(operations_[i])) {
         co_await loaded[i].Load(evaluator, error);
         // Loading waits for no job if every operand is at hand.
-        PauseJob pause;
-        co_await plan.suite->pause.Run(flow, pause);
+        co_await evaluator.Pause();
       } else {
         co_await evaluator.Run(results[i], error);
       }

@@ -149,6 +149,7 @@ class Computation {
   Duration work_{};
   // On average, rounded up.
   size_t terms_per_operation_ = 1;
+  std::atomic<int> point_tables_;
 };
 
 }  // namespace pairingd::server

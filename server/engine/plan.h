@@ -187,6 +187,8 @@ struct Plan {
   std::vector<Term> terms;
   // Only Blind has these.
   std::vector<core::Scalar> exponents;
+  // How many members its lists may be loading at once.
+  size_t open_members = 0;
   core::EncodingSize output = {};
   bool allow_identity = false;
   // Whether the time taken may depend on the operands.

@@ -46,9 +46,8 @@ Task ListOperand::Compute(const Evaluator& evaluator, Value& out) const {
     while (i < least && !first_bad.compare_exchange_weak(least, i)) {
     }
   };
-  // Many lists may be open at once, so each opens only a share of its members.
   const size_t window =
-      std::min(evaluator.arithmetic().context().window(), 16 + size() / 8);
+      std::min(evaluator.arithmetic().context().window(), open_members());
   co_await evaluator.LoadEach(size(), window, load);
   out.own.has_identity =
       std::ranges::any_of(members, &core::Element::is_identity);

@@ -3,6 +3,7 @@
 #ifndef PAIRINGD_SERVER_ENGINE_POINT_SUM_H_
 #define PAIRINGD_SERVER_ENGINE_POINT_SUM_H_
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <string_view>
@@ -27,6 +28,9 @@ class ListOperand final : public Operand {
       : Operand(properties), bytes_(bytes), form_(form) {}
 
   size_t size() const { return bytes_.size() / form_.bytes; }
+  // The most members that are loaded at once. Many lists may be open together,
+  // so it is only a share of them.
+  size_t open_members() const { return std::min(size(), 16 + size() / 8); }
 
   void AddToKey(KeyBuilder& key) const override;
   Duration Cost() const override;

@@ -291,6 +291,7 @@ class Validator {
     const ListOperand& list = *New<ListOperand>(
         Operand::Properties{point.steps, list_path, point.kept}, sum.points(),
         form);
+    plan_.open_members += list.open_members();
     out = New<SumOperand>(
         Operand::Properties{point.steps, point.path, Kept::kNowhere},
         plan_.suite->math->order(), list,

@@ -41,7 +41,7 @@ constexpr size_t kBytesPerField = 48;
 constexpr size_t kOpenItems = 8;
 constexpr size_t kBytesPerOpenItem = 2048;
 // A public item stays in memory, and is merged, beside all the others.
-constexpr size_t kBytesPerPublicItem = 1024;
+constexpr size_t kBytesPerPublicItem = 2048;
 // For each byte of a sum: its decoded points and their digits, and then, up to
 // kMaxSharedBytes, the members that are being loaded or kept for the request.
 constexpr size_t kBytesPerSumByte = 8;

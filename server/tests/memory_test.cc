@@ -204,6 +204,24 @@ TEST_F(MemoryTest, LongSumsOnManyStreams) {
   ExpectBoundedAndReturned(/*peak=*/256);
 }
 
+TEST_F(MemoryTest, ManyShortListsTakeNoMoreThanTheyReserve) {
+  ASSERT_EQ(Call("ListSuites", ""), "0");
+  const auto suites = Parse<v1::ListSuitesResponse>(response_);
+  v1::Point sum;
+  for (const v1::Suite& suite : suites.suites()) {
+    for (int i = 0; i < 16 && suite.name() == "bn254"; ++i) {
+      *sum.mutable_sum()->mutable_points() += suite.g1_generator();
+    }
+  }
+  const std::string batch = BatchOf(
+      256, client::MakeMultiplyRequest("bn254", v1::GROUP_G1,
+                                       std::vector(15, client::MakeTerm(sum))));
+  const double before = Peak();
+  EXPECT_EQ(Call("Batch", batch), "0");
+  EXPECT_EQ(Metric("errors_total"), 0);
+  EXPECT_LT(Peak() - before, 50);
+}
+
 TEST_F(MemoryTest, ARefusedMessageCostsNextToNothing) {
   const double before = Peak();
   const std::string huge(400 << 20, 'x');

@@ -39,8 +39,8 @@ Task CheckSet::Verify() {
   const ServedSuite& suite = together_.suite();
   weights_ = suite.weights->Draw(checks_.size());
   for (size_t i = 0; i < checks_.size(); ++i) checks_[i].weight = &weights_[i];
-  if (!CombiningPays(checks_)) {
-    weights_.clear();
+  combined_ = CombiningPays(checks_);
+  if (!combined_) {
     co_await OneByOne(checks_);
     co_return;
   }

@@ -39,7 +39,7 @@ class CheckSet {
   Task Verify();
 
   // What Verify did.
-  size_t combined() const { return weights_.size(); }
+  size_t combined() const { return combined_ ? checks_.size() : 0; }
   bool searched() const { return searched_; }
 
  private:
@@ -68,8 +68,8 @@ class CheckSet {
   const bool always_combine_;
   std::vector<Weighted> checks_;
   std::vector<v1::CheckResponse*> responses_;
-  // Empty unless the checks are combined.
   std::vector<core::PublicScalar> weights_;
+  bool combined_ = false;
   bool searched_ = false;
 };
 

@@ -73,6 +73,7 @@ Task PublicTerms::Load(const Evaluator& evaluator,
   const core::Order& order = plan.suite->math->order();
   terms_.reserve(plan.terms.size());
   const Value* next = values_.data();
+  size_t next_pause = kMaxMultiples;
   for (const Term& term : plan.terms) {
     const PairingOperand* const pairing = term.UncachedPairing();
     const Value& first = *next++;
@@ -83,6 +84,10 @@ Task PublicTerms::Load(const Evaluator& evaluator,
     if (sum == nullptr) {
       terms_.push_back(whole);
       continue;
+    }
+    if (terms_.size() >= next_pause) {
+      next_pause += kMaxMultiples;
+      if (!co_await evaluator.Pause()) co_return;
     }
     const bool in_g1 = sum == &pairing->g1();
     const auto& members = (in_g1 ? first : next[-1]).content().members;
