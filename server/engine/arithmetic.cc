@@ -124,8 +124,12 @@ Task Arithmetic::FindTable(const GroupSteps& steps, ElementRef base,
   if (base.entry) {
     // A use also pays for the lanes that it leaves empty, but those alone do
     // not show that the base recurs.
+    const Queue& queue = steps.multiply.queue();
+    const size_t set = alone_ ? DivideUp(queue.SetCost(peers, 1).count(),
+                                         queue.unit_cost().count())
+                              : 0;
     const size_t cost =
-        std::max(uses, std::min(uses * spare_lanes() / peers, payoff - 1));
+        std::max(uses, std::min(uses * set / peers, payoff - 1));
     const bool may_build = !steps.points || context_.point_tables > 0;
     found = context_.cache.Use<core::Table>(
         *base.entry, cost,
