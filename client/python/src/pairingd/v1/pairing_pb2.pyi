@@ -17,6 +17,7 @@ class Encoding(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     ENCODING_BLST: _ClassVar[Encoding]
     ENCODING_ARKWORKS: _ClassVar[Encoding]
     ENCODING_RFC6508: _ClassVar[Encoding]
+    ENCODING_SM9: _ClassVar[Encoding]
 
 class PointEncoding(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -24,6 +25,8 @@ class PointEncoding(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     POINT_ENCODING_COMPRESSED: _ClassVar[PointEncoding]
     POINT_ENCODING_UNCOMPRESSED: _ClassVar[PointEncoding]
     POINT_ENCODING_EIP2537: _ClassVar[PointEncoding]
+    POINT_ENCODING_ARKWORKS_COMPRESSED: _ClassVar[PointEncoding]
+    POINT_ENCODING_ARKWORKS_UNCOMPRESSED: _ClassVar[PointEncoding]
 
 class Group(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -51,10 +54,13 @@ ENCODING_GNARK: Encoding
 ENCODING_BLST: Encoding
 ENCODING_ARKWORKS: Encoding
 ENCODING_RFC6508: Encoding
+ENCODING_SM9: Encoding
 POINT_ENCODING_UNSPECIFIED: PointEncoding
 POINT_ENCODING_COMPRESSED: PointEncoding
 POINT_ENCODING_UNCOMPRESSED: PointEncoding
 POINT_ENCODING_EIP2537: PointEncoding
+POINT_ENCODING_ARKWORKS_COMPRESSED: PointEncoding
+POINT_ENCODING_ARKWORKS_UNCOMPRESSED: PointEncoding
 GROUP_UNSPECIFIED: Group
 GROUP_G1: Group
 GROUP_G2: Group
