@@ -72,8 +72,8 @@ struct Cubic : Extension<Cubic<Modulus>, typename Modulus::Base, 3> {
 
   // Cramer's rule on the matrix whose columns are a, a v and a v^2.
   [[gnu::noinline]] Cubic Inverse() const {
-    const Cubic b = TimesGenerator(*this);
-    const Cubic d = TimesGenerator(b);
+    const Cubic b = Carry(TimesGenerator(*this));
+    const Cubic d = Carry(TimesGenerator(b));
     const auto minor = [](const Cubic& x, const Cubic& y) {
       return Base::Reduce(Base::MulWide(x[1], y[2]) -
                           Base::MulWide(x[2], y[1]));

@@ -29,7 +29,7 @@ template <HasLimitedHeadroom F>
 inline constexpr int kHeadroomOf<F> = F::kHeadroom;
 
 // Room for any product of two sums of a few terms.
-inline constexpr int kAmpleHeadroom = 128;
+inline constexpr int kAmpleHeadroom = 80;
 
 // Makes a sum of a few terms count as one, unless the headroom is ample.
 template <typename F>

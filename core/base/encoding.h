@@ -13,6 +13,8 @@ enum class Encoding {
   kCompressed,
   kUncompressed,
   kEip2537,
+  kArkworksCompressed,
+  kArkworksUncompressed,
   // Pairing values.
   kFull,
   kT2,
@@ -21,6 +23,7 @@ enum class Encoding {
   kBlst,
   kArkworks,
   kRfc6508,
+  kSm9,
 };
 
 struct EncodingSize {

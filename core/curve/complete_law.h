@@ -1,6 +1,11 @@
-// The group law of y^2 = x^3 + b where the curve's order is odd, by the
-// formulas of Renes, Costello and Batina, "Complete addition formulas for prime
-// order elliptic curves" (2016). They have no special cases.
+// The group law of y^2 = x^3 + b, by the formulas of Renes, Costello and
+// Batina, "Complete addition formulas for prime order elliptic curves" (2016).
+// They have no special cases in a group of odd order.
+//
+// On a curve of even order, two points that differ by one of order 2 add up to
+// (0 : 0 : 0). So does every sum or double of that, and IsIdentity is false for
+// it. A membership test therefore refuses such a point, as it should, provided
+// that it makes nothing affine on the way.
 
 #ifndef PAIRINGD_CORE_CURVE_COMPLETE_LAW_H_
 #define PAIRINGD_CORE_CURVE_COMPLETE_LAW_H_
@@ -12,13 +17,9 @@
 
 namespace pairingd::core {
 
-// `Equation` also has `Times3B`, which multiplies by 3 a6 and tightens, and
-// `kHasOddOrder`.
+// `Equation` also has `Times3B`, which multiplies by 3 a6 and tightens.
 template <typename Equation>
 struct CompleteLaw : Weierstrass<Equation> {
-  static_assert(Equation::kHasOddOrder,
-                "the sum fails for points that differ by one of order 2");
-
   using Curve = Weierstrass<Equation>;
   using F = typename Curve::Coordinate;
   using typename Curve::Affine;
@@ -70,8 +71,8 @@ struct CompleteLaw : Weierstrass<Equation> {
   }
 
   // 2^count p. In Jacobian coordinates, (x / z^2, y / z^3), a doubling takes
-  // one product and one reduction fewer. No point has order 2, so only the
-  // identity needs care.
+  // one product and one reduction fewer. Only an operand with z = 0 needs
+  // care.
   static constexpr bool kHasDoublingRuns = true;
   [[gnu::noinline]] static Projective DoubleRepeatedly(const Projective& p,
                                                        int count) {

@@ -25,6 +25,7 @@ constexpr ForeignForm kForms[] = {
     {Encoding::kGnark, {11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0}, false},
     {Encoding::kBlst, {0, 1, 6, 7, 2, 3, 8, 9, 4, 5, 10, 11}, false},
     {Encoding::kArkworks, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}, true},
+    {Encoding::kSm9, {11, 10, 3, 2, 5, 4, 7, 6, 9, 8, 1, 0}, false},
 };
 
 const ForeignForm* Find(Encoding encoding) {

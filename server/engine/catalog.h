@@ -28,6 +28,10 @@ inline constexpr std::pair<v1::PointEncoding, core::Encoding>
         {v1::POINT_ENCODING_COMPRESSED, core::Encoding::kCompressed},
         {v1::POINT_ENCODING_UNCOMPRESSED, core::Encoding::kUncompressed},
         {v1::POINT_ENCODING_EIP2537, core::Encoding::kEip2537},
+        {v1::POINT_ENCODING_ARKWORKS_COMPRESSED,
+         core::Encoding::kArkworksCompressed},
+        {v1::POINT_ENCODING_ARKWORKS_UNCOMPRESSED,
+         core::Encoding::kArkworksUncompressed},
 };
 inline constexpr std::pair<v1::Encoding, core::Encoding> kValueEncodings[] = {
     {v1::ENCODING_FULL, core::Encoding::kFull},
@@ -37,6 +41,7 @@ inline constexpr std::pair<v1::Encoding, core::Encoding> kValueEncodings[] = {
     {v1::ENCODING_BLST, core::Encoding::kBlst},
     {v1::ENCODING_ARKWORKS, core::Encoding::kArkworks},
     {v1::ENCODING_RFC6508, core::Encoding::kRfc6508},
+    {v1::ENCODING_SM9, core::Encoding::kSm9},
 };
 
 // One of a suite's groups, and the scheduler's steps for it.

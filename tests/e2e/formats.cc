@@ -27,6 +27,24 @@ std::string Gnark(std::string_view full) {
   return Permute(full, {11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0});
 }
 
+// From ZCash's uncompressed form, whose coordinates arkworks writes backwards.
+std::string ToArkworks(const SuiteVectors& suite, std::string_view uncompressed,
+                       bool compressed) {
+  const size_t size = uncompressed.size() / 2;
+  const std::string_view x = uncompressed.substr(0, size);
+  const std::string_view y = uncompressed.substr(size);
+  std::string bytes(x.rbegin(), x.rend());
+  if (!compressed) bytes.append(y.rbegin(), y.rend());
+  if (x.front() == 0x40) return std::string(bytes.size() - 1, '\0') + '\x40';
+  const std::string p = FromHex(suite.parameters.at("p"));
+  std::string minus_y;
+  for (size_t at = 0; at < size; at += p.size()) {
+    minus_y += Modulus(p).Negate(y.substr(at, p.size()));
+  }
+  if (y > minus_y) bytes.back() |= '\x80';
+  return bytes;
+}
+
 }  // namespace
 
 std::vector<v1::Encoding> ValueEncodings(const SuiteVectors& suite) {
@@ -34,12 +52,13 @@ std::vector<v1::Encoding> ValueEncodings(const SuiteVectors& suite) {
   if (!suite.pair.front().value.t6.empty()) {
     encodings.insert(encodings.begin(), v1::ENCODING_T6);
   }
-  if (suite.suite == "bls12-381" || suite.suite == "bn254") {
+  if (suite.suite.starts_with("bls12") || suite.suite == "bn254") {
     encodings.push_back(v1::ENCODING_GNARK);
     encodings.push_back(v1::ENCODING_ARKWORKS);
   }
   if (suite.suite == "bls12-381") encodings.push_back(v1::ENCODING_BLST);
   if (suite.suite == "sakke-1024") encodings.push_back(v1::ENCODING_RFC6508);
+  if (suite.suite == "sm9") encodings.push_back(v1::ENCODING_SM9);
   return encodings;
 }
 
@@ -49,6 +68,10 @@ std::vector<v1::PointEncoding> PointEncodings(const SuiteVectors& suite) {
                            v1::POINT_ENCODING_UNCOMPRESSED};
   if (suite.suite == "bls12-381") {
     encodings.push_back(v1::POINT_ENCODING_EIP2537);
+  }
+  if (suite.suite == "bls12-377") {
+    encodings.push_back(v1::POINT_ENCODING_ARKWORKS_COMPRESSED);
+    encodings.push_back(v1::POINT_ENCODING_ARKWORKS_UNCOMPRESSED);
   }
   return encodings;
 }
@@ -66,6 +89,8 @@ std::string EncodeValue(const SuiteVectors& suite, const ValueVector& value,
       return Gnark(value.full);
     case v1::ENCODING_BLST:
       return Permute(value.full, {0, 1, 6, 7, 2, 3, 8, 9, 4, 5, 10, 11});
+    case v1::ENCODING_SM9:
+      return Permute(value.full, {11, 10, 3, 2, 5, 4, 7, 6, 9, 8, 1, 0});
     case v1::ENCODING_ARKWORKS: {
       std::string bytes = Gnark(value.full);
       std::ranges::reverse(bytes);
@@ -95,6 +120,29 @@ std::string ToEip2537(std::string_view uncompressed) {
   return bytes;
 }
 
+bool HasZcashFlags(const SuiteVectors& suite) {
+  return suite.suite.starts_with("bls12");
+}
+
+bool IsCompressed(v1::PointEncoding encoding) {
+  return encoding == v1::POINT_ENCODING_COMPRESSED ||
+         encoding == v1::POINT_ENCODING_ARKWORKS_COMPRESSED;
+}
+
+bool IsArkworks(v1::PointEncoding encoding) {
+  return encoding == v1::POINT_ENCODING_ARKWORKS_COMPRESSED ||
+         encoding == v1::POINT_ENCODING_ARKWORKS_UNCOMPRESSED;
+}
+
+std::string FromUncompressed(const SuiteVectors& suite,
+                             std::string_view uncompressed,
+                             v1::PointEncoding encoding) {
+  if (encoding == v1::POINT_ENCODING_EIP2537) return ToEip2537(uncompressed);
+  return IsArkworks(encoding)
+             ? ToArkworks(suite, uncompressed, IsCompressed(encoding))
+             : std::string(uncompressed);
+}
+
 ValueVector IdentityValue(const SuiteVectors& suite) {
   const auto zero = std::ranges::find(suite.blind, std::string(1, '\0'),
                                       &BlindVector::exponent);
@@ -105,7 +153,7 @@ ValueVector IdentityValue(const SuiteVectors& suite) {
 std::string IdentityPoint(const SuiteVectors& suite, v1::Group group) {
   std::string zeros((group == v1::GROUP_G1 ? suite.g1 : suite.g2).size(), '\0');
   if (suite.suite == "bn254") return zeros;
-  if (suite.suite == "bls12-381") return "\xc0" + zeros.substr(1);
+  if (HasZcashFlags(suite)) return "\xc0" + zeros.substr(1);
   return zeros.substr(0, 1);
 }
 

@@ -25,6 +25,16 @@ std::string EncodeValue(const SuiteVectors& suite, const ValueVector& value,
 // From the uncompressed form of a point of bls12-381.
 std::string ToEip2537(std::string_view uncompressed);
 
+// Whether the suite's own two forms of a point are ZCash's.
+bool HasZcashFlags(const SuiteVectors& suite);
+bool IsCompressed(v1::PointEncoding encoding);
+bool IsArkworks(v1::PointEncoding encoding);
+
+// A point in any of the suite's encodings but COMPRESSED.
+std::string FromUncompressed(const SuiteVectors& suite,
+                             std::string_view uncompressed,
+                             v1::PointEncoding encoding);
+
 // The value 1.
 ValueVector IdentityValue(const SuiteVectors& suite);
 

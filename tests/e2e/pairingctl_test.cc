@@ -135,6 +135,32 @@ TEST_F(PairingctlTest, TellsEachSuitesPointEncodingsByLength) {
   }
 }
 
+TEST_F(PairingctlTest, ReadsAndWritesArkworksPointsByName) {
+  const SuiteVectors suite = LoadVectors("bls12-377");
+  const MultiplyVector& known = suite.multiply.front();
+  const auto convert = [&](const std::string& point,
+                           const std::string& option) {
+    return Words{"convert", "--suite=bls12-377", "--" + known.group, point,
+                 option};
+  };
+  for (const auto& [name, encoding] :
+       {std::pair<std::string, v1::PointEncoding>(
+            "arkworks_compressed", v1::POINT_ENCODING_ARKWORKS_COMPRESSED),
+        {"arkworks-uncompressed", v1::POINT_ENCODING_ARKWORKS_UNCOMPRESSED}}) {
+    const std::string theirs =
+        Hex(FromUncompressed(suite, known.result_uncompressed, encoding));
+    EXPECT_EQ(Output(convert(Hex(known.result), "--encoding=" + name)), theirs);
+    for (const std::string& point : {theirs, "sum:" + theirs}) {
+      EXPECT_EQ(Output(convert(point, "--point_encoding=" + name)),
+                Hex(known.result));
+    }
+  }
+  EXPECT_THAT(Refusal(convert("0102", "--json")),
+              ContainsRegex("has 48 or 96 bytes"));
+  EXPECT_THAT(Refusal(convert(Hex(known.result), "--point_encoding=eip2537")),
+              ContainsRegex("^--point_encoding: .*UNSUPPORTED_ENCODING"));
+}
+
 TEST_F(PairingctlTest, PairsAndConverts) {
   const std::string gnark =
       Hex(EncodeValue(bls_, pair_.value, v1::ENCODING_GNARK));

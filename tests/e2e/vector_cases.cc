@@ -144,23 +144,20 @@ class CaseBuilder {
       expected.mutable_multiply()->set_point(
           request.encoding() == v1::POINT_ENCODING_COMPRESSED
               ? vector.result
-              : FromUncompressed(vector.result_uncompressed,
+              : FromUncompressed(suite_, vector.result_uncompressed,
                                  request.encoding()));
       AddAnswer(request, needs, expected);
     }
   }
 
   void Add(const HashVector& vector) {
-    for (const v1::Group group : {v1::GROUP_G1, v1::GROUP_G2}) {
-      auto request = client::MakeMultiplyRequest(
-          suite_.suite, group,
-          {MakeTerm(client::HashedPoint(vector.message, vector.dst))});
-      request.set_encoding(v1::POINT_ENCODING_UNCOMPRESSED);
-      v1::Result expected;
-      expected.mutable_multiply()->set_point(group == v1::GROUP_G1 ? vector.g1
-                                                                   : vector.g2);
-      AddCase(request, expected);
-    }
+    auto request = client::MakeMultiplyRequest(
+        suite_.suite, GroupNamed(vector.group),
+        {MakeTerm(client::HashedPoint(vector.message, vector.dst))});
+    request.set_encoding(v1::POINT_ENCODING_UNCOMPRESSED);
+    v1::Result expected;
+    expected.mutable_multiply()->set_point(vector.result);
+    AddCase(request, expected);
   }
 
   void Add(const InvalidVector& vector) {
@@ -175,13 +172,14 @@ class CaseBuilder {
   void AddInvalidPoint(const InvalidVector& vector) {
     const v1::Group group = GroupNamed(vector.kind);
     for (const v1::PointEncoding encoding : point_encodings_) {
-      const v1::Point point = EncodedPoint(vector.bytes, encoding);
       const v1::Point good =
           Point(group == v1::GROUP_G1 ? suite_.g1 : suite_.g2, group, encoding);
+      const std::string outside = OutsideTheGroup(suite_, vector, encoding);
+      const bool fits = outside.size() == good.encoded().size();
+      const v1::Point point =
+          EncodedPoint(fits ? outside : vector.bytes, encoding);
       const std::string_view reason =
-          IsOnCurve(vector) && vector.bytes.size() == good.encoded().size()
-              ? "POINT_NOT_IN_SUBGROUP"
-              : kAnyPointReason;
+          fits ? "POINT_NOT_IN_SUBGROUP" : kAnyPointReason;
       AddInvalid(
           group == v1::GROUP_G1
               ? client::MakePairRequest(suite_.suite, point, Generator())
@@ -224,11 +222,6 @@ class CaseBuilder {
     return EncodeValue(suite_, value, value_encodings_[encoding_index]);
   }
 
-  static std::string FromUncompressed(const std::string& bytes,
-                                      v1::PointEncoding encoding) {
-    return encoding == v1::POINT_ENCODING_EIP2537 ? ToEip2537(bytes) : bytes;
-  }
-
   // `bytes` is in the default encoding.
   v1::Point Point(const std::string& bytes, v1::Group group,
                   v1::PointEncoding encoding) {
@@ -241,7 +234,8 @@ class CaseBuilder {
       request.mutable_allow()->set_identity(true);
       uncompressed = Must(client_.Multiply(request)).point();
     }
-    return EncodedPoint(FromUncompressed(uncompressed, encoding), encoding);
+    return EncodedPoint(FromUncompressed(suite_, uncompressed, encoding),
+                        encoding);
   }
 
   template <typename Request>
@@ -286,9 +280,18 @@ class CaseBuilder {
 
 }  // namespace
 
-bool IsOnCurve(const InvalidVector& vector) {
-  return absl::StartsWith(vector.why, "wrong subgroup") ||
-         absl::StrContains(vector.why, ": on the curve,");
+std::string OutsideTheGroup(const SuiteVectors& suite,
+                            const InvalidVector& vector,
+                            v1::PointEncoding encoding) {
+  const bool on_curve =
+      absl::StartsWith(vector.why, "wrong subgroup") ||
+      absl::StrContains(vector.why, ": on the curve,") ||
+      absl::StrContains(vector.why, ": a good point plus one of order");
+  if (!on_curve) return "";
+  if (!IsArkworks(encoding)) return vector.bytes;
+  return absl::StartsWith(vector.why, "uncompressed")
+             ? FromUncompressed(suite, vector.bytes, encoding)
+             : "";
 }
 
 Cases VectorCases(const SuiteVectors& suite, const client::Client& client) {

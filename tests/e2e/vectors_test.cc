@@ -113,17 +113,17 @@ TEST_P(VectorsTest, ListedWithTheSizesOfPoints) {
   }
 
   // The vectors give hashed points uncompressed, and generators by default.
-  const HashVector& plain = vectors_.hash.at(0);
+  const auto size = [&](const std::string& group, v1::PointEncoding encoding) {
+    if (encoding == v1::POINT_ENCODING_COMPRESSED) {
+      return (group == "g1" ? vectors_.g1 : vectors_.g2).size();
+    }
+    const auto hashed =
+        std::ranges::find(vectors_.hash, group, &HashVector::group);
+    return FromUncompressed(vectors_, hashed->result, encoding).size();
+  };
   Sizes expected;
   for (const v1::PointEncoding encoding : PointEncodings(vectors_)) {
-    if (encoding == v1::POINT_ENCODING_COMPRESSED) {
-      expected[encoding] = {vectors_.g1.size(), vectors_.g2.size()};
-    } else if (encoding == v1::POINT_ENCODING_UNCOMPRESSED) {
-      expected[encoding] = {plain.g1.size(), plain.g2.size()};
-    } else {
-      expected[encoding] = {ToEip2537(plain.g1).size(),
-                            ToEip2537(plain.g2).size()};
-    }
+    expected[encoding] = {size("g1", encoding), size("g2", encoding)};
   }
   EXPECT_EQ(sizes, expected);
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "openssl/bn.h"
+#include "tests/e2e/formats.h"
 #include "tests/e2e/modulus.h"
 #include "tests/e2e/number.h"
 #include "tests/support/vectors.h"
@@ -60,7 +61,7 @@ BaseField::BaseField(const SuiteVectors& suite) {
   if (suite.parameters.contains("p")) {
     p_ = FromHex(suite.parameters.at("p"));
     bytes_ = p_.size();
-    flag_bits_ = suite.suite == "bls12-381" ? 0xe0 : 0;
+    flag_bits_ = HasZcashFlags(suite) ? 0xe0 : 0;
     return;
   }
   characteristic_ = suite.suite.starts_with("ss3") ? 3 : 2;

@@ -46,9 +46,11 @@ std::vector<PointForm> PointForm::All(const SuiteVectors& suite) {
 }
 
 std::string PointForm::FromCoordinates(std::string_view xy) const {
-  if (encoding_ == v1::POINT_ENCODING_EIP2537) return ToEip2537(xy);
+  if (encoding_ == v1::POINT_ENCODING_EIP2537 || arkworks()) {
+    return FromUncompressed(suite_, xy, encoding_);
+  }
   std::string bytes(compressed() ? xy.substr(0, xy.size() / 2) : xy);
-  if (suite_.suite == "bls12-381") {
+  if (HasZcashFlags(suite_)) {
     if (compressed()) bytes[0] |= '\x80';
   } else if (suite_.suite != "bn254") {
     bytes.insert(0, compressed() ? "\2" : "\4");
@@ -111,12 +113,16 @@ size_t PointForm::Count(std::string_view bytes) const {
 }
 
 std::string PointForm::Get(std::string_view bytes, size_t i) const {
-  return std::string(bytes.substr(Offset(bytes, i), field_bytes_));
+  std::string element(bytes.substr(Offset(bytes, i), field_bytes_));
+  if (arkworks()) std::ranges::reverse(element);
+  return element;
 }
 
 std::string PointForm::With(std::string bytes, size_t i,
                             std::string element) const {
-  if (suite_.suite == "bls12-381" && compressed() && i == 0) {
+  if (arkworks()) {
+    std::ranges::reverse(element);
+  } else if (HasZcashFlags(suite_) && compressed() && i == 0) {
     element[0] |= '\x80';
   }
   return bytes.replace(Offset(bytes, i), field_bytes_, element);

@@ -11,6 +11,7 @@
 #include "client/requests.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "tests/e2e/cases.h"
+#include "tests/e2e/formats.h"
 #include "tests/support/vectors.h"
 
 namespace pairingd::test {
@@ -57,9 +58,11 @@ class PointForm : public Form {
 
   v1::Group group() const { return group_; }
   v1::PointEncoding encoding() const { return encoding_; }
-  bool compressed() const { return encoding_ == v1::POINT_ENCODING_COMPRESSED; }
+  bool compressed() const { return IsCompressed(encoding_); }
+  bool arkworks() const { return IsArkworks(encoding_); }
 
-  // Of a point over F_p, given x and then y. A compressed one takes the sign 0.
+  // Of a point over F_p, given x and then y. A compressed one may lose its
+  // sign.
   std::string FromCoordinates(std::string_view xy) const;
 
   v1::Operation Sum(std::vector<v1::Term> terms) const;

@@ -10,6 +10,7 @@
 #include "gtest/gtest.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "tests/e2e/cases.h"
+#include "tests/e2e/formats.h"
 #include "tests/faults/fixture.h"
 #include "tests/faults/form.h"
 
@@ -59,10 +60,14 @@ TEST_P(FaultTest, EveryFlagOnAFinitePoint) {
     const int lowest = good.size() % field_.bytes() == 1 ? 0x01 : 0x20;
     Strings points;
     for (int bits = lowest; bits < 256; bits += lowest) {
-      points.push_back(Flipped(good, 0, bits));
+      points.push_back(
+          Flipped(good, form.arkworks() ? good.size() - 1 : 0, bits));
     }
     if (form.compressed()) {
-      const v1::Term term = client::MakeTerm(client::EncodedPoint(good));
+      // The sign is the lowest flag, but arkworks's is the top bit.
+      if (form.arkworks()) points[0].swap(points[0x80 / lowest - 1]);
+      const v1::Term term =
+          client::MakeTerm(client::EncodedPoint(good, form.encoding()));
       ExpectInBatch(engine(), {Answers("the other sign",
                                        form.Sum({client::Negated(term)}),
                                        points.front())});
@@ -99,12 +104,13 @@ TEST_P(FaultTest, JunkAboveACoordinate) {
     const std::string good = Sample(form);
     const size_t count = form.Count(good);
     Strings points;
-    // No element starts with ff, and only the first may carry flags.
+    // No element starts with ff, and only one may carry flags.
+    const size_t flagged = form.arkworks() ? count - 1 : 0;
     for (size_t i = 0; i < count; ++i) {
       std::string element = form.Get(good, i);
       element[0] = '\xff';
       points.push_back(form.With(good, i, element));
-      if (suite() != "bls12-381" || i == 0) continue;
+      if (!HasZcashFlags(vectors_) || i == flagged) continue;
       for (const int flag : {0x80, 0x40, 0x20}) {
         points.push_back(
             form.With(good, i, Flipped(form.Get(good, i), 0, flag)));

@@ -21,8 +21,10 @@ namespace {
 EC_GROUP* NewCurve(const std::map<std::string, std::string>& parameters) {
   const std::string p = FromHex(parameters.at("p"));
   const std::map<std::string, std::pair<std::string, std::string>> named = {
+      {"y^2 = x^3 + 1", {"", "\1"}},
       {"y^2 = x^3 + 3", {"", "\3"}},
       {"y^2 = x^3 + 4", {"", "\4"}},
+      {"y^2 = x^3 + 5", {"", "\5"}},
       {"y^2 = x^3 + x", {"\1", ""}},
       {"y^2 = x^3 - 3*x", {Modulus(p).Negate("\3"), ""}}};
   const auto [a, b] =

@@ -93,9 +93,11 @@ TEST_P(FaultTest, PointsOutsideTheGroup) {
     const std::string kind = form.group() == v1::GROUP_G1 ? "g1" : "g2";
     Strings points;
     for (const InvalidVector& vector : vectors_.invalid) {
-      if (IsOnCurve(vector) && vector.bytes.size() == size &&
+      const std::string bytes =
+          OutsideTheGroup(vectors_, vector, form.encoding());
+      if (bytes.size() == size &&
           (vector.kind == kind || vectors_.g1 == vectors_.g2)) {
-        points.push_back(vector.bytes);
+        points.push_back(bytes);
       }
     }
     for (const std::string& xy : by_openssl) {
@@ -126,6 +128,10 @@ TEST_P(FaultTest, PointsWithCoordinatesOfZeroAndOne) {
     for (const std::string& x : elements) {
       for (const std::string& y : elements) {
         points.push_back(form.With(form.With(origin, 0, x), count / 2, y));
+        // arkworks flags the larger root even here.
+        if (form.arkworks() && y == field_.Units().back()) {
+          points.back().back() |= '\x80';
+        }
       }
     }
     if (suite() == "bn254" || form.encoding() == v1::POINT_ENCODING_EIP2537) {

@@ -50,12 +50,12 @@ struct InvalidVector {
   std::string why;
 };
 
-// A message's hash in each group, uncompressed.
+// A message's hash, uncompressed.
 struct HashVector {
+  std::string group;  // "g1" or "g2"
   std::string message;
   std::string dst;
-  std::string g1;
-  std::string g2;
+  std::string result;
 };
 
 struct SuiteVectors {

@@ -98,7 +98,11 @@ absl::Status FieldNames::Reworded(const absl::Status& status) const {
 }
 
 std::string ShortName(std::string_view enumerator) {
-  return absl::AsciiStrToLower(enumerator.substr(enumerator.rfind('_') + 1));
+  // Only the names of points' encodings have several words.
+  if (!absl::ConsumePrefix(&enumerator, "POINT_ENCODING_")) {
+    enumerator.remove_prefix(enumerator.rfind('_') + 1);
+  }
+  return absl::AsciiStrToLower(enumerator);
 }
 
 void OperandReader::Refuse(std::string_view name, std::string_view message) {
@@ -129,8 +133,12 @@ Enum OperandReader::Choice(const std::optional<std::string>& text,
   for (int i = 1; i < type->value_count(); ++i) {  // The first is UNSPECIFIED.
     choices.push_back(ShortName(type->value(i)->name()));
   }
-  const absl::StatusOr<int> index =
-      Choose(name, absl::StrReplaceAll(*text, {{"-", ""}}), choices);
+  // A hyphen is an underscore, or else means nothing, as in "EIP-2537".
+  std::string typed = absl::StrReplaceAll(*text, {{"-", "_"}});
+  if (!Choose(name, typed, choices).ok()) {
+    typed = absl::StrReplaceAll(*text, {{"-", ""}});
+  }
+  const absl::StatusOr<int> index = Choose(name, typed, choices);
   status_.Update(index.status());
   return static_cast<Enum>(index.ok() ? type->value(1 + *index)->number() : 0);
 }
@@ -149,12 +157,18 @@ const v1::Suite& OperandReader::Suite() {
 
 v1::PointEncoding OperandReader::EncodingOfSize(size_t size, v1::Group group,
                                                 std::string_view name) {
+  if (arguments_.point_encoding.has_value()) {
+    return Choice<v1::PointEncoding>(arguments_.point_encoding,
+                                     "--point_encoding");
+  }
+  // A suite lists its own forms before those of the same lengths.
   std::vector<std::string> sizes;
   for (const v1::PointEncodingSize& listed : Suite().point_encodings()) {
     const size_t expected =
         group == v1::GROUP_G1 ? listed.g1_size_bytes() : listed.g2_size_bytes();
     if (expected == size) return listed.encoding();
-    sizes.push_back(absl::StrCat(expected));
+    std::string text = absl::StrCat(expected);
+    if (std::ranges::count(sizes, text) == 0) sizes.push_back(std::move(text));
   }
   if (sizes.empty()) return v1::POINT_ENCODING_UNSPECIFIED;
   Refuse(name, absl::StrCat("a ", group == v1::GROUP_G1 ? "G1" : "G2",
@@ -256,6 +270,7 @@ v1::Point OperandReader::Sum(std::string_view text, const Operand& operand,
 v1::Point OperandReader::Point(const Operand& operand, v1::Group group) {
   names_.Add(operand.field, operand.name);
   names_.Add(operand.field + ".hash.dst", "--dst");
+  names_.Add(operand.field + ".encoding", "--point_encoding");
   std::string_view text = operand.text;
   const bool fixed = absl::ConsumePrefix(&text, "fixed:");
   v1::Point point;
@@ -281,7 +296,7 @@ v1::Point OperandReader::Point(const Operand& operand, v1::Group group) {
     const std::string bytes = Hex(text, operand.name, HexKind::kBytes);
     point = client::EncodedPoint(bytes);
     // A single byte can only be the identity, in the suite's default encoding.
-    if (bytes.size() != 1) {
+    if (bytes.size() != 1 || arguments_.point_encoding.has_value()) {
       point.set_encoding(EncodingOfSize(bytes.size(), group, operand.name));
     }
   }

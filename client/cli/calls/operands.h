@@ -33,6 +33,7 @@ struct Arguments {
 
   std::string dst = "PAIRINGCTL-V01-DEFAULT";
   std::optional<std::string> encoding;
+  std::optional<std::string> point_encoding;
   std::optional<std::string> value_encoding;
   std::optional<std::string> cache;
   bool allow_identity = false;
@@ -114,6 +115,7 @@ class OperandReader {
   Enum Choice(const std::optional<std::string>& text, std::string_view name);
   // An empty Suite if the server does not serve it, and will itself say why.
   const v1::Suite& Suite();
+  // From --point_encoding, or else the first of that size.
   v1::PointEncoding EncodingOfSize(size_t size, v1::Group group,
                                    std::string_view name);
 

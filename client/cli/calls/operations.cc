@@ -154,9 +154,10 @@ absl::StatusOr<v1::Operation> Convert(const Arguments& arguments,
 
 constexpr char kValueEncodings[] =
     "t6 (the default, or t2 on a suite without it), t2, full, gnark, blst, "
-    "arkworks or rfc6508";
+    "arkworks, rfc6508 or sm9";
 constexpr char kPointEncodings[] =
-    "compressed (the default, where the suite has it), uncompressed or eip2537";
+    "compressed (the default, where the suite has it), uncompressed, "
+    "eip2537, arkworks_compressed or arkworks_uncompressed";
 
 // Moves from `request`.
 template <typename Request>
@@ -253,6 +254,8 @@ Option PublicOption(Arguments& to) {
 
 std::vector<Option> CommonOptions(Arguments& to) {
   return {{"--dst", &to.dst, "TEXT", "Domain separation tag of hashed points"},
+          {"--point_encoding", &to.point_encoding, "NAME",
+           "Of every point in hex. Lengths tell all but arkworks's forms"},
           {"--allow_identity", &to.allow_identity, "",
            "Accept the identity as a point, a value or a sum"},
           {"--allow_unreduced_scalars", &to.allow_unreduced_scalars, "",

@@ -65,6 +65,11 @@ def test_every_suite_gives_its_known_answers(client, vectors):
     assert suites["ss3-97"].security == pd.Security.BROKEN < suites["bls12-381"].security
 
 
+def test_every_encoding_of_the_api_has_a_name():
+    assert {encoding.value for encoding in pd.Encoding} == set(pb.Encoding.values())
+    assert {encoding.value for encoding in pd.PointEncoding} == set(pb.PointEncoding.values())
+
+
 def test_operations_run_alone(client, vectors):
     operations, results = known_answers(vectors["bls12-381"])
     assert [client.run(operation) for operation in operations] == results

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/base/encoding.h"
 #include "core/base/mask.h"
@@ -15,21 +16,36 @@ namespace pairingd::core {
 
 namespace {
 
+// ZCash's flags are in a string's first byte, and arkworks's in its last.
 constexpr int kCompressedShift = 7;
 constexpr int kInfinityShift = 6;
 constexpr int kSignShift = 5;
 constexpr uint8_t kFlags = 0xe0;
+constexpr int kArkworksSignShift = 7;
+constexpr uint8_t kArkworksFlags = 0xc0;
 constexpr size_t kEip2537Padding = 16;
 
+bool IsArkworks(Encoding encoding) {
+  return encoding == Encoding::kArkworksCompressed ||
+         encoding == Encoding::kArkworksUncompressed;
+}
+
+bool IsCompressed(Encoding encoding) {
+  return encoding == Encoding::kCompressed ||
+         encoding == Encoding::kArkworksCompressed;
+}
+
 // Where the coefficients of x, and then of y if there is room, lie in a string.
-// EIP-2537 pads them and puts the lowest first; the rest put the highest first.
+// EIP-2537 pads them and puts the lowest first. So does arkworks, with no
+// padding and little-endian. The rest put the highest first.
 class Layout {
  public:
   Layout(const FieldShape& field, Encoding encoding)
       : degree_(field.degree),
         size_(field.coefficient_bytes),
         padding_(encoding == Encoding::kEip2537 ? kEip2537Padding : 0),
-        count_(encoding == Encoding::kCompressed ? degree_ : 2 * degree_) {}
+        count_(IsCompressed(encoding) ? degree_ : 2 * degree_),
+        little_endian_(IsArkworks(encoding)) {}
 
   size_t bytes() const { return count_ * (padding_ + size_); }
 
@@ -38,7 +54,7 @@ class Layout {
     uint8_t padding = 0;
     for (int i = 0; i < count_; ++i, bytes.remove_prefix(padding_ + size_)) {
       for (const char byte : bytes.substr(0, padding_)) padding |= byte;
-      std::ranges::copy(bytes.substr(padding_, size_), Coefficient(*point, i));
+      Copy(bytes.data() + padding_, Coefficient(*point, i));
     }
     return Mask(ZeroMask(padding));
   }
@@ -47,16 +63,24 @@ class Layout {
   std::string Write(const PointBytes& point) const {
     std::string out(bytes(), 0);
     for (int i = 0; i < count_ && !point.identity; ++i) {
-      std::copy_n(Coefficient(point, i), size_,
-                  out.data() + i * (padding_ + size_) + padding_);
+      Copy(Coefficient(point, i),
+           out.data() + i * (padding_ + size_) + padding_);
     }
     return out;
   }
 
  private:
+  template <typename From, typename To>
+  void Copy(const From* from, To* to) const {
+    std::copy_n(from, size_, to);
+    if (little_endian_) std::reverse(to, to + size_);
+  }
+
   template <typename Point>
   auto Coefficient(Point& point, int i) const -> decltype(point.x.data()) {
-    const int power = padding_ != 0 ? i % degree_ : degree_ - 1 - i % degree_;
+    const int power = padding_ != 0 || little_endian_
+                          ? i % degree_
+                          : degree_ - 1 - i % degree_;
     return (i < degree_ ? point.x : point.y).data() + power * size_;
   }
 
@@ -64,10 +88,17 @@ class Layout {
   size_t size_;
   size_t padding_;
   int count_;
+  bool little_endian_;
 };
 
-EncodingSize Sized(const FieldShape& field, Encoding encoding) {
-  return {encoding, Layout(field, encoding).bytes()};
+std::vector<EncodingSize> Sized(const FieldShape& field,
+                                const std::vector<Encoding>& encodings) {
+  std::vector<EncodingSize> sizes;
+  sizes.reserve(encodings.size());
+  for (const Encoding encoding : encodings) {
+    sizes.push_back({encoding, Layout(field, encoding).bytes()});
+  }
+  return sizes;
 }
 
 Mask HasZeroCoordinates(const PointBytes& point) {
@@ -78,61 +109,95 @@ Mask HasZeroCoordinates(const PointBytes& point) {
   return Mask(ZeroMask(any));
 }
 
-// The Ethereum forms have no flags: (0, 0) is the identity.
-Verdict UnpackEthereum(const Layout& layout, std::string_view bytes,
-                       PointBytes* point) {
-  if (bytes.size() != layout.bytes()) return Verdict::kWrongLength;
-  if (!layout.Read(bytes, point).Declassify()) return Verdict::kMalformed;
-  point->identity = HasZeroCoordinates(*point).Declassify();
-  return Verdict::kOk;
+// What a string's flags say of the point. Which rule it breaks stays secret.
+struct Flags {
+  Mask infinity, malformed;
+};
+
+// Each of these two takes the flags off a coordinate that has been read.
+
+// Only a finite, compressed point has a sign.
+Flags TakeZcashFlags(const FieldShape& field, PointBytes* point) {
+  uint8_t& top = point->x[field.bytes() - field.coefficient_bytes];
+  const Mask compressed(top >> kCompressedShift);
+  const Mask infinity(top >> kInfinityShift);
+  point->sign = (top >> kSignShift) & 1;
+  top &= ~kFlags;
+  return {infinity, (compressed ^ Mask(point->compressed)) |
+                        (Mask(point->sign) & (infinity | ~compressed))};
+}
+
+// Every finite point has a sign. arkworks ignores it beside a y, but then a
+// point would have two forms.
+Flags TakeArkworksFlags(const PointFormat& format, PointBytes* point) {
+  const FieldShape& field = format.field();
+  auto& last = point->compressed ? point->x : point->y;
+  uint8_t& top = last[field.bytes() - field.coefficient_bytes];
+  const Mask infinity(top >> kInfinityShift);
+  point->sign = top >> kArkworksSignShift;
+  top &= ~kArkworksFlags;
+  return {infinity, point->compressed
+                        ? Mask(point->sign) & infinity
+                        : Mask(point->sign ^ format.Sign(*point))};
+}
+
+// Reverses the order of the coefficients of a coordinate in F_p or F_p^2.
+template <typename Byte>
+void SwapCoefficients(const FieldShape& field, Byte* coordinate) {
+  if (field.degree == 1) return;
+  Byte* const second = coordinate + field.coefficient_bytes;
+  std::swap_ranges(coordinate, second, second);
 }
 
 }  // namespace
 
-ZcashFormat::ZcashFormat(const FieldShape& field)
-    : PointFormat(field, {Sized(field, Encoding::kCompressed),
-                          Sized(field, Encoding::kUncompressed),
-                          Sized(field, Encoding::kEip2537)}),
+UnprefixedFormat::UnprefixedFormat(const FieldShape& field, Native native,
+                                   const std::vector<Encoding>& encodings)
+    : PointFormat(field, Sized(field, encodings)),
+      native_(native),
       half_(field.characteristic >> 1) {}
 
-Verdict ZcashFormat::Unpack(Encoding encoding, std::string_view bytes,
-                            PointBytes* point) const {
+bool UnprefixedFormat::IsEthereums(Encoding encoding) const {
+  return encoding == Encoding::kEip2537 ||
+         (native_ == Native::kEthereum && !IsArkworks(encoding));
+}
+
+Verdict UnprefixedFormat::Unpack(Encoding encoding, std::string_view bytes,
+                                 PointBytes* point) const {
   const Layout layout(field(), encoding);
-  if (encoding == Encoding::kEip2537) {
-    return UnpackEthereum(layout, bytes, point);
-  }
   if (bytes.size() != layout.bytes()) return Verdict::kWrongLength;
-  layout.Read(bytes, point);
-  const uint8_t flags = bytes[0];
-  point->x[field().bytes() - field().coefficient_bytes] &= ~kFlags;
-  point->compressed = encoding == Encoding::kCompressed;
-  point->sign = (flags >> kSignShift) & 1;
-  const Mask compressed(flags >> kCompressedShift);
-  const Mask infinity(flags >> kInfinityShift);
-  // The identity has no coordinates, and only a finite, compressed point has a
-  // sign. Which rule a string breaks stays secret.
-  const Mask malformed = (compressed ^ Mask(point->compressed)) |
-                         (infinity & ~HasZeroCoordinates(*point)) |
-                         (Mask(point->sign) & (infinity | ~compressed));
+  const Mask padded = layout.Read(bytes, point);
+  point->compressed = IsCompressed(encoding);
+  // Ethereum's forms have no flags: (0, 0) is the identity.
+  const Flags flags = IsEthereums(encoding)
+                          ? Flags{HasZeroCoordinates(*point), ~padded}
+                      : IsArkworks(encoding) ? TakeArkworksFlags(*this, point)
+                                             : TakeZcashFlags(field(), point);
+  // The identity has no coordinates.
+  const Mask malformed =
+      flags.malformed | (flags.infinity & ~HasZeroCoordinates(*point));
   if (malformed.Declassify()) return Verdict::kMalformed;
-  point->identity = infinity.Declassify();
+  point->identity = flags.infinity.Declassify();
   return Verdict::kOk;
 }
 
-std::string ZcashFormat::Pack(Encoding encoding,
-                              const PointBytes& point) const {
+std::string UnprefixedFormat::Pack(Encoding encoding,
+                                   const PointBytes& point) const {
   std::string bytes = Layout(field(), encoding).Write(point);
-  if (encoding == Encoding::kEip2537) return bytes;
+  if (IsEthereums(encoding)) return bytes;
   uint8_t flags = point.identity << kInfinityShift;
-  if (encoding == Encoding::kCompressed) {
+  if (IsArkworks(encoding)) {
+    if (!point.identity) flags |= Sign(point) << kArkworksSignShift;
+  } else if (IsCompressed(encoding)) {
     flags |= 1 << kCompressedShift;
     if (!point.identity) flags |= Sign(point) << kSignShift;
   }
-  bytes[0] = static_cast<char>(bytes[0] | flags);
+  char& flagged = IsArkworks(encoding) ? bytes.back() : bytes.front();
+  flagged = static_cast<char>(flagged | flags);
   return bytes;
 }
 
-uint8_t ZcashFormat::Sign(const PointBytes& point) const {
+uint8_t UnprefixedFormat::Sign(const PointBytes& point) const {
   const size_t size = field().coefficient_bytes;
   const int count = (size + 7) / 8;
   uint64_t sign = 0;
@@ -147,17 +212,34 @@ uint8_t ZcashFormat::Sign(const PointBytes& point) const {
   return sign;
 }
 
-Eip197Format::Eip197Format(const FieldShape& field)
-    : PointFormat(field, {Sized(field, Encoding::kUncompressed)}) {}
+ZcashFormat::ZcashFormat(const FieldShape& field)
+    : UnprefixedFormat(field, Native::kZcash,
+                       {Encoding::kCompressed, Encoding::kUncompressed,
+                        Encoding::kEip2537}) {}
 
-Verdict Eip197Format::Unpack(Encoding encoding, std::string_view bytes,
-                             PointBytes* point) const {
-  return UnpackEthereum(Layout(field(), encoding), bytes, point);
+ZcashAndArkworksFormat::ZcashAndArkworksFormat(const FieldShape& field)
+    : UnprefixedFormat(
+          field, Native::kZcash,
+          {Encoding::kCompressed, Encoding::kUncompressed,
+           Encoding::kArkworksCompressed, Encoding::kArkworksUncompressed}) {}
+
+Eip197Format::Eip197Format(const FieldShape& field)
+    : UnprefixedFormat(field, Native::kEthereum, {Encoding::kUncompressed}) {}
+
+Verdict Sm9Format::Unpack(Encoding encoding, std::string_view bytes,
+                          PointBytes* point) const {
+  const Verdict verdict = PrefixFormat::Unpack(encoding, bytes, point);
+  SwapCoefficients(field(), point->x.data());
+  SwapCoefficients(field(), point->y.data());
+  return verdict;
 }
 
-std::string Eip197Format::Pack(Encoding encoding,
-                               const PointBytes& point) const {
-  return Layout(field(), encoding).Write(point);
+std::string Sm9Format::Pack(Encoding encoding, const PointBytes& point) const {
+  std::string bytes = PrefixFormat::Pack(encoding, point);
+  for (size_t at = 1; at < bytes.size(); at += field().bytes()) {
+    SwapCoefficients(field(), &bytes[at]);
+  }
+  return bytes;
 }
 
 }  // namespace pairingd::core

@@ -1,4 +1,4 @@
-// The point formats that BLS12-381 and BN254 take from ZCash and Ethereum.
+// The point formats that BN and BLS12 curves take from standards and libraries.
 
 #ifndef PAIRINGD_CORE_CURVE_FORMAT_STANDARD_FORMATS_H_
 #define PAIRINGD_CORE_CURVE_FORMAT_STANDARD_FORMATS_H_
@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/base/big_uint.h"
 #include "core/base/encoding.h"
@@ -13,10 +14,11 @@
 
 namespace pairingd::core {
 
-// ZCash's compressed and uncompressed forms, and EIP-2537's.
-class ZcashFormat : public PointFormat {
+// A choice among the forms that have no prefix byte.
+class UnprefixedFormat : public PointFormat {
  public:
-  explicit ZcashFormat(const FieldShape& field);
+  // Whose compressed and uncompressed forms a suite has as its own.
+  enum class Native { kZcash, kEthereum };
 
   Verdict Unpack(Encoding encoding, std::string_view bytes,
                  PointBytes* point) const override;
@@ -24,14 +26,40 @@ class ZcashFormat : public PointFormat {
   // Whether y is the larger of y and -y, highest coefficient first.
   uint8_t Sign(const PointBytes& point) const override;
 
+ protected:
+  // ZCash's forms need three spare bits above p, and arkworks's two.
+  UnprefixedFormat(const FieldShape& field, Native native,
+                   const std::vector<Encoding>& encodings);
+
  private:
+  bool IsEthereums(Encoding encoding) const;
+
+  Native native_;
   BigUint half_;  // (p - 1) / 2
 };
 
+// ZCash's compressed and uncompressed forms, and EIP-2537's.
+class ZcashFormat : public UnprefixedFormat {
+ public:
+  explicit ZcashFormat(const FieldShape& field);
+};
+
+// ZCash's two forms, and arkworks's two.
+class ZcashAndArkworksFormat : public UnprefixedFormat {
+ public:
+  explicit ZcashAndArkworksFormat(const FieldShape& field);
+};
+
 // The uncompressed form of EIP-196 and EIP-197.
-class Eip197Format : public PointFormat {
+class Eip197Format : public UnprefixedFormat {
  public:
   explicit Eip197Format(const FieldShape& field);
+};
+
+// SM9's forms: prefixed, with the highest coefficient of a coordinate first.
+class Sm9Format : public PrefixFormat {
+ public:
+  explicit Sm9Format(const FieldShape& field) : PrefixFormat(field) {}
 
   Verdict Unpack(Encoding encoding, std::string_view bytes,
                  PointBytes* point) const override;

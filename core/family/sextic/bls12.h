@@ -31,8 +31,7 @@ struct Bls12Curve : Params {
   using Params::kX;
 
   static constexpr BigUint kOrder = kX * kX * (kX * kX - 1) + 1;
-  static constexpr BigUint kCurveOrder = (kX - 1) * (kX - 1) / 3 * kOrder;
-  static_assert(Params::kPrime == kCurveOrder + kX);
+  static_assert(Params::kPrime == (kX - 1) * (kX - 1) / 3 * kOrder + kX);
 
   // With this cube root of unity, G1's endomorphism multiplies by -x^2.
   static constexpr BigUint kOmega =
@@ -87,6 +86,8 @@ struct Bls12 : SexticPairing<Bls12Curve<Params>, Fp> {
       return Split::FromRelation(-(kX * kX), {kX * kX, 1}, {-1, -1});
     }
 
+    // The curve's order is even if x is odd. complete_law.h says why this is
+    // still right.
     static Mask Contains(const AffinePoint<Fp>& p) {
       return G1::IsIdentity(
           G1::Add(PublicMultiple<G1, kX>(PublicMultiple<G1, kX>(p)),

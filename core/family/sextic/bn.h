@@ -32,7 +32,6 @@ struct BnCurve : Params {
 
   static constexpr BigUint kOrder =
       (((36 * kX + 36) * kX + 18) * kX + 6) * kX + 1;
-  static constexpr BigUint kCurveOrder = kOrder;
   static_assert(Params::kPrime == kOrder + 6 * kX * kX);
 
   // With this cube root of unity, G1's endomorphism multiplies by kLambda.
@@ -42,22 +41,54 @@ struct BnCurve : Params {
   static constexpr BigUint kLoop = 6 * kX + 2;
   static constexpr bool kFrobeniusLines = true;
 
+  template <typename C>
+  static C HardPart(const C& m) {
+    if constexpr (Params::kNeedsExactExponent) {
+      return ExactHardPart(m);
+    } else {
+      return MultipleOfHardPart(m);
+    }
+  }
+
+ private:
+  template <typename C>
+  static C ToX(const C& g) {
+    return PowerByConstant<kX, /*kWidth=*/4>(g);
+  }
+
+  // The whole exponent is (p^12 - 1) / r. Its hard part is
+  //
+  //   p^3 + (6 x^2 + 1) p^2 - (36 x^3 + 18 x^2 + 12 x - 1) p
+  //       - (36 x^3 + 30 x^2 + 18 x + 2).
+  template <typename C>
+  static C ExactHardPart(const C& m) {
+    const C m_x = ToX(m);
+    const C m_xx = ToX(m_x);
+    const C m_xxx = ToX(m_xx);
+    const C m_xxp = m_xx.Frobenius();
+    // The exponent of s is (2 x^3 + x^2)(p + 1) + x.
+    const C s = (m_xxx * m_xxx.Frobenius()).Square() * m_x * m_xxp * m_xx;
+    const C u = s * m_xx * m_x.Frobenius();
+    // That of t is a third of all the terms in x.
+    const C t =
+        (u.Square() * s * m_xxp.Frobenius().Inverse()).Square().Inverse();
+    const C m_p = m.Frobenius();
+    const C m_pp = m_p.Frobenius();
+    return (t * m.Inverse()).Square() * t * m_p * m_pp * m_pp.Frobenius();
+  }
+
   // The whole exponent is 2 x (6 x^2 + 3 x + 1) (p^12 - 1) / r, as in other
   // libraries (Fuentes-Castaneda, Knapp and Rodriguez-Henriquez, 2011). With
   // l = 12 x^3 + 6 x^2 + 4 x, its hard part is
   //
   //   (l + 6 x^2 + 2 x + 1) + l p + (l + 2 x) p^2 + (l - 1) p^3.
   template <typename C>
-  static C HardPart(const C& m) {
-    static_assert(!Params::kNeedsExactExponent, "this chain gives a multiple");
-    const auto to_x = [](const C& g) {
-      return PowerByConstant<kX, /*kWidth=*/4>(g);
-    };
+  static C MultipleOfHardPart(const C& m) {
     // Each name is an exponent: m_6xx is m^(6 x^2).
-    const C m_2x = to_x(m).Square();
+    const C m_2x = ToX(m).Square();
     const C m_4x = m_2x.Square();
-    const C m_6xx = to_x(m_2x * m_4x);
-    const C m_l = to_x(m_6xx.Square()) * m_6xx * m_4x;
+    const C m_6xx = ToX(m_2x * m_4x);
+    const C m_l = ToX(m_6xx.Square()) * m_6xx * m_4x;
     const C m_l_2x = m_l * m_2x;
     // Horner's rule in p.
     C g = m_l * m.Inverse();

@@ -12,14 +12,11 @@
 namespace pairingd::core {
 
 // Here and below, `Tower` is a SexticTower. `Params` has the small integer
-// `kB`, `kMTypeTwist`, the number of points `kCurveOrder`, and
-// `kOmega`, a cube root of unity in Fp.
+// `kB`, `kMTypeTwist`, and `kOmega`, a cube root of unity in Fp.
 template <typename Tower, typename Params>
 struct SexticCurveEquation {
   using Coordinate = typename Tower::Fp;
   using F = Coordinate;
-
-  static constexpr bool kHasOddOrder = Params::kCurveOrder.Bit(0);
 
   static F TimesA4(const F& /*x*/) { return F::Zero(); }
   static F A6() { return Times<Params::kB>(F::One()); }
@@ -34,9 +31,6 @@ struct SexticTwistEquation {
   using Coordinate = typename Tower::Fp2;
   using F = Coordinate;
 
-  // Both families' polynomials for the twist's order take only odd values.
-  static constexpr bool kHasOddOrder = true;
-
   static F TimesA4(const F& /*x*/) { return F::Zero(); }
   static F A6() {
     static const F kA6 = [] {
@@ -48,6 +42,10 @@ struct SexticTwistEquation {
   static F Times3B(const F& a) {
     if constexpr (Params::kMTypeTwist) {
       return Tighten(Times<3 * Params::kB>(Tower::TimesXi(a)));
+    } else if constexpr (Tower::kXi == 0) {
+      // (a0 + a1 u) / u = a1 + (a0 / beta) u.
+      static const auto k3BOverBeta = Tighten(Times<3>(A6()[1]));
+      return {Tighten(Times<3 * Params::kB>(a[1])), k3BOverBeta * a[0]};
     } else {
       static const F k3B = Tighten(Times<3>(A6()));
       return k3B * a;

@@ -30,7 +30,6 @@ struct SexticPairing : OptimalAte<SexticTower<Fp, Curve>, Curve> {
   using Fp12 = typename Tower::Fp12;
 
   static_assert(Fp::kModulus == Curve::kPrime);
-  static_assert(Curve::kBeta == -1, "Fp2's SquareRoot needs u^2 = -1");
 
   static constexpr const BigUint& kOrder = Curve::kOrder;
   static constexpr bool kHasLonePaths = Spreadable<Fp>;

@@ -9,7 +9,6 @@
 #include "core/algebra/field.h"
 #include "core/algebra/headroom.h"
 #include "core/algebra/prime_field.h"
-#include "core/algebra/quadratic.h"
 #include "core/base/big_uint.h"
 #include "core/base/mask.h"
 #include "core/kernel/tests/field_probe.h"
@@ -24,6 +23,9 @@ inline constexpr BigUint kPrime255 = (BigUint(1) << 255) - 19;
 inline constexpr BigUint kPrime256 = (BigUint(1) << 256) - 189;
 inline constexpr BigUint kPrime512 = (BigUint(1) << 512) - 569;
 inline constexpr BigUint kPrime1536 = (BigUint(1) << 1536) - 3453;
+// NIST's P-224, which is 1 modulo 2^96 and so has the hardest square roots.
+inline constexpr BigUint kPrime224 =
+    (BigUint(1) << 224) - (BigUint(1) << 96) + 1;
 inline constexpr BigUint kPrime159 =
     BigUint::FromHex("56fc2a2c515da54d57ee2b10139e9e78ec5ce7cd");
 inline constexpr BigUint kPrime1024 = BigUint::FromHex(
@@ -45,10 +47,18 @@ enum class PrimeOperation {
   kFirstNonZero,
   kStoreAndLoad,
   kSquareRoot,
-  // The two coefficients of a square root of a + b i, if p = 3 (mod 4).
+  // The two coefficients of a square root of a + b u, where u^2 is
+  // ProbedBeta(p).
   kRealRoot,
   kImaginaryRoot,
 };
+
+// The negative integer nearest to zero that is no square modulo the probed p.
+constexpr int ProbedBeta(const BigUint& p) {
+  if (p.Bit(1)) return -1;
+  if (p.Bit(2)) return -2;
+  return p == kPrime224 ? -11 : -5;
+}
 
 struct PrimeFieldProbe {
   const char* kernel;
@@ -86,12 +96,11 @@ F ApplyPrimeOperation(PrimeOperation operation, const F& a, const F& b) {
     case PrimeOperation::kSquareRoot:
       return SquareRoot(a);
     case PrimeOperation::kRealRoot:
-    case PrimeOperation::kImaginaryRoot:
-      if constexpr (F::kModulus.Bit(1)) {
-        const int index = operation == PrimeOperation::kRealRoot ? 0 : 1;
-        return SquareRoot(Quadratic<ImaginaryUnit<F>>{a, b})[index];
-      }
-      return F::Zero();
+    case PrimeOperation::kImaginaryRoot: {
+      const int index = operation == PrimeOperation::kRealRoot ? 0 : 1;
+      return SquareRoot(
+          SmallQuadratic<F, ProbedBeta(F::kModulus)>{a, b})[index];
+    }
     case PrimeOperation::kStoreAndLoad:
       break;
   }

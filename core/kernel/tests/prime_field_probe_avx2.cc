@@ -1,4 +1,5 @@
 #include "core/kernel/avx2/target.h"
+#include "core/suite/parameters/bls12_377.h"
 #include "core/suite/parameters/bls12_381.h"
 #include "core/suite/parameters/bn254.h"
 
@@ -60,6 +61,7 @@ constexpr PrimeFieldProbe kProbes[] = {
     ProbeOf<Avx2PrimeField<Bn254Params::kPrime>>("avx2"),
     ProbeOf<Tracked<kPrime256>>("avx2"),
     ProbeOf<Tracked<kPrime333>>("avx2"),
+    ProbeOf<Tracked<Bls12377Params::kPrime>>("avx2"),
     ProbeOf<Avx2PrimeField<Bls12381Params::kPrime>>("avx2"),
 };
 

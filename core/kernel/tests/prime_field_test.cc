@@ -35,6 +35,7 @@ std::vector<PrimeFieldProbe> AllProbes() {
                  ProbeOf<PortablePrimeField<kPrime8>>("portable"),
                  ProbeOf<PortablePrimeField<kPrime64>>("portable"),
                  ProbeOf<PortablePrimeField<kPrime159>>("portable"),
+                 ProbeOf<PortablePrimeField<kPrime224>>("portable"),
                  ProbeOf<PortablePrimeField<kPrime255>>("portable"),
                  ProbeOf<PortablePrimeField<kPrime256>>("portable"),
                  ProbeOf<PortablePrimeField<kPrime512>>("portable"),
@@ -197,30 +198,22 @@ TEST_P(PrimeFieldTest, FindsSquareRoots) {
   }
 }
 
-// The tests of F_p(i), for the primes that leave it a field.
-class ComplexFieldTest : public PrimeFieldTest {};
-
-TEST_P(ComplexFieldTest, FindsSquareRoots) {
+TEST_P(PrimeFieldTest, FindsSquareRootsInTheQuadraticExtension) {
+  const BigUint n = -ProbedBeta(p_);
   Integers real, imaginary;
   const Integers parts = {0, 1, Random(), Random()};
   for (const BigUint& u : parts) {
     for (const BigUint& v : parts) {
-      real.push_back((u * u - v * v).SignedMod(p_));
+      real.push_back((u * u - n * v * v).SignedMod(p_));
       imaginary.push_back(2 * u * v % p_);
     }
   }
   const Integers u = Apply(PrimeOperation::kRealRoot, real, imaginary);
   const Integers v = Apply(PrimeOperation::kImaginaryRoot, real, imaginary);
   for (size_t i = 0; i < real.size(); ++i) {
-    EXPECT_EQ(Hex((u[i] * u[i] - v[i] * v[i]).SignedMod(p_)), Hex(real[i]));
+    EXPECT_EQ(Hex((u[i] * u[i] - n * v[i] * v[i]).SignedMod(p_)), Hex(real[i]));
     EXPECT_EQ(Hex(2 * u[i] * v[i] % p_), Hex(imaginary[i]));
   }
-}
-
-std::vector<PrimeFieldProbe> ComplexProbes() {
-  std::vector<PrimeFieldProbe> probes = AllProbes();
-  std::erase_if(probes, [](auto& probe) { return !probe.prime->Bit(1); });
-  return probes;
 }
 
 TEST(Avx2OverflowProofDeathTest, RefusesEachFault) {
@@ -241,8 +234,6 @@ std::string ProbeName(const testing::TestParamInfo<PrimeFieldProbe>& info) {
 
 INSTANTIATE_TEST_SUITE_P(Kernels, PrimeFieldTest,
                          testing::ValuesIn(AllProbes()), ProbeName);
-INSTANTIATE_TEST_SUITE_P(Kernels, ComplexFieldTest,
-                         testing::ValuesIn(ComplexProbes()), ProbeName);
 
 }  // namespace
 }  // namespace pairingd::core

@@ -41,8 +41,7 @@ struct Bls12381Params {
       Encoding::kGnark, Encoding::kBlst, Encoding::kArkworks};
 
   // The isogenies of RFC 9380's maps (section 8.8), as Sswu takes them.
-  // `kKernel` holds the x-coordinates of the isogeny's kernel, which are the
-  // distinct roots of x_den in the RFC's appendix E.
+  // `kKernel` is the square root of x_den in the RFC's appendix E.
   struct G1Isogeny {
     static constexpr int kDegree = 11;
     static constexpr Fp2Constant kA = {BigUint::FromHex(
@@ -54,20 +53,20 @@ struct Bls12381Params {
     static constexpr Fp2Constant kZ = {11};
     static constexpr std::array<Fp2Constant, 5> kKernel = {{
         {BigUint::FromHex(
-            "010ef325dd1e98bdf0d97a4c6b7f968ed7f31f2fbff088acb39d5319cfc261ea"
-            "18773405f325612742f0c5d90634bcf4")},
+            "133341fb0962a34cb0504a9c4fada0a5090d38679b4c040d5d1c3afb023a3409"
+            "fcc0815fea66d8b02bbef9c8b5a66e07")},
         {BigUint::FromHex(
-            "0d7f2d0d03ae035321eed4c1479d13251abf0e9a96479623eb5380b575e31985"
-            "1fb5e5a8b43b9c1a46880f54bf2b2f7c")},
+            "0264908af037bcede00d054cf5d4775e83eb6cf63c76b969f8ed174fb59fcff7"
+            "8d201f46f6cfc4ed6552e59ce75177b0")},
         {BigUint::FromHex(
-            "105249b4cac630ce5aa18e6c1189a18c82019b4e12e491fbac012c259ca3a67f"
-            "638560b8bb416af02a4724385ed0fc8e")},
+            "1335c502c1f54c49aceea65e87fd7203ba0f626f305fc0cfd606a5dae9f3c8e8"
+            "1a4b3b69600129fabd307c69bf319d39")},
         {BigUint::FromHex(
-            "140d41735b10ce710727cd9356905701a2b866b803baa468948b7f423ddcc560"
-            "c9a8f1cd5f8ed4297c37464fb8bfe4a7")},
+            "094440f65f408a6e930e16e3e92dd17bf60d6e9679a8d3d58593de55ac237030"
+            "42d609537eb3549aac234d896ca82944")},
         {BigUint::FromHex(
-            "1665a9c648e78314490a94f654d9b1039ab85847223bfaed9aa54f0f07736d12"
-            "2d1ceca1ac0e9123e753fde16e97c3d7")},
+            "04afe09d5cf4956a23b6b71f59d2b3407b415a774b7be81bbb6fa99cbc798e0a"
+            "c98ba725a5bc328016b1c268b4766e85")},
     }};
     static constexpr Fp2Constant kScale = {11};
   };
@@ -77,7 +76,7 @@ struct Bls12381Params {
     static constexpr Fp2Constant kA = {0, 240};
     static constexpr Fp2Constant kB = {1012, 1012};
     static constexpr Fp2Constant kZ = {-BigUint(2), -BigUint(1)};
-    static constexpr std::array<Fp2Constant, 1> kKernel = {{{-BigUint(6), 6}}};
+    static constexpr std::array<Fp2Constant, 1> kKernel = {{{6, -BigUint(6)}}};
     static constexpr Fp2Constant kScale = {-BigUint(3)};
   };
 };

@@ -4,9 +4,11 @@ load("//core/suite:suites.bzl", "suite")
 
 SUITES = [
     suite("bls12-381", "bls12", "Bls12381Params", library = ("core/kernel/blst/bls12_381.h", "//core/kernel/blst", "WithBlst")),
+    suite("bls12-377", "bls12", "Bls12377Params"),
     suite("ssp-1536", "ssp", "Ssp1536Params"),
     suite("sakke-1024", "ssp", "Sakke1024Params"),
     suite("bn254", "bn", "Bn254Params"),
+    suite("sm9", "bn", "Sm9Params"),
     suite("ssp-512", "ssp", "Ssp512Params"),
     suite("mnt6-159", "mnt6", "Mnt6159Params"),
     suite("ss3-509", "ss3", "Ss3Params<509>"),

@@ -200,17 +200,19 @@ TEST_P(ConformanceTest, GivesTheKnownMultiples) {
 }
 
 TEST_P(ConformanceTest, GivesTheKnownHashes) {
-  std::vector<HashJob> jobs;
-  jobs.reserve(vectors_.hash.size());
-  for (const test::HashVector& c : vectors_.hash) {
-    jobs.push_back({c.message, c.dst});
-  }
-  for (const auto& [group, member] :
-       {std::pair(&suite_->g1(), &test::HashVector::g1),
-        std::pair(&suite_->g2(), &test::HashVector::g2)}) {
+  for (const auto& [name, group] :
+       {std::pair("g1", &suite_->g1()), std::pair("g2", &suite_->g2())}) {
+    std::vector<HashJob> jobs;
+    Strings expected;
+    for (const test::HashVector& c : vectors_.hash) {
+      if (c.group != name) continue;
+      jobs.push_back({c.message, c.dst});
+      expected.push_back(c.result);
+    }
+    ASSERT_FALSE(jobs.empty());
     EXPECT_EQ(EncodeAll(*group, Results(*group, &PointGroup::Hash, jobs),
                         Encoding::kUncompressed),
-              Column(vectors_.hash, member));
+              expected);
   }
 }
 

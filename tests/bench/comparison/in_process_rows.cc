@@ -61,7 +61,7 @@ Contest Pairings(const Trial& trial, std::string_view suite, bool alone) {
     contest.back().aside = aside;
   };
   if (suite == kBls) add("blst", Encoding::kBlst, false);
-  add("mcl", Encoding::kArkworks, suite == kBls);
+  if (suite != "bls12-377") add("mcl", Encoding::kArkworks, suite == kBls);
   add("gnark-crypto", Encoding::kGnark, suite == kBls);
   return Interleave(trial.rounds, contest);
 }
@@ -201,6 +201,12 @@ std::vector<Row> InProcessRows() {
        [](const Trial& t) { return Pairings(t, "bn254", /*alone=*/false); },
        "µs",
        "bn254"},
+      {"lanes/bls12-377",
+       "BLS12-377 pairing in lanes against gnark-crypto",
+       {Avx512(5), Avx2(2)},
+       [](const Trial& t) { return Pairings(t, "bls12-377", /*alone=*/false); },
+       "µs",
+       "bls12-377"},
       AgainstBlst("ss3-97", AtMost(0.06)),
       AgainstBlst("ss2-1223", AtMost(0.4)),
       AgainstBlst("ss3-509", AtMost(2)),

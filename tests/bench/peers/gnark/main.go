@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	bls12377 "github.com/consensys/gnark-crypto/ecc/bls12-377"
 	bls12381 "github.com/consensys/gnark-crypto/ecc/bls12-381"
 	"github.com/consensys/gnark-crypto/ecc/bn254"
 )
@@ -113,6 +114,7 @@ func printVersion() {
 func main() {
 	runtime.GOMAXPROCS(1)
 	works := map[string]work{
+		"bls12-377/pairing": pairings(bls12377.Pair),
 		"bls12-381/pairing": pairings(bls12381.Pair),
 		"bn254/pairing":     pairings(bn254.Pair),
 		"job_kzg":           job(kzgOpenings),
