@@ -111,7 +111,7 @@ step_interop() { use_go && run_pytest interop tests/interop; }
 
 step_go_vet() {
   use_go && diff /dev/null <(on_files '*.go' -- gofmt -d) &&
-    cd tests/interop/gnark && go generate && go vet .
+    cd tests/interop/gnark && go generate && go vet . && cd ../gmsm && go vet .
 }
 
 step_deploy() {

@@ -41,6 +41,7 @@ Command Program() {
                      .subcommands = CallCommands()};
   program.subcommands.push_back(schemes::IbeCommand());
   program.subcommands.push_back(schemes::BlsCommand());
+  program.subcommands.push_back(schemes::Sm9Command());
   program.subcommands.push_back(BatchCommand());
   program.subcommands.push_back(load::LoadCommand());
   return program;

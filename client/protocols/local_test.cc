@@ -27,6 +27,10 @@ TEST(ScalarFieldTest, AgreesWithMachineIntegers) {
     EXPECT_EQ(field.IsUnit(x), a > 0 && a < kR);
     EXPECT_EQ(field.Reduce(y).view(), BigEndian(b % kR, 2));
     EXPECT_EQ(field.Add(x, y).view(), BigEndian((a + b) % kR, 2));
+    EXPECT_EQ(field.ReduceToUnit(y).view(), BigEndian(b % (kR - 1) + 1, 2));
+    EXPECT_EQ(field.Subtract(x, y).view(),
+              BigEndian((a + kR - b % kR) % kR, 2));
+    EXPECT_EQ(field.Subtract(y, "").view(), BigEndian(b % kR, 2));
     EXPECT_EQ(field.Multiply(x, y).view(), BigEndian(a * b % kR, 2));
     EXPECT_EQ(field.Multiply(x, field.Invert(x).view()).view(),
               BigEndian(a % kR != 0, 2));

@@ -24,6 +24,7 @@ namespace pairingd::protocols {
 namespace {
 
 constexpr std::string_view kIdentity = "IDENTITY_NOT_ALLOWED";
+constexpr std::string_view kNoResult = "the server's answer lacks a result";
 
 v1::CachePolicy PolicyOf(const Pairing& pairing) {
   return pairing.g1.kind == Point::Kind::kSecret ||
@@ -131,6 +132,14 @@ class Writer {
     sum_name_ = sum.name;
   }
 
+  void Write(const Product& product, std::string_view suite,
+             v1::ProductRequest* to) {
+    to->set_suite(suite);
+    to->set_encoding(product.encoding);
+    to->set_public_operands(product.public_operands);
+    Write(product.factors, "factors", to->mutable_factors());
+  }
+
   // `status`, with the operand's name in place of its path.
   absl::Status Explain(const absl::Status& status) const {
     const std::string field = client::ErrorField(status);
@@ -150,6 +159,45 @@ class Writer {
   std::vector<std::pair<std::string, const Point*>> points_;
   std::string_view sum_name_;
 };
+
+// Sends `items` as a batch. `field` chooses their kind of operation, and `read`
+// takes the answer from a result.
+template <typename Answer, typename Item, typename Request, typename Read>
+std::vector<absl::StatusOr<Answer>> SendEach(const client::Client& client,
+                                             std::string_view suite,
+                                             std::span<const Item> items,
+                                             Request* (v1::Operation::*field)(),
+                                             Read read) {
+  if (items.empty()) return {};
+  // An operation is up to a dozen small messages, which an arena makes cheaply.
+  google::protobuf::Arena arena;
+  auto& request = *google::protobuf::Arena::Create<v1::BatchRequest>(&arena);
+  std::vector<Writer> writers(items.size());
+  for (size_t i = 0; i < items.size(); ++i) {
+    writers[i].Write(items[i], suite, (request.add_operations()->*field)());
+  }
+  absl::StatusOr<v1::BatchResponse> response = client.Batch(request);
+  std::vector<absl::StatusOr<Answer>> outcomes;
+  outcomes.reserve(items.size());
+  for (size_t i = 0; i < items.size(); ++i) {
+    if (!response.ok()) {
+      outcomes.emplace_back(response.status());
+    } else if (v1::Result& result = *response->mutable_results(i);
+               result.has_error()) {
+      outcomes.emplace_back(writers[i].Explain(client::ResultStatus(result)));
+    } else {
+      outcomes.emplace_back(read(result));
+    }
+  }
+  return outcomes;
+}
+
+// An empty value would make a mask that anyone can compute, or a signature that
+// anyone can forge.
+absl::StatusOr<Secret> TakeAnswer(std::string& bytes) {
+  if (bytes.empty()) return absl::InternalError(kNoResult);
+  return Secret::Take(bytes);
+}
 
 }  // namespace
 
@@ -242,55 +290,78 @@ absl::StatusOr<bool> RemoteSuite::Holds(const Equation& equation) const {
 
 std::vector<absl::StatusOr<bool>> RemoteSuite::EachHolds(
     std::span<const Equation> equations) const {
-  if (equations.empty()) return {};
-  // A check is over a dozen small messages, which an arena makes cheaply.
-  google::protobuf::Arena arena;
-  auto& request = *google::protobuf::Arena::Create<v1::BatchRequest>(&arena);
-  std::vector<Writer> writers(equations.size());
-  for (size_t i = 0; i < equations.size(); ++i) {
-    writers[i].Write(equations[i], name_,
-                     request.add_operations()->mutable_check());
-  }
-  const absl::StatusOr<v1::BatchResponse> response = client_.Batch(request);
-  std::vector<absl::StatusOr<bool>> outcomes;
-  outcomes.reserve(equations.size());
-  for (size_t i = 0; i < equations.size(); ++i) {
-    if (!response.ok()) {
-      outcomes.emplace_back(response.status());
-    } else if (const v1::Result& result = response->results(i);
-               result.has_error()) {
-      outcomes.emplace_back(writers[i].Explain(client::ResultStatus(result)));
-    } else {
-      outcomes.emplace_back(result.check().equal());
-    }
-  }
-  return outcomes;
+  return SendEach<bool>(
+      client_, name_, equations, &v1::Operation::mutable_check,
+      [](const v1::Result& result) { return result.check().equal(); });
+}
+
+std::vector<absl::StatusOr<Secret>> RemoteSuite::MultiplyEach(
+    std::span<const Sum> sums) const {
+  return SendEach<Secret>(
+      client_, name_, sums, &v1::Operation::mutable_multiply,
+      [](v1::Result& result) {
+        return TakeAnswer(*result.mutable_multiply()->mutable_point());
+      });
+}
+
+std::vector<absl::StatusOr<Secret>> RemoteSuite::EvaluateEach(
+    std::span<const Product> products) const {
+  return SendEach<Secret>(
+      client_, name_, products, &v1::Operation::mutable_product,
+      [](v1::Result& result) {
+        return TakeAnswer(*result.mutable_product()->mutable_value());
+      });
 }
 
 absl::StatusOr<RemoteSuite::PowerAndSum> RemoteSuite::BlindAndMultiply(
     const Factor& power, v1::Encoding encoding, const Sum& sum) const {
-  v1::BatchRequest request;
+  ASSIGN_OR_RETURN(PowersAndSums all,
+                   BlindAndMultiply(power.pairing, {&power.exponent, 1},
+                                    encoding, {&sum, 1}));
+  return PowerAndSum{std::move(all.powers[0]), std::move(all.sums[0])};
+}
+
+absl::StatusOr<RemoteSuite::PowersAndSums> RemoteSuite::BlindAndMultiply(
+    const Pairing& base, std::span<const std::string_view> exponents,
+    v1::Encoding encoding, std::span<const Sum> sums) const {
+  PowersAndSums all;
+  if (exponents.empty()) return all;
+  google::protobuf::Arena arena;
+  auto& request = *google::protobuf::Arena::Create<v1::BatchRequest>(&arena);
+  std::vector<Writer> writers(1 + sums.size());
   v1::BlindRequest& blind = *request.add_operations()->mutable_blind();
   blind.set_suite(name_);
   blind.set_encoding(encoding);
-  Writer writer;
-  writer.Write(power.pairing, "base", blind.mutable_base());
-  writer.Write(power.exponent, blind.add_exponents());
-  writer.Write(sum, name_, request.add_operations()->mutable_multiply());
+  writers[0].Write(base, "base", blind.mutable_base());
+  for (const std::string_view exponent : exponents) {
+    writers[0].Write(exponent, blind.add_exponents());
+  }
+  for (size_t i = 0; i < sums.size(); ++i) {
+    writers[1 + i].Write(sums[i], name_,
+                         request.add_operations()->mutable_multiply());
+  }
   ASSIGN_OR_RETURN(v1::BatchResponse response, client_.Batch(request));
+  if (std::cmp_not_equal(response.results_size(), writers.size())) {
+    return absl::InternalError(kNoResult);
+  }
 
-  Secret value;
-  for (v1::Result& result : *response.mutable_results()) {
-    RETURN_IF_ERROR(writer.Explain(client::ResultStatus(result)));
-    if (result.blind().values_size() == 1) {
-      value = Secret::Take(*result.mutable_blind()->mutable_values(0));
+  for (size_t i = 0; i < writers.size(); ++i) {
+    v1::Result& result = *response.mutable_results(i);
+    if (result.has_error()) {
+      return writers[i].Explain(client::ResultStatus(result));
+    }
+    if (i > 0) {
+      all.sums.push_back(result.multiply().point());
+      continue;
+    }
+    for (std::string& value : *result.mutable_blind()->mutable_values()) {
+      ASSIGN_OR_RETURN(all.powers.emplace_back(), TakeAnswer(value));
     }
   }
-  // An empty value would make a mask that anyone can compute.
-  if (response.results_size() != 2 || value.size() == 0) {
-    return absl::InternalError("the server's answer lacks a result");
+  if (all.powers.size() != exponents.size()) {
+    return absl::InternalError(kNoResult);
   }
-  return PowerAndSum{std::move(value), response.results(1).multiply().point()};
+  return all;
 }
 
 }  // namespace pairingd::protocols

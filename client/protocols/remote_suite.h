@@ -95,6 +95,13 @@ struct Sum {
   bool public_operands = false;
 };
 
+struct Product {
+  std::vector<Factor> factors;
+  v1::Encoding encoding = v1::ENCODING_UNSPECIFIED;
+  // Whether no point or exponent is secret.
+  bool public_operands = false;
+};
+
 // A claim that two products are equal. An empty `right` stands for 1.
 struct Equation {
   std::vector<Factor> left;
@@ -135,6 +142,10 @@ class RemoteSuite {
   // there is no answer, every outcome is that error.
   std::vector<absl::StatusOr<bool>> EachHolds(
       std::span<const Equation> equations) const;
+  std::vector<absl::StatusOr<Secret>> MultiplyEach(
+      std::span<const Sum> sums) const;
+  std::vector<absl::StatusOr<Secret>> EvaluateEach(
+      std::span<const Product> products) const;
 
   // Raises a pairing, and computes `sum` beside it.
   struct PowerAndSum {
@@ -144,6 +155,15 @@ class RemoteSuite {
   absl::StatusOr<PowerAndSum> BlindAndMultiply(const Factor& power,
                                                v1::Encoding encoding,
                                                const Sum& sum) const;
+
+  // The same for any number of each. With no exponents, it does nothing.
+  struct PowersAndSums {
+    std::vector<Secret> powers;
+    std::vector<std::string> sums;
+  };
+  absl::StatusOr<PowersAndSums> BlindAndMultiply(
+      const Pairing& base, std::span<const std::string_view> exponents,
+      v1::Encoding encoding, std::span<const Sum> sums) const;
 
  private:
   RemoteSuite(client::Client client, const v1::Suite& suite,

@@ -1,8 +1,10 @@
-// The readers of stored keys, signatures and proofs. An input is the text.
+// The readers of stored keys, signatures and proofs, and of SM9's DER and PEM.
+// An input is the file.
 
 #include "client/protocols/local/record.h"
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,8 +16,10 @@
 #include "absl/strings/escaping.h"
 #include "client/protocols/bls_records.h"
 #include "client/protocols/ibe_keys.h"
+#include "client/protocols/local/der.h"
 #include "client/protocols/local/primitives.h"
 #include "client/protocols/local/secret.h"
+#include "client/protocols/sm9_formats.h"
 #include "tests/fuzz/stored_files.h"
 #include "tests/fuzz/target.h"
 
@@ -39,36 +43,80 @@ std::string Resealed(std::string_view text) {
          absl::BytesToHexString(protocols::Sha256({line}).view().substr(0, 4));
 }
 
-// A record is written again as it was read. An error quotes no long field.
-template <typename Parsed, typename Format>
-bool Accepts(std::string_view text, const absl::StatusOr<Parsed>& parsed,
-             Format format) {
-  const std::string line = Normalized(text);
-  if (parsed.ok()) {
-    ABSL_CHECK_EQ(Secret(format(*parsed)).view(), line);
-    return true;
-  }
-  ABSL_CHECK(absl::IsInvalidArgument(parsed.status()));
-  const std::string_view message = parsed.status().message();
+// An error quotes no long field.
+void CheckRefusal(const absl::Status& status) {
+  ABSL_CHECK(absl::IsInvalidArgument(status));
+  const std::string_view message = status.message();
   for (size_t i = 0, run = 0; i < message.size(); ++i) {
     run = absl::ascii_isxdigit(message[i]) ? run + 1 : 0;
     ABSL_CHECK_LT(run, 16) << message;
   }
-  return false;
+}
+
+// What is accepted is written again as `expected`.
+template <typename Parsed, typename Format>
+bool Accepts(std::string_view expected, const absl::StatusOr<Parsed>& parsed,
+             Format format) {
+  if (parsed.ok()) {
+    ABSL_CHECK_EQ(Secret(format(*parsed)).view(), expected);
+  } else {
+    CheckRefusal(parsed.status());
+  }
+  return parsed.ok();
+}
+
+// A key has several forms, and is the same once it has been written and read.
+template <typename Parse>
+bool AcceptsSm9Key(std::string_view bytes, Parse parse) {
+  const auto key = parse(bytes);
+  if (!key.ok()) {
+    CheckRefusal(key.status());
+    return false;
+  }
+  const Secret pem(protocols::FormatKey(*key));
+  ABSL_CHECK(Accepts(pem.view(), parse(pem.view()), [](const auto& again) {
+    return protocols::FormatKey(again);
+  }));
+  return true;
+}
+
+// A signature, a wrap and a ciphertext each have only one form.
+bool ReadSm9(std::string_view bytes) {
+  constexpr auto kDer = protocols::Sm9Layout::kDer;
+  int readers =
+      Accepts(bytes, protocols::ParseSm9Signature(bytes),
+              protocols::FormatSm9Signature) +
+      Accepts(bytes, protocols::ParseSm9Wrap(bytes), protocols::FormatSm9Wrap) +
+      Accepts(
+          bytes, protocols::ParseSm9Ciphertext(bytes, kDer),
+          [](const auto& parts) { return FormatSm9Ciphertext(parts, kDer); }) +
+      AcceptsSm9Key(bytes, protocols::ParseSm9PublicKey);
+  // With this, a bare secret is read too.
+  const protocols::Sm9PublicKey some_key = {.point = std::string(129, '\4')};
+  for (const auto& given : {std::optional(some_key), {}}) {
+    readers += AcceptsSm9Key(bytes, [&](std::string_view key) {
+      return protocols::ParseSm9MasterKey(key, given);
+    });
+    readers += AcceptsSm9Key(bytes, [&](std::string_view key) {
+      return protocols::ParseSm9PrivateKey(key, given);
+    });
+  }
+  return readers > 0;
 }
 
 // At most one reader takes the text.
 bool Read(std::string_view text) {
+  const std::string line = Normalized(text);
   const auto format_key = [](const auto& key) {
     return protocols::FormatKey(key);
   };
-  int readers = Accepts(text, protocols::ParseIbePublicKey(text), format_key) +
-                Accepts(text, protocols::ParseIbeMasterKey(text), format_key) +
-                Accepts(text, protocols::ParseIbePrivateKey(text), format_key);
+  int readers = Accepts(line, protocols::ParseIbePublicKey(text), format_key) +
+                Accepts(line, protocols::ParseIbeMasterKey(text), format_key) +
+                Accepts(line, protocols::ParseIbePrivateKey(text), format_key);
   for (const BlsKind kind : {BlsKind::kSecretKey, BlsKind::kPublicKey,
                              BlsKind::kSignature, BlsKind::kProof}) {
     readers += Accepts(
-        text, protocols::ParseBlsRecord(kind, text), [&](const auto& record) {
+        line, protocols::ParseBlsRecord(kind, text), [&](const auto& record) {
           return FormatBlsRecord(kind, record.suite, record.bytes.view());
         });
   }
@@ -80,7 +128,12 @@ bool Read(std::string_view text) {
 
 std::vector<std::string> Seeds() {
   std::vector<std::string> seeds;
-  for (const auto& [name, contents] : StoredFiles()) seeds.push_back(contents);
+  for (const auto& [name, contents] : StoredFiles()) {
+    seeds.push_back(contents);
+    if (const auto pem = protocols::ParsePem(contents); pem.ok()) {
+      seeds.emplace_back(pem->der.view());
+    }
+  }
   return seeds;
 }
 
@@ -89,7 +142,7 @@ bool Run(std::string_view input) {
   const std::string resealed = Resealed(input);
   Read(resealed);
   ABSL_CHECK(!accepted || resealed == Normalized(input));
-  return accepted;
+  return ReadSm9(input) || accepted;
 }
 
 }  // namespace pairingd::fuzz

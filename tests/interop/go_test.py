@@ -1,13 +1,13 @@
-"""Runs the Go program in gnark/ against a real server. It needs go and protoc on the PATH."""
+"""Runs the Go programs here against a real server. It needs go and protoc on the PATH."""
 
 import pathlib
 import subprocess
 
-from tests.support.server_process import serve
+from tests.support.server_process import ROOT, serve
 
 
-def go(*arguments):
-    folder = pathlib.Path(__file__).with_name("gnark")
+def go(program, *arguments):
+    folder = pathlib.Path(__file__).with_name(program)
     run = subprocess.run(
         ["go", *arguments], cwd=folder, capture_output=True, text=True, timeout=1200
     )
@@ -16,9 +16,18 @@ def go(*arguments):
 
 
 def test_generated_stubs_agree_with_gnark_crypto():
-    go("generate")
+    go("gnark", "generate")
     with serve() as server:
-        assert go("run", ".", server.address).splitlines() == [
+        assert go("gnark", "run", ".", server.address).splitlines() == [
             "bls12-381: 50 random pairings agree",
             "bn254: 50 random pairings agree",
+        ]
+
+
+def test_sm9_agrees_with_gmsm(tmp_path):
+    pairingctl = ROOT / "bazel-bin/client/pairingctl"
+    with serve() as server:
+        assert go("gmsm", "run", ".", pairingctl, server.address, tmp_path).splitlines() == [
+            "5 signatures verify each way",
+            "5 ciphertexts decrypt each way",
         ]

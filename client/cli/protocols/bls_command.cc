@@ -43,9 +43,6 @@ Example:
 Exit status:
   0 success, 1 it does not verify, 2 bad input, 3 no answer from the server)";
 
-// The server hashes a message, and has a limit of its own.
-constexpr size_t kMaxMessageMebibytes = 256;
-
 // One member for each option, of the same name.
 struct Arguments {
   std::optional<std::string> seed;
@@ -56,9 +53,7 @@ struct Arguments {
   Strings signature;
   Strings proof;
   bool proofs_checked = false;
-  Strings message;
-  Strings message_hex;
-  Strings message_file;
+  MessageOptions messages;
 };
 
 // Reads a record, which names its suite, or bare hex, which is taken to be for
@@ -109,29 +104,6 @@ absl::StatusOr<std::string> ReadPoint(const std::string& name,
   ASSIGN_OR_RETURN(const Strings points,
                    ReadPoints(name, words, kind, invocation));
   return points[0];
-}
-
-absl::StatusOr<Strings> ReadMessages(const Arguments& arguments) {
-  const Strings& hex = arguments.message_hex;
-  const Strings& files = arguments.message_file;
-  // Only one form is allowed, since the order of messages in different options
-  // is not known.
-  if (arguments.message.empty() + hex.empty() + files.empty() != 2) {
-    return absl::InvalidArgumentError(
-        "give one of --message, --message_hex and --message_file");
-  }
-  Strings messages = arguments.message;
-  for (size_t i = 0; i < hex.size(); ++i) {
-    ASSIGN_OR_RETURN(
-        messages.emplace_back(),
-        ReadHex(Nth("--message_hex", i, hex.size()), hex[i], HexKind::kBytes));
-  }
-  for (size_t i = 0; i < files.size(); ++i) {
-    ASSIGN_OR_RETURN(messages.emplace_back(),
-                     ReadFile(Nth("--message_file", i, files.size()), files[i],
-                              kMaxMessageMebibytes));
-  }
-  return messages;
 }
 
 // Reads a proof of possession for each key, unless none is needed. Several keys
@@ -223,20 +195,18 @@ absl::Status PublicKey(const Arguments& arguments, Invocation& invocation) {
 
 absl::Status Sign(const Arguments& arguments, Invocation& invocation) {
   ASSIGN_OR_RETURN(const Secret key, ReadSecretKey(arguments, invocation));
-  ASSIGN_OR_RETURN(const Strings messages, ReadMessages(arguments));
-  if (messages.size() != 1) {
-    return absl::InvalidArgumentError("sign takes one message");
-  }
+  ASSIGN_OR_RETURN(const std::string message,
+                   arguments.messages.ReadOne("sign"));
   ASSIGN_OR_RETURN(const Bls bls, OpenBls(invocation));
-  return PrintPoint("signature", BlsKind::kSignature,
-                    bls.Sign(key, messages[0]), invocation);
+  return PrintPoint("signature", BlsKind::kSignature, bls.Sign(key, message),
+                    invocation);
 }
 
 absl::Status Verify(const Arguments& arguments, Invocation& invocation) {
   ASSIGN_OR_RETURN(const Strings keys,
                    ReadPoints("public_key", arguments.public_key,
                               BlsKind::kPublicKey, invocation));
-  ASSIGN_OR_RETURN(const Strings messages, ReadMessages(arguments));
+  ASSIGN_OR_RETURN(const Strings messages, arguments.messages.Read());
   ASSIGN_OR_RETURN(const std::string signature,
                    ReadPoint("signature", arguments.signature,
                              BlsKind::kSignature, invocation));
@@ -302,15 +272,7 @@ Command BlsCommand() {
   const auto to = std::make_shared<Arguments>();
   const Option secret_key = {"--secret_key", &to->secret_key, "FILE",
                              "From keygen, or bare hex", true};
-  const Option message = {.name = "--message",
-                          .variable = &to->message,
-                          .type = "TEXT",
-                          .help = "The message, byte for byte",
-                          .may_be_empty = true};
-  const Option message_hex = {"--message_hex", &to->message_hex, "HEX",
-                              "In place of --message"};
-  const Option message_file = {"--message_file", &to->message_file, "FILE",
-                               "In place of --message"};
+  const auto [message, message_hex, message_file] = to->messages.Options();
   const Option proofs = {"--proof", &to->proof, "POINT",
                          "From prove. Several keys need one each, in order"};
   const Option proofs_checked = {

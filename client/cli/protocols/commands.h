@@ -1,4 +1,5 @@
-// `pairingctl ibe` and `pairingctl bls`. docs/protocols.md describes them.
+// `pairingctl ibe`, `bls` and `sm9`. docs/protocols.md and docs/sm9.md describe
+// them.
 
 #ifndef PAIRINGD_CLIENT_CLI_PROTOCOLS_COMMANDS_H_
 #define PAIRINGD_CLIENT_CLI_PROTOCOLS_COMMANDS_H_
@@ -9,6 +10,7 @@ namespace pairingd::cli::schemes {
 
 Command IbeCommand();
 Command BlsCommand();
+Command Sm9Command();
 
 }  // namespace pairingd::cli::schemes
 

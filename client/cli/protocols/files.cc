@@ -10,6 +10,7 @@
 #include <cstring>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -67,6 +68,12 @@ absl::StatusOr<Input> OpenInput(const std::string& path) {
     if (std::ferror(file.get()) == 0) return bytes;
     return absl::InvalidArgumentError(Cannot("--in", "read", path));
   };
+}
+
+absl::Status CheckCiphertextOut(const std::optional<std::string>& out) {
+  if (out.has_value() || isatty(STDOUT_FILENO) != 1) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      "--out: name a file, since a ciphertext is not text");
 }
 
 absl::StatusOr<Output> Output::Create(const std::string& path,

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -22,6 +23,9 @@ using Input = std::function<absl::StatusOr<std::string>(size_t size)>;
 
 // Every error, of this function and of its result, is InvalidArgument.
 absl::StatusOr<Input> OpenInput(const std::string& path);
+
+// Refuses to send a ciphertext to a terminal, unless --out asks for that.
+absl::Status CheckCiphertextOut(const std::optional<std::string>& out);
 
 // A new file, which appears whole at Commit or not at all. It never replaces
 // another.

@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -195,10 +193,7 @@ absl::Status Encrypt(const Arguments& arguments, Invocation& invocation) {
                    ReadPublicKey(arguments, invocation));
   ASSIGN_OR_RETURN(const std::string identity,
                    ReadIdentity(arguments, invocation));
-  if (!arguments.out.has_value() && isatty(STDOUT_FILENO) == 1) {
-    return absl::InvalidArgumentError(
-        "--out: name a file, since a ciphertext is not text");
-  }
+  RETURN_IF_ERROR(CheckCiphertextOut(arguments.out));
   ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(arguments, invocation));
   return Transfer(arguments, Output::kPublic, [&](auto source, auto sink) {
     return protocols::Encrypt(ibe, key, identity, source, sink);

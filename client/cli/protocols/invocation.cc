@@ -2,20 +2,26 @@
 
 #include <unistd.h>
 
+#include <array>
+#include <cstddef>
 #include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "client/cli/toolkit/command.h"
 #include "client/cli/toolkit/connect.h"
 #include "client/cli/toolkit/input.h"
 #include "client/cli/toolkit/report.h"
 #include "client/client.h"
+#include "client/protocols/local/der.h"
 #include "client/protocols/local/record.h"
 #include "client/protocols/local/secret.h"
 #include "client/protocols/refusal.h"
@@ -27,23 +33,34 @@ namespace {
 
 using protocols::Secret;
 
-// Whether `word` is a record itself, and not a file's name such as
+// A message is held in memory. BLS sends it to the server, which has a limit of
+// its own.
+constexpr size_t kMaxMessageMebibytes = 256;
+
+bool HoldsPem(std::string_view text) {
+  return absl::StrContains(text, protocols::kPemBegin);
+}
+
+// Whether `word` is a stored key itself, and not a file's name such as
 // pairingd.key.
-bool HoldsRecord(std::string_view word) {
-  return absl::StrContainsIgnoreCase(word,
-                                     absl::StrCat(protocols::kFormatName, ":"));
+bool HoldsKey(std::string_view word) {
+  return HoldsPem(word) || absl::StrContainsIgnoreCase(
+                               word, absl::StrCat(protocols::kFormatName, ":"));
 }
 
 }  // namespace
 
 absl::StatusOr<Operand> Operand::FromFile(std::string_view option,
-                                          std::string_view word) {
-  if (HoldsRecord(word)) {
+                                          std::string_view word, Form form) {
+  if (HoldsKey(word)) {
     return BadOperand(option,
                       "takes a file or -, since others can see a command line");
   }
   ASSIGN_OR_RETURN(std::string bytes,
                    ReadFile(option, absl::StripPrefix(word, "@")));
+  if (form == kTextOrDer && protocols::LooksLikeDer(bytes)) {
+    return Operand(option, Secret::Take(bytes));
+  }
   return FromBytes(option, std::move(bytes));
 }
 
@@ -55,12 +72,13 @@ absl::StatusOr<Operand> Operand::FromBytes(std::string_view option,
 }
 
 absl::StatusOr<Operand> Operand::FromFileOrText(std::string_view option,
-                                                std::string_view word) {
-  if (word == "-" || word.starts_with('@')) return FromFile(option, word);
-  if (HoldsRecord(word)) return FromBytes(option, std::string(word));
+                                                std::string_view word,
+                                                Form form) {
+  if (word == "-" || word.starts_with('@')) return FromFile(option, word, form);
+  if (HoldsKey(word)) return FromBytes(option, std::string(word));
   const absl::Status hex = ParseHex(word, HexKind::kBytes).status();
   if (access(std::string(word).c_str(), F_OK) == 0) {
-    if (!hex.ok()) return FromFile(option, word);
+    if (!hex.ok()) return FromFile(option, word, form);
     return BadOperand(option, "is both hex and a file; write @FILE or 0xHEX");
   }
   if (hex.ok()) return FromBytes(option, std::string(word));
@@ -77,8 +95,58 @@ absl::StatusOr<Secret> Operand::Hex() const {
   return Secret::Take(*bytes);
 }
 
+absl::StatusOr<Secret> Operand::PemOrDer() const {
+  if (text_.size() == 0) return Refusal("is empty");
+  if (protocols::LooksLikeDer(text_.view()) || HoldsPem(text_.view())) {
+    return text_;
+  }
+  if (is_record()) {
+    return Refusal("takes PEM, DER or hex, not a key of ibe or bls");
+  }
+  return Hex();
+}
+
 absl::Status Operand::Refusal(std::string_view cause) const {
   return BadOperand(option_, cause);
+}
+
+std::array<Option, 3> MessageOptions::Options() {
+  return {{{.name = "--message",
+            .variable = &texts_,
+            .type = "TEXT",
+            .help = "The message, byte for byte",
+            .may_be_empty = true},
+           {"--message_hex", &hex_, "HEX", "In place of --message"},
+           {"--message_file", &files_, "FILE", "In place of --message"}}};
+}
+
+absl::StatusOr<std::vector<std::string>> MessageOptions::Read() const {
+  // Only one form is allowed, since the order of messages in different options
+  // is not known.
+  if (texts_.empty() + hex_.empty() + files_.empty() != 2) {
+    return absl::InvalidArgumentError(
+        "give one of --message, --message_hex and --message_file");
+  }
+  std::vector<std::string> messages = texts_;
+  for (size_t i = 0; i < hex_.size(); ++i) {
+    ASSIGN_OR_RETURN(messages.emplace_back(),
+                     ReadHex(Nth("--message_hex", i, hex_.size()), hex_[i],
+                             HexKind::kBytes));
+  }
+  for (size_t i = 0; i < files_.size(); ++i) {
+    ASSIGN_OR_RETURN(messages.emplace_back(),
+                     ReadFile(Nth("--message_file", i, files_.size()),
+                              files_[i], kMaxMessageMebibytes));
+  }
+  return messages;
+}
+
+absl::StatusOr<std::string> MessageOptions::ReadOne(
+    std::string_view command) const {
+  ASSIGN_OR_RETURN(std::vector<std::string> messages, Read());
+  if (messages.size() == 1) return std::move(messages[0]);
+  return absl::InvalidArgumentError(
+      absl::StrCat(command, " takes one message"));
 }
 
 Invocation::Invocation(const GeneralOptions& general)
@@ -111,9 +179,11 @@ absl::StatusOr<protocols::RemoteSuite> Invocation::OpenSuite() {
 }
 
 absl::Status Invocation::Print(std::string_view key, std::string_view text) {
-  code_ =
-      cli::Print(general_.json ? absl::StrCat("{\"", key, "\":\"", text, "\"}")
-                               : std::string(text));
+  code_ = cli::Print(
+      general_.json
+          ? absl::StrCat("{\"", key, "\":\"",
+                         absl::StrReplaceAll(text, {{"\n", "\\n"}}), "\"}")
+          : std::string(text));
   return absl::OkStatus();
 }
 

@@ -5,6 +5,7 @@
 #ifndef PAIRINGD_CLIENT_CLI_PROTOCOLS_INVOCATION_H_
 #define PAIRINGD_CLIENT_CLI_PROTOCOLS_INVOCATION_H_
 
+#include <array>
 #include <functional>
 #include <map>
 #include <memory>
@@ -12,6 +13,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -21,19 +23,26 @@
 
 namespace pairingd::cli::schemes {
 
-// The text of an operand: a record (client/protocols/local/record.h), or else
-// hex.
+// The text of an operand: a record (client/protocols/local/record.h), PEM, or
+// else hex.
 class Operand {
  public:
+  // Whether a file may be binary DER too.
+  enum Form { kText, kTextOrDer };
+
   // `word` is FILE, @FILE or "-".
   static absl::StatusOr<Operand> FromFile(std::string_view option,
-                                          std::string_view word);
+                                          std::string_view word,
+                                          Form form = kText);
   // `word` may also be the text itself.
   static absl::StatusOr<Operand> FromFileOrText(std::string_view option,
-                                                std::string_view word);
+                                                std::string_view word,
+                                                Form form = kText);
 
   bool is_record() const;
   absl::StatusOr<protocols::Secret> Hex() const;
+  // PEM or DER as it is, and otherwise the bytes of its hex.
+  absl::StatusOr<protocols::Secret> PemOrDer() const;
 
   // What `parse` makes of the record.
   template <typename Parser>
@@ -53,6 +62,21 @@ class Operand {
 
   std::string option_;
   protocols::Secret text_;
+};
+
+// --message, --message_hex and --message_file.
+class MessageOptions {
+ public:
+  // They write to this object.
+  std::array<Option, 3> Options();
+
+  absl::StatusOr<std::vector<std::string>> Read() const;
+  absl::StatusOr<std::string> ReadOne(std::string_view command) const;
+
+ private:
+  std::vector<std::string> texts_;
+  std::vector<std::string> hex_;
+  std::vector<std::string> files_;
 };
 
 // One run of a command.
@@ -75,7 +99,8 @@ class Invocation {
     options_[std::move(operand)] = std::move(option);
   }
 
-  // Prints `text`, which needs no escapes. `key` is its name in JSON.
+  // Prints `text`, in which only line breaks need escapes. `key` is its name in
+  // JSON.
   absl::Status Print(std::string_view key, std::string_view text);
 
   // Prints true for OK, and false if `status` says only that an equation fails.

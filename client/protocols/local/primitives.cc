@@ -1,5 +1,6 @@
 #include "client/protocols/local/primitives.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -24,6 +25,20 @@ OSSL_PARAM Octets(const char* name, std::string_view bytes) {
       name, const_cast<char*>(bytes.data()), bytes.size());
 }
 
+using Hasher = std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)>;
+
+// Freeing it wipes its state.
+Hasher StartSm3(std::initializer_list<std::string_view> parts) {
+  static const EVP_MD* const kHash = EVP_MD_fetch(nullptr, "SM3", nullptr);
+  Hasher hasher(EVP_MD_CTX_new(), EVP_MD_CTX_free);
+  ABSL_CHECK(hasher != nullptr &&
+             EVP_DigestInit_ex(hasher.get(), kHash, nullptr) == 1);
+  for (const std::string_view part : parts) {
+    ABSL_CHECK(EVP_DigestUpdate(hasher.get(), part.data(), part.size()) == 1);
+  }
+  return hasher;
+}
+
 }  // namespace
 
 Secret Sha256(std::initializer_list<std::string_view> parts) {
@@ -33,6 +48,41 @@ Secret Sha256(std::initializer_list<std::string_view> parts) {
   ABSL_CHECK(EVP_Digest(input.view().data(), input.size(), digest.data(),
                         nullptr, kHash, nullptr) == 1);
   return digest;
+}
+
+Secret Sm3(std::initializer_list<std::string_view> parts) {
+  Secret digest(kSm3Bytes);
+  ABSL_CHECK(
+      EVP_DigestFinal_ex(StartSm3(parts).get(), digest.data(), nullptr) == 1);
+  return digest;
+}
+
+Secret HmacSm3(std::string_view key, std::string_view message) {
+  Secret tag(kSm3Bytes);
+  ABSL_CHECK(EVP_Q_mac(nullptr, "HMAC", nullptr, "SM3", nullptr, key.data(),
+                       key.size(), Unsigned(message), message.size(),
+                       tag.data(), tag.size(), nullptr) != nullptr);
+  return tag;
+}
+
+// OpenSSL's X963KDF is the same function, but hashes the parts again for each
+// block.
+Secret Sm3Kdf(std::initializer_list<std::string_view> parts, size_t size) {
+  const Hasher prefix = StartSm3(parts);
+  const Hasher hasher(EVP_MD_CTX_new(), EVP_MD_CTX_free);
+  Secret output(size);
+  Secret block(kSm3Bytes);
+  for (size_t done = 0; done < size; done += kSm3Bytes) {
+    const std::string counter = BigEndian(done / kSm3Bytes + 1, 4);
+    ABSL_CHECK(hasher != nullptr &&
+               EVP_MD_CTX_copy_ex(hasher.get(), prefix.get()) == 1 &&
+               EVP_DigestUpdate(hasher.get(), counter.data(), counter.size()) ==
+                   1 &&
+               EVP_DigestFinal_ex(hasher.get(), block.data(), nullptr) == 1);
+    std::copy_n(block.data(), std::min(kSm3Bytes, size - done),
+                output.data() + done);
+  }
+  return output;
 }
 
 Secret Hkdf(std::string_view salt, std::string_view key, std::string_view info,

@@ -19,6 +19,14 @@ inline constexpr size_t kSha256Bytes = 32;
 // Of the parts, joined.
 Secret Sha256(std::initializer_list<std::string_view> parts);
 
+inline constexpr size_t kSm3Bytes = 32;
+
+Secret Sm3(std::initializer_list<std::string_view> parts);
+Secret HmacSm3(std::string_view key, std::string_view message);
+
+// SM9's KDF: the hashes of the parts and a counter from 1, end to end.
+Secret Sm3Kdf(std::initializer_list<std::string_view> parts, size_t size);
+
 // RFC 5869 with SHA-256. `salt` and `key` are not empty, and `info` has 1 to
 // kMaxHkdfInfoBytes bytes.
 inline constexpr size_t kMaxHkdfInfoBytes = 1024;

@@ -48,11 +48,13 @@ class ScalarField::Calculation {
   }
 
   // Modulo r.
-  BIGNUM* Read(std::string_view bytes) const {
+  BIGNUM* Read(std::string_view bytes) const { return Read(bytes, r()); }
+
+  BIGNUM* Read(std::string_view bytes, const BIGNUM* modulus) const {
     BIGNUM* const whole = New();
     BIGNUM* const residue = New();
     ABSL_CHECK(BN_bin2bn(Unsigned(bytes), bytes.size(), whole) != nullptr &&
-               BN_nnmod(residue, whole, r(), context_) == 1);
+               BN_nnmod(residue, whole, modulus, context_) == 1);
     return residue;
   }
 
@@ -109,10 +111,28 @@ Secret ScalarField::Reduce(std::string_view a) const {
   return in.Write(in.Read(a));
 }
 
+Secret ScalarField::ReduceToUnit(std::string_view a) const {
+  const Calculation in(*this);
+  BIGNUM* const units = in.New();
+  ABSL_CHECK(BN_sub(units, in.r(), BN_value_one()) == 1);
+  BIGNUM* const unit = in.Read(a, units);
+  ABSL_CHECK(BN_mod_add_quick(unit, unit, BN_value_one(), in.r()) == 1);
+  return in.Write(unit);
+}
+
 Secret ScalarField::Add(std::string_view a, std::string_view b) const {
   const Calculation in(*this);
   BIGNUM* const sum = in.New();
   ABSL_CHECK(BN_mod_add_quick(sum, in.Read(a), in.Read(b), in.r()) == 1);
+  return in.Write(sum);
+}
+
+// a + (r - b), since BN_mod_sub_quick branches on which is larger.
+Secret ScalarField::Subtract(std::string_view a, std::string_view b) const {
+  const Calculation in(*this);
+  BIGNUM* const sum = in.New();
+  ABSL_CHECK(BN_usub(sum, in.r(), in.Read(b)) == 1 &&
+             BN_mod_add_quick(sum, sum, in.Read(a), in.r()) == 1);
   return in.Write(sum);
 }
 

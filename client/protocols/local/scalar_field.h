@@ -33,7 +33,10 @@ class ScalarField {
   Secret Random() const;
 
   Secret Reduce(std::string_view a) const;
+  // (a mod (r - 1)) + 1.
+  Secret ReduceToUnit(std::string_view a) const;
   Secret Add(std::string_view a, std::string_view b) const;
+  Secret Subtract(std::string_view a, std::string_view b) const;
   Secret Multiply(std::string_view a, std::string_view b) const;
   // Zero for zero.
   Secret Invert(std::string_view a) const;

@@ -23,6 +23,7 @@
 #include "tests/bench/comparison/jobs.h"
 #include "tests/bench/comparison/row.h"
 #include "tests/bench/comparison/server.h"
+#include "tests/bench/comparison/sm9_jobs.h"
 #include "tests/bench/operands.h"
 #include "tests/bench/timing.h"
 
@@ -198,6 +199,22 @@ Contest TimelockWraps(const Trial& trial) {
                                         {operands}, {wrapped})});
 }
 
+auto AgainstGmsm(Sm9Job (*make)(const client::Client&, size_t),
+                 const char* work) {
+  return [=](const Trial& trial) {
+    const OneCore one_core;
+    const Server server(trial.kernel);
+    const Sm9Job job = make(server.client(), kSignatures);
+    for (int i = 0; i < 10; ++i) job.pass();
+    Contest contest = Interleave(
+        trial.rounds,
+        {ClientAndServer(trial, server, job.pass),
+         Peer(trial, "gmsm", work, {job.operands}, {Verdict(true)})});
+    job.check();
+    return contest;
+  };
+}
+
 Contest AgainstAnotherJob(const Trial& trial, const Job& job, std::string name,
                           const Job& other) {
   const OneCore one_core;
@@ -237,6 +254,7 @@ std::vector<Row> JobRows() {
   const std::vector<Target> twice = {Avx512(AtMost(2)), Avx2(AtMost(2))};
   const std::vector<Target> half_more = {Avx512(AtMost(1.5)),
                                          Avx2(AtMost(1.5))};
+  const std::vector<Target> sm9 = {Avx512(5), Avx2(2), Portable()};
   return {
       {"job/signatures",
        "Verify 128 BLS signatures of distinct messages",
@@ -270,6 +288,12 @@ std::vector<Row> JobRows() {
        "Wrap 1,000 timelock keys",
        {Avx512(), Avx2(), Portable()},
        TimelockWraps},
+      {"job/sm9_sign", "Make 128 SM9 signatures", sm9,
+       AgainstGmsm(Sm9Signing, "job_sm9_sign"), "µs", "sm9"},
+      {"job/sm9_verify", "Verify SM9 signatures of 128 identities", sm9,
+       AgainstGmsm(Sm9Verification, "job_sm9_verify"), "µs", "sm9"},
+      {"job/sm9_wrap", "Wrap SM9 keys for 128 identities", sm9,
+       AgainstGmsm(Sm9Wrapping, "job_sm9_wrap"), "µs", "sm9"},
       {"false/one", "128 signatures of distinct messages, one false", twice,
        OneFalse(DistinctSignatures)},
       {"false/all", "128 signatures of distinct messages, all false", half_more,

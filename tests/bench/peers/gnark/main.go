@@ -1,5 +1,5 @@
-// Command gnark is the peer for gnark-crypto, with the interface that ../peer.h describes.
-// Values leave in the GNARK encoding.
+// Command gnark is the peer for gnark-crypto and for gmsm, with the interface that ../peer.h
+// describes. It gives the version of the one that it is named after. Values leave in the GNARK encoding.
 package main
 
 import (
@@ -8,6 +8,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"path"
 	"runtime"
 	"runtime/debug"
 	"strings"
@@ -105,8 +106,8 @@ func measure(prepare work, duration time.Duration) {
 func printVersion() {
 	info, _ := debug.ReadBuildInfo()
 	for _, module := range info.Deps {
-		if strings.HasSuffix(module.Path, "/gnark-crypto") {
-			fmt.Println("gnark-crypto", strings.TrimPrefix(module.Version, "v"))
+		if name := path.Base(os.Args[0]); path.Base(module.Path) == name {
+			fmt.Println(name, strings.TrimPrefix(module.Version, "v"))
 		}
 	}
 }
@@ -120,6 +121,9 @@ func main() {
 		"job_kzg":           job(kzgOpenings),
 		"job_groth16":       job(groth16Proofs),
 		"job_timelock":      job(timelockWraps),
+		"job_sm9_sign":      sm9Sign,
+		"job_sm9_verify":    sm9Verify,
+		"job_sm9_wrap":      sm9Wrap,
 	}
 	switch args := os.Args[1:]; {
 	case len(args) == 0:
