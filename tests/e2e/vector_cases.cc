@@ -280,14 +280,16 @@ class CaseBuilder {
 
 }  // namespace
 
+bool IsOnCurve(const InvalidVector& vector) {
+  return absl::StartsWith(vector.why, "wrong subgroup") ||
+         absl::StrContains(vector.why, ": on the curve,") ||
+         absl::StrContains(vector.why, ": a good point plus one of order");
+}
+
 std::string OutsideTheGroup(const SuiteVectors& suite,
                             const InvalidVector& vector,
                             v1::PointEncoding encoding) {
-  const bool on_curve =
-      absl::StartsWith(vector.why, "wrong subgroup") ||
-      absl::StrContains(vector.why, ": on the curve,") ||
-      absl::StrContains(vector.why, ": a good point plus one of order");
-  if (!on_curve) return "";
+  if (!IsOnCurve(vector)) return "";
   if (!IsArkworks(encoding)) return vector.bytes;
   return absl::StartsWith(vector.why, "uncompressed")
              ? FromUncompressed(suite, vector.bytes, encoding)

@@ -20,6 +20,9 @@ namespace pairingd::test {
 // the known answers show whether it did so rightly.
 Cases VectorCases(const SuiteVectors& suite, const client::Client& client);
 
+// Whether the vector is a point of the curve that lies outside the group.
+bool IsOnCurve(const InvalidVector& vector);
+
 // The vector's bytes if it is a point on the curve, and otherwise nothing. Only
 // for arkworks's forms are they converted, so check their length.
 std::string OutsideTheGroup(const SuiteVectors& suite,

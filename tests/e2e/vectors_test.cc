@@ -44,13 +44,12 @@ Cases Shuffled(Cases cases) {
 void EarnTables(const LocalEngine& engine, const core::Group& group,
                 const Cases& cases, std::string (*base_of)(const Case&)) {
   std::set<std::string> bases;
-  Cases repeats;
   for (const Case& c : cases) {
     const std::string base = c.expected.has_error() ? "" : base_of(c);
     if (base.empty() || !bases.insert(base).second) continue;
-    repeats.insert(repeats.end(), group.table_payoff() + 1, c);
+    // A short request may build only one point's table.
+    ExpectInBatch(engine, Cases(group.table_payoff() + 1, c));
   }
-  ExpectInBatch(engine, repeats);
   EXPECT_GE(engine.cache_bytes(), bases.size() * group.table_bytes());
 }
 
