@@ -1,5 +1,5 @@
-// Command gnark is the peer for gnark-crypto, with the interface that ../peer.h describes.
-// Values leave in the GNARK encoding.
+// Command gnark is the peer for gnark-crypto and for gmsm, with the interface that ../peer.h
+// describes. It gives the version of the one that it is named after. Values leave in the GNARK encoding.
 package main
 
 import (
@@ -8,12 +8,14 @@ import (
 	"io"
 	"log"
 	"os"
+	"path"
 	"runtime"
 	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
 
+	bls12377 "github.com/consensys/gnark-crypto/ecc/bls12-377"
 	bls12381 "github.com/consensys/gnark-crypto/ecc/bls12-381"
 	"github.com/consensys/gnark-crypto/ecc/bn254"
 )
@@ -104,8 +106,8 @@ func measure(prepare work, duration time.Duration) {
 func printVersion() {
 	info, _ := debug.ReadBuildInfo()
 	for _, module := range info.Deps {
-		if strings.HasSuffix(module.Path, "/gnark-crypto") {
-			fmt.Println("gnark-crypto", strings.TrimPrefix(module.Version, "v"))
+		if name := path.Base(os.Args[0]); path.Base(module.Path) == name {
+			fmt.Println(name, strings.TrimPrefix(module.Version, "v"))
 		}
 	}
 }
@@ -113,11 +115,15 @@ func printVersion() {
 func main() {
 	runtime.GOMAXPROCS(1)
 	works := map[string]work{
+		"bls12-377/pairing": pairings(bls12377.Pair),
 		"bls12-381/pairing": pairings(bls12381.Pair),
 		"bn254/pairing":     pairings(bn254.Pair),
 		"job_kzg":           job(kzgOpenings),
 		"job_groth16":       job(groth16Proofs),
 		"job_timelock":      job(timelockWraps),
+		"job_sm9_sign":      sm9Sign,
+		"job_sm9_verify":    sm9Verify,
+		"job_sm9_wrap":      sm9Wrap,
 	}
 	switch args := os.Args[1:]; {
 	case len(args) == 0:
