@@ -9,6 +9,8 @@ def _define(rule, name, copts = [], deps = [], **kwargs):
     header = "//tools:test_headers" if is_test else "//tools:headers"
     if package.startswith("core") and rule != _cc_test and not kwargs.get("alwayslink"):
         header = "//tools:core_headers"
+    elif package.startswith(("client", "examples", "server", "tests/e2e", "tests/faults", "tests/fuzz", "tests/soak")):
+        header = header.replace(":", ":api_")
 
     # Bazel keeps the header fresh, and clang would object to each target's own flags.
     flags = ["-include-pch", "$(execpath %s)" % header, "-Xclang", "-fno-validate-pch"]

@@ -34,6 +34,7 @@ def clang_toolchain(name, cpu, include_directories, compile_flags = [], link_fla
         cxx_builtin_include_directories = include_directories + [
             PREFIX + "/include",
             PREFIX + "/lib",
+            "/proc/self/cwd/bazel-out",  # As precompiled_header.bzl records generated headers.
         ],
         cxx_flags = ["-std=c++20"],
         dbg_compile_flags = ["-g"],

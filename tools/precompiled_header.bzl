@@ -22,26 +22,34 @@ def _impl(ctx):
     flags += ["-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp"]
     flags += ["-include" + header for header in ctx.attr.headers]
 
-    # clang records the source's path, so it must be one that outlasts this action's sandbox.
+    # clang records its inputs' paths, so they must outlast this action's sandbox.
     source = PREFIX + "/include/absl/base/config.h"
+    env = {}
+    generated = [file for file in ctx.files.messages if file.extension == "h"]
+    if ctx.attr.base:
+        flags += ["-include-pch", ctx.file.base.path, "-Xclang", "-fno-validate-pch"]
+        flags += ["-include" + file.path for file in generated]
+        env["PWD"] = "/proc/self/cwd"
     system_flags = ["@" + file.path for file in ctx.files.system_flags] or SYSTEM_FLAGS
     ctx.actions.run(
         executable = ctx.file.clang,
         arguments = system_flags + flags + ["-c", "-xc++-header", source, "-o", out.path],
-        inputs = ctx.files.system_flags,
+        env = env,
+        inputs = ctx.files.system_flags + ctx.files.base + generated,
         outputs = [out],
         mnemonic = "Precompile",
     )
-    files = depset([out])
-    context = _cc_common.create_compilation_context(headers = files)
-    return [DefaultInfo(files = files), _CcInfo(compilation_context = context)]
+    context = _cc_common.create_compilation_context(headers = depset([out] + ctx.files.base + generated))
+    return [DefaultInfo(files = depset([out])), _CcInfo(compilation_context = context)]
 
 precompiled_header = rule(
     doc = "System headers, in the form that one version of clang reads with -include-pch.",
     implementation = _impl,
     attrs = {
+        "base": attr.label(allow_single_file = True, doc = "A precompiled header to continue with `messages`."),
         "clang": attr.label(allow_single_file = True),
         "headers": attr.string_list(),
+        "messages": attr.label(doc = "What protoc made of a file."),
         "system_flags": attr.label(allow_single_file = True, doc = "A file to use in place of SYSTEM_FLAGS."),
     },
 )
