@@ -12,7 +12,7 @@ namespace pairingd::core {
 
 // The non-adjacent form of n, of some width w, in the radix 2 or 3. A digit
 // other than zero is no multiple of the radix, is at most radix^w / 2 in size,
-// and has w - 1 zeros above it. `width` is from 2 to 8.
+// and has w - 1 zeros above it. `width` is from 1 to 8.
 class NafDigits {
  public:
   constexpr NafDigits(BigUint n, int radix, int width) {
