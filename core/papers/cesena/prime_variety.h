@@ -48,7 +48,7 @@ struct PrimeVariety {
   using Equation = SupersingularPrimeEquation<F, 1>;
   using Law = bkls::AffineLaw<Equation>;
   using Point = AffinePoint<F>;
-  using Value = Complex<F>;
+  using Value = SmallQuadratic<F, -1>;
   using Line = Value;
   using Digits = Naf;
 
