@@ -11,8 +11,10 @@
 #include <vector>
 
 #include "core/base/big_uint.h"
+#include "core/base/words.h"
 #include "core/group/public_digits.h"
 #include "core/group/public_scalar.h"
+#include "core/group/scalar.h"
 #include "core/group/splitter.h"
 #include "core/suite/suite.h"
 
@@ -40,8 +42,8 @@ int SignedLength(std::span<const uint64_t> words) {
 
 // Sets `parts`, which is all zero, to those of `k`, and returns the sum of
 // their lengths. Each has scalar_words() + 1 words.
-int SplitInto(const Splitter& splitter, const PublicScalar& k,
-              std::span<uint64_t> parts) {
+int SplitInto(const Order& order, const Splitter& splitter,
+              const PublicScalar& k, std::span<uint64_t> parts) {
   const int words = splitter.scalar_words() + 1;
   uint64_t whole[Splitter::kMaxWords];
   std::fill(std::ranges::copy(k.words(), whole).out, whole + words, 0);
@@ -50,7 +52,13 @@ int SplitInto(const Splitter& splitter, const PublicScalar& k,
   for (int i = 0; i < splitter.parts(); ++i) {
     bits += SignedLength(parts.subspan(i * words, words));
   }
-  // A short scalar can have long parts, and then it is left whole.
+  // A short scalar of either sign can have long parts, and then is left whole.
+  uint64_t less_r[Splitter::kMaxWords];
+  SubtractWords(whole, order.value().data(), words, less_r);
+  if (SignedLength(std::span(less_r, words)) <
+      SignedLength(std::span(whole, words))) {
+    std::copy_n(less_r, words, whole);
+  }
   const int whole_bits = SignedLength(std::span(whole, words));
   if (4 * whole_bits > 3 * bits) return bits;
   std::fill(std::copy_n(whole, words, parts.begin()), parts.end(), 0);
@@ -59,17 +67,19 @@ int SplitInto(const Splitter& splitter, const PublicScalar& k,
 
 }  // namespace
 
-bool IsShort(const Splitter& splitter, const PublicScalar& k) {
+bool IsShort(const Order& order, const Splitter& splitter,
+             const PublicScalar& k) {
   uint64_t parts[Splitter::kMaxParts * Splitter::kMaxWords] = {};
-  return 4 * SplitInto(splitter, k, parts) <=
+  return 4 * SplitInto(order, splitter, k, parts) <=
          3 * splitter.parts() * splitter.range().BitLength();
 }
 
 // The parts of a list of scalars.
 class MultiScalarVartime::SplitScalars {
  public:
-  SplitScalars(const Splitter& splitter, size_t capacity)
-      : splitter_(splitter),
+  SplitScalars(const Order& order, const Splitter& splitter, size_t capacity)
+      : order_(order),
+        splitter_(splitter),
         words_(splitter.scalar_words() + 1),
         longest_(splitter.parts()) {
     values_.reserve(capacity * parts() * words_);
@@ -77,7 +87,8 @@ class MultiScalarVartime::SplitScalars {
 
   void Add(const PublicScalar& k) {
     values_.resize(values_.size() + parts() * words_);
-    bits_ += SplitInto(splitter_, k, std::span(values_).last(parts() * words_));
+    bits_ += SplitInto(order_, splitter_, k,
+                       std::span(values_).last(parts() * words_));
     for (int part = 0; part < parts(); ++part) {
       const int length = SignedLength(Part(size_, part));
       longest_[part] = std::max(longest_[part], length);
@@ -113,6 +124,7 @@ class MultiScalarVartime::SplitScalars {
                                       words_);
   }
 
+  const Order& order_;
   const Splitter& splitter_;
   const size_t words_;
   std::vector<uint64_t> values_;
@@ -122,11 +134,12 @@ class MultiScalarVartime::SplitScalars {
   size_t nonzero_parts_ = 0;
 };
 
-MultiScalarVartime::MultiScalarVartime(const Splitter& splitter,
+MultiScalarVartime::MultiScalarVartime(const Order& order,
+                                       const Splitter& splitter,
                                        std::span<const Term> terms,
                                        const Options& options)
     : options_(options) {
-  SplitScalars scalars(splitter, terms.size());
+  SplitScalars scalars(order, splitter, terms.size());
   for (const auto& [element, scalar] : terms) {
     if (element->is_identity || scalar->is_zero()) continue;
     bases_.push_back(element);

@@ -1,7 +1,7 @@
 // Cuts a multi-scalar multiplication with public scalars into short jobs, which
 // any lanes and any threads may run:
 //
-//   MultiScalarVartime method(group.splitter(), terms, options);
+//   MultiScalarVartime method(order, group.splitter(), terms, options);
 //   ...run SumBucketsVartime on method.buckets()...
 //   std::vector<InterleaveJob> shares = method.Interleave();
 //   ...run InterleaveVartime on those, and add up their results...
@@ -22,13 +22,15 @@
 
 #include "core/group/public_digits.h"
 #include "core/group/public_scalar.h"
+#include "core/group/scalar.h"
 #include "core/group/splitter.h"
 #include "core/suite/suite.h"
 
 namespace pairingd::core {
 
 // Whether the parts of `k` have at most three quarters of the usual bits.
-bool IsShort(const Splitter& splitter, const PublicScalar& k);
+bool IsShort(const Order& order, const Splitter& splitter,
+             const PublicScalar& k);
 
 class MultiScalarVartime {
  public:
@@ -48,8 +50,8 @@ class MultiScalarVartime {
   };
 
   // The terms' elements must outlive the jobs.
-  MultiScalarVartime(const Splitter& splitter, std::span<const Term> terms,
-                     const Options& options);
+  MultiScalarVartime(const Order& order, const Splitter& splitter,
+                     std::span<const Term> terms, const Options& options);
   MultiScalarVartime(const MultiScalarVartime&) = delete;
 
   // Empty if buckets would not pay.

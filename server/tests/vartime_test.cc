@@ -180,7 +180,8 @@ TEST_P(WeightsTest, AreFreshAndShort) {
     for (const core::PublicScalar& weight : weights.Draw(100)) {
       seen.emplace(weight.words().begin(), weight.words().end());
       if (math().order().value().BitLength() < 200) continue;
-      EXPECT_TRUE(core::IsShort(math().g1().splitter(), weight));
+      EXPECT_TRUE(
+          core::IsShort(math().order(), math().g1().splitter(), weight));
     }
   }
   EXPECT_EQ(seen.size(), 200);

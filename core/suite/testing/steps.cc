@@ -86,7 +86,7 @@ Element SumVartime(const Suite& suite, const Group& group,
     disclosed.push_back(PublicScalar::Declassify(suite.order(), scalars[i]));
     terms[i] = {&bases[i], &disclosed[i]};
   }
-  MultiScalarVartime method(group.splitter(), terms, options);
+  MultiScalarVartime method(suite.order(), group.splitter(), terms, options);
   RunStep(group, &Group::SumBucketsVartime, method.buckets());
   SumJob sum;
   const std::vector<Element> shares =

@@ -154,7 +154,7 @@ class Piece {
     int64_t halves = 0;
     for (const auto& [base, scalar] : multiples) {
       if (scalar.AsUnit(order_) != 0) continue;
-      halves += core::IsShort(steps.group->splitter(), scalar) ? 1 : 2;
+      halves += core::IsShort(order_, steps.group->splitter(), scalar) ? 1 : 2;
     }
     if (halves == 0) return {};
     return VartimeCost(steps, multiples.size()) * halves /

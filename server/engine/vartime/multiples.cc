@@ -34,7 +34,7 @@ Task ShareDoublings(const Arithmetic& arithmetic, const GroupSteps& steps,
                     std::vector<core::InterleaveJob>& shares) {
   const Queue& queue = steps.buckets.queue();
   core::MultiScalarVartime method(
-      steps.group->splitter(), terms,
+      arithmetic.suite().math->order(), steps.group->splitter(), terms,
       {.spread = spread,
        .max_additions = std::max<size_t>(
            kQuantum / queue.unit_cost() / queue.lanes(), kMinAdditionsPerJob)});
@@ -70,7 +70,7 @@ Task AddVartime(const Arithmetic& arithmetic, const GroupSteps& steps,
       return false;
     }
     return steps.points == nullptr ||
-           !core::IsShort(steps.group->splitter(), multiple.scalar);
+           !core::IsShort(order, steps.group->splitter(), multiple.scalar);
   };
   struct Apart {
     ElementRef base;
