@@ -51,6 +51,7 @@ class VartimeTest : public EngineTest {
                                         const std::set<uint32_t>& forged = {}) {
     const v1::Point message = Q(1000);
     std::vector<v1::Operation> checks;
+    checks.reserve(count);
     for (uint32_t i = 0; i < count; ++i) {
       checks.push_back(MakeOperation(Public(MakeCheckRequest(
           suite_, {MakeFactor(Pairing(P(i + 2), message))},
