@@ -52,6 +52,12 @@ class Arithmetic {
   // How many lanes one piece of work may spread over.
   size_t spare_lanes() const { return alone_ ? suite_.math->lanes() : 1; }
 
+  // Lets more urgent jobs run. Yields false if the request is cancelled.
+  auto Pause() const {
+    static PauseJob nothing;
+    return suite_.pause.Run(flow(), nothing);
+  }
+
   Task Add(const GroupSteps& steps, std::span<const core::SumJob::Term> terms,
            core::Element& out) const;
   Task Add(const GroupSteps& steps, std::span<const core::Element> elements,

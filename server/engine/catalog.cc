@@ -42,7 +42,13 @@ class StepMaker {
 
   void MakeAll() {
     const core::Suite& math = *suite_.math;
-    suite_.pause = scheduler_.AddStep<PauseJob>({.run = [](auto /*jobs*/) {}});
+    // A pause stands for the work of the task that it resumes. At the least
+    // cost that a queue can learn, this weight puts about 15 in a batch.
+    suite_.pause = scheduler_.AddStep<PauseJob>(
+        {.run = [](auto /*jobs*/) {},
+         .weigh = [](const PauseJob& /*job*/) -> size_t { return 4096; }});
+    PauseJob pause;
+    suite_.pause.Calibrate({&pause, 1});
     MakePointGroup("g1", math.g1(), suite_.g1);
     if (!math.symmetric()) {
       MakePointGroup("g2", math.g2(), suite_.distinct_g2);

@@ -180,9 +180,9 @@ Task Computation::Run(Flow& flow, Results& results) {
     if (!error && !flow.cancelled()) {
       const Evaluator evaluator(context, plan);
       if (together && IsPublicCheck(operations_[i])) {
-        co_await loaded[i].Load(evaluator, error);
         // Loading waits for no job if every operand is at hand.
-        co_await evaluator.Pause();
+        co_await evaluator.arithmetic().Pause();
+        co_await loaded[i].Load(evaluator, error);
       } else {
         co_await evaluator.Run(results[i], error);
       }

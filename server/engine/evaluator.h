@@ -48,19 +48,13 @@ class Evaluator {
   Task Load(const Operand& operand, Value& out) const;
   Task Pair(const PairingOperand& pairing, Value& out) const;
 
-  // Lets more urgent jobs run. Yields false if the request is cancelled.
-  auto Pause() const {
-    static PauseJob nothing;
-    return suite_.pause.Run(flow(), nothing);
-  }
-
   // ForEach, for a `load` that may never wait for a job. Other requests get a
   // turn between slices.
   template <typename Function>
   Task LoadEach(size_t count, size_t window, Function load) const {
     const size_t slice = std::max(kSliceLength, 2 * window);
     for (size_t first = 0; first < count; first += slice) {
-      if (first > 0 && !co_await Pause()) co_return;
+      if (first > 0 && !co_await arithmetic_.Pause()) co_return;
       co_await ForEach(std::min(slice, count - first), window,
                        [&](size_t i) { return load(first + i); });
     }

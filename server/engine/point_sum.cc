@@ -101,12 +101,14 @@ Task SumOperand::Compute(const Evaluator& evaluator, Value& out) const {
   if (!evaluator.HasElement(out)) co_return;
   out.own.has_identity = list.content().has_identity;
   const Members members = list.content().members;
+  const Arithmetic& arithmetic = evaluator.arithmetic();
+  // Finding a long list's key has taken a while.
+  if (members.size() > kMaxMultiples && !co_await arithmetic.Pause()) co_return;
   std::vector<size_t> indices;
   for (size_t i = 0; i < members.size(); ++i) {
     if (Includes(i)) indices.push_back(i);
   }
 
-  const Arithmetic& arithmetic = evaluator.arithmetic();
   if (!has_scalars()) {
     std::vector<core::SumJob::Term> terms;
     terms.reserve(indices.size());

@@ -6,6 +6,7 @@
 #include <future>
 #include <memory>
 #include <optional>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -56,6 +57,14 @@ TEST(KeyTest, DependsOnEveryFieldAndOnWhereItEnds) {
   EXPECT_NE(key, KeyBuilder().Add("a").Add("bc").Add(1).Finish());
   EXPECT_NE(key, KeyBuilder().Add("ab").Add("d").Add(1).Finish());
   EXPECT_NE(key, KeyBuilder().Add("ab").Add("c").Add(2).Finish());
+}
+
+TEST(KeyTest, DependsOnAllOfALongField) {
+  std::string field(100'000, 'a');
+  const CacheKey key = KeyBuilder().Add(field).Finish();
+  EXPECT_EQ(key, KeyBuilder().Add(field).Finish());
+  field.back() = 'b';
+  EXPECT_NE(key, KeyBuilder().Add(field).Finish());
 }
 
 TEST(KeyTest, IsTheSameOnEveryThread) {

@@ -4,6 +4,7 @@
 #include <openssl/evp.h>
 #include <openssl/params.h>
 #include <openssl/rand.h>
+#include <openssl/sha.h>
 
 #include <array>
 #include <cstddef>
@@ -17,6 +18,9 @@
 
 namespace pairingd::server {
 namespace {
+
+// A longer field is hashed where it lies, and its digest stands for it.
+constexpr size_t kMaxCopiedBytes = 4096;
 
 using Mac = std::unique_ptr<EVP_MAC_CTX, decltype(&EVP_MAC_CTX_free)>;
 
@@ -51,7 +55,13 @@ KeyBuilder::KeyBuilder() { message_.reserve(256); }
 KeyBuilder& KeyBuilder::Add(std::string_view field) {
   // gRPC's messages are shorter than 2^32 bytes.
   Add(static_cast<uint32_t>(field.size()));
-  if (!field.empty()) Append(field.data(), field.size());
+  if (field.size() > kMaxCopiedBytes) {
+    message_.resize(message_.size() + SHA256_DIGEST_LENGTH);
+    SHA256(reinterpret_cast<const unsigned char*>(field.data()), field.size(),
+           &message_[message_.size() - SHA256_DIGEST_LENGTH]);
+  } else if (!field.empty()) {
+    Append(field.data(), field.size());
+  }
   return *this;
 }
 

@@ -32,6 +32,7 @@ using Terms = std::vector<core::MultiScalarVartime::Term>;
 Task ShareDoublings(const Arithmetic& arithmetic, const GroupSteps& steps,
                     const Terms& terms, size_t spread,
                     std::vector<core::InterleaveJob>& shares) {
+  if (terms.size() > kSliceLength && !co_await arithmetic.Pause()) co_return;
   const Queue& queue = steps.buckets.queue();
   core::MultiScalarVartime method(
       arithmetic.suite().math->order(), steps.group->splitter(), terms,

@@ -87,7 +87,7 @@ Task PublicTerms::Load(const Evaluator& evaluator,
     }
     if (terms_.size() >= next_pause) {
       next_pause += kMaxMultiples;
-      if (!co_await evaluator.Pause()) co_return;
+      if (!co_await evaluator.arithmetic().Pause()) co_return;
     }
     const bool in_g1 = sum == &pairing->g1();
     const auto& members = (in_g1 ? first : next[-1]).content().members;
