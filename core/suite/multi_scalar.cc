@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <limits>
+#include <memory>
 #include <numeric>
 #include <span>
 #include <vector>
@@ -138,16 +139,20 @@ MultiScalarVartime::MultiScalarVartime(const Order& order,
                                        const Splitter& splitter,
                                        std::span<const Term> terms,
                                        const Options& options)
-    : options_(options) {
-  SplitScalars scalars(order, splitter, terms.size());
+    : options_(options),
+      scalars_(std::make_unique<SplitScalars>(order, splitter, terms.size())) {
+  SplitScalars& scalars = *scalars_;
   for (const auto& [element, scalar] : terms) {
     if (element->is_identity || scalar->is_zero()) continue;
     bases_.push_back(element);
     scalars.Add(*scalar);
   }
   if (bases_.empty()) return;
-  if (const int width = ChooseWidth(scalars); width > 0) {
-    SortIntoBuckets(scalars, width);
+  width_ = ChooseWidth(scalars);
+  if (width_ > 0) {
+    unsorted_ = DivideUp(scalars.longest(), width_);
+    // Jobs point into this, so it must not move.
+    sorted_.reserve(scalars.Digits(width_) + scalars.parts() * bases_.size());
     return;
   }
   digits_.reserve(scalars.Digits(kInterleavedWidth) + bases_.size());
@@ -163,6 +168,8 @@ MultiScalarVartime::MultiScalarVartime(const Order& order,
     }
   }
 }
+
+MultiScalarVartime::~MultiScalarVartime() = default;
 
 int MultiScalarVartime::ChooseWidth(const SplitScalars& scalars) const {
   if (options_.method == Method::kInterleaving) return 0;
@@ -191,36 +198,35 @@ int MultiScalarVartime::ChooseWidth(const SplitScalars& scalars) const {
   return best;
 }
 
-void MultiScalarVartime::SortIntoBuckets(const SplitScalars& scalars,
-                                         int width) {
-  const int windows = DivideUp(scalars.longest(), width);
-  // Jobs point into this, so it must not move.
-  sorted_.reserve(scalars.Digits(width) + scalars.parts() * bases_.size());
+bool MultiScalarVartime::SortWindow() {
+  if (unsorted_ == 0) return false;
+  const int window = --unsorted_;
   std::vector<int> digits(bases_.size());
-  std::vector<size_t> ends((1 << (width - 1)) + 1);
-  for (int window = windows - 1; window >= 0; --window) {
-    for (int part = 0; part < scalars.parts(); ++part) {
-      if (window >= scalars.Windows(part, width)) continue;
-      // A counting sort, with the greatest magnitude first and no zeros.
-      std::ranges::fill(ends, 0);
-      for (size_t i = 0; i < digits.size(); ++i) {
-        digits[i] = scalars.Digit(i, part, window * width, width);
-        ++ends[std::abs(digits[i])];
-      }
-      std::partial_sum(ends.rbegin(), ends.rend(), ends.rbegin());
-      sorted_.resize(sorted_.size() + ends[1]);
-      const std::span<BucketSum::Term> terms = std::span(sorted_).last(ends[1]);
-      for (size_t i = 0; i < digits.size(); ++i) {
-        const int magnitude = std::abs(digits[i]);
-        if (magnitude == 0) continue;
-        terms[--ends[magnitude]] = {bases_[i]->words.data(), magnitude,
-                                    digits[i] < 0};
-      }
-      if (!terms.empty()) AddBucketJobs(terms, part, window * width);
+  std::vector<size_t> ends((1 << (width_ - 1)) + 1);
+  for (int part = 0; part < scalars_->parts(); ++part) {
+    if (window >= scalars_->Windows(part, width_)) continue;
+    // A counting sort, with the greatest magnitude first and no zeros.
+    std::ranges::fill(ends, 0);
+    for (size_t i = 0; i < digits.size(); ++i) {
+      digits[i] = scalars_->Digit(i, part, window * width_, width_);
+      ++ends[std::abs(digits[i])];
     }
+    std::partial_sum(ends.rbegin(), ends.rend(), ends.rbegin());
+    sorted_.resize(sorted_.size() + ends[1]);
+    const std::span<BucketSum::Term> terms = std::span(sorted_).last(ends[1]);
+    for (size_t i = 0; i < digits.size(); ++i) {
+      const int magnitude = std::abs(digits[i]);
+      if (magnitude == 0) continue;
+      terms[--ends[magnitude]] = {bases_[i]->words.data(), magnitude,
+                                  digits[i] < 0};
+    }
+    if (!terms.empty()) AddBucketJobs(terms, part, window * width_);
   }
-  bases_.clear();
-  for (const BucketJob& job : buckets_) bases_.push_back(&job.out);
+  if (unsorted_ == 0) {
+    bases_.clear();
+    for (const BucketJob& job : buckets_) bases_.push_back(&job.out);
+  }
+  return true;
 }
 
 void MultiScalarVartime::AddBucketJobs(std::span<const BucketSum::Term> window,

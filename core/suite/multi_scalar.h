@@ -2,6 +2,7 @@
 // any lanes and any threads may run:
 //
 //   MultiScalarVartime method(order, group.splitter(), terms, options);
+//   while (method.SortWindow()) ...other work may run...
 //   ...run SumBucketsVartime on method.buckets()...
 //   std::vector<InterleaveJob> shares = method.Interleave();
 //   ...run InterleaveVartime on those, and add up their results...
@@ -17,6 +18,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -53,8 +55,11 @@ class MultiScalarVartime {
   MultiScalarVartime(const Order& order, const Splitter& splitter,
                      std::span<const Term> terms, const Options& options);
   MultiScalarVartime(const MultiScalarVartime&) = delete;
+  ~MultiScalarVartime();
 
-  // Empty if buckets would not pay.
+  // Sorts another window into buckets, or returns false if none is left.
+  bool SortWindow();
+  // Call this once all are sorted. It is empty if buckets would not pay.
   std::vector<BucketJob>& buckets() { return buckets_; }
   // Call this once the buckets have run. The jobs borrow from this object.
   std::vector<InterleaveJob> Interleave() const;
@@ -64,13 +69,16 @@ class MultiScalarVartime {
 
   // Returns the width of a window of buckets, or 0 for interleaving alone.
   int ChooseWidth(const SplitScalars& scalars) const;
-  void SortIntoBuckets(const SplitScalars& scalars, int width);
   // Cuts one window's sorted terms into jobs.
   void AddBucketJobs(std::span<const BucketSum::Term> window, int part,
                      int shift);
   size_t CountInterleaveJobs(size_t bases, size_t digits) const;
 
   const Options options_;
+  const std::unique_ptr<SplitScalars> scalars_;
+  // The width of a window of buckets, and how many are yet to be sorted.
+  int width_ = 0;
+  int unsorted_ = 0;
   // What is to be interleaved: the terms' elements, or else the results of
   // `buckets_`, which have one digit each. Digits are sorted by falling shift.
   std::vector<const Element*> bases_;

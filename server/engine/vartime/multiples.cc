@@ -32,13 +32,17 @@ using Terms = std::vector<core::MultiScalarVartime::Term>;
 Task ShareDoublings(const Arithmetic& arithmetic, const GroupSteps& steps,
                     const Terms& terms, size_t spread,
                     std::vector<core::InterleaveJob>& shares) {
-  if (terms.size() > kSliceLength && !co_await arithmetic.Pause()) co_return;
+  const bool is_long = terms.size() > kSliceLength;
+  if (is_long && !co_await arithmetic.Pause()) co_return;
   const Queue& queue = steps.buckets.queue();
   core::MultiScalarVartime method(
       arithmetic.suite().math->order(), steps.group->splitter(), terms,
       {.spread = spread,
        .max_additions = std::max<size_t>(
            kQuantum / queue.unit_cost() / queue.lanes(), kMinAdditionsPerJob)});
+  while (method.SortWindow()) {
+    if (is_long && !co_await arithmetic.Pause()) co_return;
+  }
   if (!co_await steps.buckets.Run(arithmetic.flow(), method.buckets())) {
     co_return;
   }

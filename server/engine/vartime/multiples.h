@@ -16,8 +16,8 @@
 
 namespace pairingd::server {
 
-// Longer sums are cut into pieces of this many terms. Sorting one piece's
-// digits takes a worker about a quantum.
+// Longer sums are cut into pieces of this many terms. Splitting one piece's
+// scalars takes a worker about a quantum.
 inline constexpr size_t kMaxMultiples = 4096;
 
 struct Multiple {
