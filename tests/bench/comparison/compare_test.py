@@ -33,12 +33,12 @@ class ResultsTest(unittest.TestCase):
 
     def test_the_ratio_is_that_of_the_times_shown(self) -> None:
         row = make_row(6, self.own, self.slow, self.fast, self.aside)
-        self.assertEqual((row.ratio, row.spread), (7, (5, 7)))
+        self.assertEqual((row.ratio, row.spread), (6, (5, 7)))
         self.assertEqual(row.others, [self.slow, self.aside])
-        self.assertRegex(tables.row_line(row), r"1,000 ns +fast, 7,000 ns +7.00 ")
+        self.assertRegex(tables.row_line(row), r"2,000 ns +fast, 12,000 ns +6.00 ")
 
     def test_verdicts(self) -> None:
-        for bound, verdict in [(7, "met"), (7.01, "missed"), (None, "no target")]:
+        for bound, verdict in [(6, "met"), (6.01, "missed"), (None, "no target")]:
             self.assertEqual(make_row(bound, self.own, self.fast).verdict, verdict)
         self.assertIn("skipped", tables.row_line(make_row(6)))
 
@@ -49,14 +49,14 @@ class ResultsTest(unittest.TestCase):
     def test_the_chart_is_well_formed(self) -> None:
         report = Report("Zen 0", {}, [make_row(8, self.own, self.fast)])
         root = ElementTree.fromstring(chart.svg([report]))
-        self.assertLessEqual({"A & B", "7.00×", "fast"}, set(root.itertext()))
+        self.assertLessEqual({"A & B", "6.00×", "fast"}, set(root.itertext()))
 
     def test_a_row_without_a_figure_is_named(self) -> None:
         reports = [
             Report("Zen 0", {}, [make_row(8, self.own, self.fast)]),
             Report("Zen 1", {}, [make_row(9)]),
         ]
-        self.assertIn("| `A` & B | fast | 7.00 | not measured |", tables.summary(reports, "job"))
+        self.assertIn("| `A` & B | fast | 6.00 | not measured |", tables.summary(reports, "job"))
         self.assertRegex(tables.table(reports, "job"), r"no figure on Zen 1.*\n`job/b` ≥ 9")
 
 

@@ -56,15 +56,23 @@ class Row:
         return [side for side in self.sides[1:] if side is not self.yardstick]
 
     @property
+    def _ratios(self) -> list[float]:
+        pairs = zip(self.yardstick.figures, self.own.figures, strict=True)
+        return [_divide(a, b) for a, b in pairs]
+
+    @property
     def ratio(self) -> float:
-        """More is better."""
-        return _divide(self.yardstick.median, self.own.median)
+        """The median of the rounds' own ratios, since a machine's speed drifts. More is better."""
+        return statistics.median_low(self._ratios)
+
+    def shown(self, side: Side) -> float:
+        """The side's figure in the round that gave the ratio."""
+        return side.figures[self._ratios.index(self.ratio)]
 
     @property
     def spread(self) -> tuple[float, float]:
-        """The range of the rounds' own ratios, without the lowest and the highest quarter."""
-        pairs = zip(self.yardstick.figures, self.own.figures, strict=True)
-        ratios = sorted(_divide(a, b) for a, b in pairs)
+        """The range of the rounds' ratios, without the lowest and the highest quarter."""
+        ratios = sorted(self._ratios)
         quarter = len(ratios) // 4
         return ratios[quarter], ratios[-1 - quarter]
 

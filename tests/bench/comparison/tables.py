@@ -21,12 +21,12 @@ def library(side: Side) -> str:
 
 def _amount(side: Side, row: Row) -> str:
     """All of a row's times have one unit."""
-    least = min(each.median for each in row.sides)
+    least = min(row.shown(each) for each in row.sides)
     if row.unit == "µs" and least < 1:
-        return f"{figure(1000 * side.median)} ns"
+        return f"{figure(1000 * row.shown(side))} ns"
     if row.unit == "µs" and least >= 1000:
-        return f"{figure(side.median / 1000)} ms"
-    return f"{figure(side.median)} {row.unit}"
+        return f"{figure(row.shown(side) / 1000)} ms"
+    return f"{figure(row.shown(side))} {row.unit}"
 
 
 def _cells(row: Row) -> list[str]:
