@@ -75,11 +75,13 @@ class Prometheus:
 
 
 def misbehave(client, serial):
-    """Hits, misses, evictions, a caller's mistake, and more work than the queue takes."""
+    """Hits, misses, evictions, false checks, a mistake, and more work than the queue takes."""
     base = pairingd.Pairing(pairingd.GENERATOR, pairingd.GENERATOR)
     names = (pairingd.Hashed(b"%d %d" % (serial, i), b"TEST", fixed=True) for i in range(64))
     operations = [pairingd.Pair(name, pairingd.GENERATOR) for name in names]
     operations += [pairingd.Blind(base, [serial + 1]), pairingd.Pair(b"short", b"short")]
+    false = pairingd.Pairing(pairingd.Hashed(b"m", b"TEST"), pairingd.GENERATOR)
+    operations += [pairingd.Check([false], public_operands=True)] * 32
     try:
         client.batch(operations, return_exceptions=True)
     except pairingd.UnavailableError:
