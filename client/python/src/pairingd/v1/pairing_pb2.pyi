@@ -40,6 +40,11 @@ class CachePolicy(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     CACHE_POLICY_USE: _ClassVar[CachePolicy]
     CACHE_POLICY_BYPASS: _ClassVar[CachePolicy]
 
+class HashFunction(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    HASH_FUNCTION_UNSPECIFIED: _ClassVar[HashFunction]
+    HASH_FUNCTION_KECCAK_256: _ClassVar[HashFunction]
+
 class Security(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
     SECURITY_UNSPECIFIED: _ClassVar[Security]
@@ -67,6 +72,8 @@ GROUP_G2: Group
 CACHE_POLICY_UNSPECIFIED: CachePolicy
 CACHE_POLICY_USE: CachePolicy
 CACHE_POLICY_BYPASS: CachePolicy
+HASH_FUNCTION_UNSPECIFIED: HashFunction
+HASH_FUNCTION_KECCAK_256: HashFunction
 SECURITY_UNSPECIFIED: Security
 SECURITY_BROKEN: Security
 SECURITY_LEGACY: Security
@@ -107,12 +114,14 @@ class PointSum(_message.Message):
     def __init__(self, points: _Optional[bytes] = ..., scalars: _Optional[bytes] = ..., include: _Optional[bytes] = ...) -> None: ...
 
 class HashInput(_message.Message):
-    __slots__ = ("message", "dst")
+    __slots__ = ("message", "dst", "function")
     MESSAGE_FIELD_NUMBER: _ClassVar[int]
     DST_FIELD_NUMBER: _ClassVar[int]
+    FUNCTION_FIELD_NUMBER: _ClassVar[int]
     message: bytes
     dst: bytes
-    def __init__(self, message: _Optional[bytes] = ..., dst: _Optional[bytes] = ...) -> None: ...
+    function: HashFunction
+    def __init__(self, message: _Optional[bytes] = ..., dst: _Optional[bytes] = ..., function: _Optional[_Union[HashFunction, str]] = ...) -> None: ...
 
 class PointPair(_message.Message):
     __slots__ = ("g1", "g2")
