@@ -31,10 +31,12 @@ v1::Point EncodedPoint(std::string_view bytes, v1::PointEncoding encoding) {
   return point;
 }
 
-v1::Point HashedPoint(std::string_view message, std::string_view dst) {
+v1::Point HashedPoint(std::string_view message, std::string_view dst,
+                      v1::HashFunction function) {
   v1::Point point;
   point.mutable_hash()->set_message(message);
   point.mutable_hash()->set_dst(dst);
+  point.mutable_hash()->set_function(function);
   return point;
 }
 

@@ -26,7 +26,9 @@ v1::Point Generator();
 v1::Point EncodedPoint(
     std::string_view bytes,
     v1::PointEncoding encoding = v1::POINT_ENCODING_UNSPECIFIED);
-v1::Point HashedPoint(std::string_view message, std::string_view dst);
+v1::Point HashedPoint(
+    std::string_view message, std::string_view dst,
+    v1::HashFunction function = v1::HASH_FUNCTION_UNSPECIFIED);
 // The sum of `points`, which are encoded and laid end to end. Nothing marks
 // where one ends, so check the length of each that comes from a stranger.
 v1::Point SumOfPoints(

@@ -16,6 +16,7 @@ from pairingd._operands import (
     Generator,
     Group,
     Hashed,
+    HashFunction,
     Pairing,
     Point,
     PointEncoding,
@@ -141,7 +142,9 @@ def point(operand: Point, path: str, group: Group, sizes: Sizes) -> pb.Point:
         case Hashed():
             message = _bytes(operand.message, f"{path}.hash.message")
             dst = _bytes(operand.dst, f"{path}.hash.dst")
-            return pb.Point(hash=pb.HashInput(message=message, dst=dst), fixed=operand.fixed)
+            function = choice(operand.function, HashFunction, f"{path}.hash.function").value
+            hashed = pb.HashInput(message=message, dst=dst, function=function)
+            return pb.Point(hash=hashed, fixed=operand.fixed)
         case Encoded():
             data = _bytes(operand.data, path)
             encoding = choice(operand.encoding, PointEncoding, f"{path}.encoding").value

@@ -33,6 +33,13 @@ class PointEncoding(enum.Enum):
     ARKWORKS_UNCOMPRESSED = pb.POINT_ENCODING_ARKWORKS_UNCOMPRESSED
 
 
+class HashFunction(enum.Enum):
+    """What expands a message that is hashed to a point. Only bn254 has KECCAK_256."""
+
+    SHA_256 = pb.HASH_FUNCTION_UNSPECIFIED
+    KECCAK_256 = pb.HASH_FUNCTION_KECCAK_256
+
+
 class Group(enum.Enum):
     """On a symmetric suite the two are the same."""
 
@@ -78,6 +85,7 @@ class Hashed:
     message: bytes = field(repr=False)
     dst: bytes
     _: KW_ONLY
+    function: HashFunction = HashFunction.SHA_256
     fixed: bool = False
 
 
