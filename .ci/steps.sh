@@ -105,11 +105,12 @@ use_go() {
     GOCACHE=$prefix/cache/go GOMODCACHE=$prefix/cache/modules GOFLAGS=-modcacherw
 }
 
-step_interop() { use_go && run_pytest interop tests/interop; }
+step_interop() { use_go && bazel_build //tests/interop:open_age && run_pytest interop tests/interop; }
 
 step_go_vet() {
   use_go && diff /dev/null <(on_files '*.go' -- gofmt -d) &&
-    cd tests/interop/gnark && go generate && go vet . && cd ../gmsm && go vet .
+    cd tests/interop/gnark && go generate && go vet . && cd ../gmsm && go vet . &&
+    cd ../age && go vet .
 }
 
 step_deploy() {

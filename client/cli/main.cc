@@ -40,6 +40,7 @@ Command Program() {
                      .footer = kFooter,
                      .subcommands = CallCommands()};
   program.subcommands.push_back(schemes::IbeCommand());
+  program.subcommands.push_back(schemes::TimelockCommand());
   program.subcommands.push_back(schemes::BlsCommand());
   program.subcommands.push_back(schemes::Sm9Command());
   program.subcommands.push_back(BatchCommand());

@@ -5,7 +5,6 @@
 #include <string_view>
 #include <vector>
 
-#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
@@ -73,22 +72,6 @@ absl::Status WrongFirstLine(std::string_view start, const IbePublicKey& key) {
 // `header` is all that precedes the payload.
 Secret PayloadKey(const Secret& file_key, std::string_view header) {
   return Hkdf(header, file_key.view(), "payload", kPayloadKeyBytes);
-}
-
-absl::StatusOr<std::string> InMemory(
-    std::string_view input, absl::FunctionRef<absl::Status(Source, Sink)> run) {
-  std::string output;
-  const auto source = [&](size_t size) -> absl::StatusOr<std::string> {
-    std::string bytes(input.substr(0, size));
-    input.remove_prefix(bytes.size());
-    return bytes;
-  };
-  const auto sink = [&](std::string_view bytes) {
-    output.append(bytes);
-    return absl::OkStatus();
-  };
-  RETURN_IF_ERROR(run(source, sink));
-  return output;
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -49,6 +50,11 @@ absl::Status CheckKey(const RemoteSuite& suite, std::string_view operand,
   return absl::OkStatus();
 }
 
+absl::Status NotItsKey() {
+  return Refusal("private_key", kDoesNotVerify,
+                 "is not the key of this identity under this public key");
+}
+
 // The arithmetic of one identity under one public key: the table above. It
 // keeps views of its arguments.
 class Recipient {
@@ -80,39 +86,79 @@ class Recipient {
     return suite_.Multiply(SumOf(group, {{Point(), inverse.view()}}));
   }
 
-  // Whether e(U, d) is as it should be for k = 1.
-  absl::StatusOr<bool> Owns(const Secret& d) const {
-    std::vector<Factor> left = {
-        {Pairing(key_.group, Point(), D(d)), h_.view()}};
-    if (!hashes_to_a_point()) left.push_back({Pairing(key_.group, T(), D(d))});
-    return suite_.Holds({.left = std::move(left), .right = {{Base()}}});
+  // That e(U, d) is as it should be for k = 1.
+  Equation Owns(const Point& d) const {
+    std::vector<Factor> left = {{Pairing(key_.group, Point(), d), h_.view()}};
+    if (!hashes_to_a_point()) left.push_back({Pairing(key_.group, T(), d)});
+    return {.left = std::move(left), .right = {{Base()}}};
   }
 
-  // e(U, d) and U, as the sender computes them.
-  absl::StatusOr<RemoteSuite::PowerAndSum> Send(const Secret& k,
+  Point D(const Secret& d, Ibe::KeyIs key_is) const {
+    return {key_is == Ibe::KeyIs::kSecret ? Point::Kind::kSecret
+                                          : Point::Kind::kRecurring,
+            "private_key", d.view(), dialect_->point_encoding()};
+  }
+
+  // `sigmas` has one for each key, end to end.
+  absl::StatusOr<std::vector<std::string>> Wrap(std::span<const Secret> keys,
+                                                std::string_view sigmas,
                                                 v1::CachePolicy cache) const {
+    const size_t size = dialect_->sigma_bytes();
+    std::vector<Seed> seeds;
+    seeds.reserve(keys.size());
+    std::vector<std::string_view> exponents;
+    std::vector<Sum> points;
+    for (size_t i = 0; i < keys.size(); ++i) {
+      const Seed& seed = seeds.emplace_back(Expand(
+          Secret::Join({sigmas.substr(i * size, size), keys[i].view()})));
+      exponents.push_back(seed.k.view());
+      points.push_back(U(seed));
+    }
     Pairing base = Base();
     base.cache = cache;
-    const Secret kh = TimesH(k);
-    return suite_.BlindAndMultiply({std::move(base), k.view()},
-                                   dialect_->value_encoding(), U(k, kh));
+    ASSIGN_OR_RETURN(RemoteSuite::PowersAndSums sent,
+                     suite_.BlindAndMultiply(
+                         base, exponents, dialect_->value_encoding(), points));
+    for (size_t i = 0; i < keys.size(); ++i) {
+      sent.sums[i] +=
+          dialect_->Mask(seeds[i].bytes.view(), sent.powers[i].view()).view();
+    }
+    return std::move(sent.sums);
   }
 
-  // e(U, d).
-  absl::StatusOr<Secret> Receive(std::string_view u, const Secret& d) const {
-    const Point point = {Point::Kind::kOneOff, "wrapped", u,
-                         dialect_->point_encoding()};
-    return suite_.Pair(Pairing(key_.group, point, D(d)),
-                       dialect_->value_encoding());
-  }
-
-  absl::StatusOr<bool> WasSent(std::string_view u, const Secret& k) const {
-    const Secret kh = TimesH(k);
-    ASSIGN_OR_RETURN(const Secret expected, suite_.Multiply(U(k, kh)));
-    return SameBytes(u, expected.view());
+  // Each wrap has the right length.
+  std::vector<absl::StatusOr<Secret>> Unwrap(
+      const Point& d, std::span<const std::string_view> wraps) const {
+    std::vector<absl::StatusOr<Secret>> outcomes = Receive(d, wraps);
+    const size_t u_bytes = key_.point.size();
+    std::vector<Seed> seeds;
+    seeds.reserve(wraps.size());
+    std::vector<Sum> points;
+    for (size_t i = 0; i < wraps.size(); ++i) {
+      if (!outcomes[i].ok()) continue;
+      points.push_back(U(seeds.emplace_back(Expand(
+          dialect_->Unmask(wraps[i].substr(u_bytes), outcomes[i]->view())))));
+    }
+    const std::vector<absl::StatusOr<Secret>> repeated =
+        suite_.MultiplyEach(points);
+    for (size_t i = 0, next = 0; i < wraps.size(); ++i) {
+      if (!outcomes[i].ok()) continue;
+      outcomes[i] =
+          KeyIfSent(wraps[i].substr(0, u_bytes), seeds[next], repeated[next]);
+      ++next;
+    }
+    return outcomes;
   }
 
  private:
+  // A wrap's seed, and the scalars that follow from it.
+  struct Seed {
+    Secret bytes;
+    Secret k;
+    // Empty in Boneh-Franklin.
+    Secret kh;
+  };
+
   Recipient(const RemoteSuite& suite, std::string_view operand,
             const IbePublicKey& key, std::string_view identity)
       : suite_(suite),
@@ -138,28 +184,67 @@ class Recipient {
             .dst = dst_};
   }
 
-  Point D(const Secret& d) const {
-    return {Point::Kind::kSecret, "private_key", d.view(),
-            dialect_->point_encoding()};
-  }
-
   Pairing Base() const {
     return hashes_to_a_point() ? Pairing(key_.group, T(), Q())
                                : Pairing(key_.group, Point(), Point());
   }
 
-  Secret TimesH(const Secret& k) const {
-    return hashes_to_a_point() ? Secret()
-                               : suite_.scalars().Multiply(k.view(), h_.view());
+  Seed Expand(Secret bytes) const {
+    Secret k = dialect_->Exponent(bytes.view(), identity_);
+    Secret kh = hashes_to_a_point()
+                    ? Secret()
+                    : suite_.scalars().Multiply(k.view(), h_.view());
+    return {std::move(bytes), std::move(k), std::move(kh)};
+  }
+
+  // e(U, d) for each wrap. For a published key, the two sides of Owns travel
+  // with them.
+  std::vector<absl::StatusOr<Secret>> Receive(
+      const Point& d, std::span<const std::string_view> wraps) const {
+    const v1::Encoding encoding = dialect_->value_encoding();
+    std::vector<Product> products;
+    for (const std::string_view wrap : wraps) {
+      const Point u = {Point::Kind::kOneOff, "wrapped",
+                       wrap.substr(0, key_.point.size()),
+                       dialect_->point_encoding()};
+      products.push_back({{{Pairing(key_.group, u, d)}}, encoding});
+    }
+    if (d.kind == Point::Kind::kSecret || wraps.empty()) {
+      return suite_.EvaluateEach(products);
+    }
+    Equation owns = Owns(d);
+    products.push_back({std::move(owns.left), encoding});
+    products.push_back({std::move(owns.right), encoding});
+    std::vector<absl::StatusOr<Secret>> values = suite_.EvaluateEach(products);
+    const absl::StatusOr<Secret>& left = values[wraps.size()];
+    const absl::StatusOr<Secret>& right = values.back();
+    absl::Status valid = left.status();
+    valid.Update(right.status());
+    if (valid.ok() && left->view() != right->view()) valid = NotItsKey();
+    values.resize(wraps.size());
+    if (!valid.ok()) values.assign(wraps.size(), valid);
+    return values;
+  }
+
+  // The seed's key, if repeating its wrap gave the point `u` again.
+  absl::StatusOr<Secret> KeyIfSent(std::string_view u, const Seed& seed,
+                                   const absl::StatusOr<Secret>& again) const {
+    RETURN_IF_ERROR(again.status());
+    if (SameBytes(u, again->view())) {
+      return Secret(seed.bytes.view().substr(dialect_->sigma_bytes()));
+    }
+    return Refusal("wrapped", kDoesNotDecrypt,
+                   "is for another identity, or was altered");
   }
 
   // The point U of a wrap. In Sakai-Kasahara it is written as (kh)P + kT. That
   // needs no earlier call for hP + T, and the server keeps tables for both P
   // and T.
-  Sum U(const Secret& k, const Secret& kh) const {
+  Sum U(const Seed& seed) const {
+    const std::string_view k = seed.k.view();
     return hashes_to_a_point()
-               ? SumOf(key_.group, {{Point(), k.view()}})
-               : SumOf(key_.group, {{Point(), kh.view()}, {T(), k.view()}});
+               ? SumOf(key_.group, {{Point(), k}})
+               : SumOf(key_.group, {{Point(), seed.kh.view()}, {T(), k}});
   }
 
   Sum SumOf(v1::Group group, std::vector<Term> terms) const {
@@ -225,10 +310,9 @@ absl::Status Ibe::Validate(const IbePrivateKey& private_key) const {
       const Recipient recipient,
       Recipient::Create(suite_, "private_key", private_key.public_key,
                         private_key.identity));
-  ASSIGN_OR_RETURN(const bool owns, recipient.Owns(private_key.point));
-  if (owns) return absl::OkStatus();
-  return Refusal("private_key", kDoesNotVerify,
-                 "is not the key of this identity under this public key");
+  ASSIGN_OR_RETURN(const bool owns, suite_.Holds(recipient.Owns(recipient.D(
+                                        private_key.point, KeyIs::kSecret))));
+  return owns ? absl::OkStatus() : NotItsKey();
 }
 
 absl::StatusOr<std::string> Ibe::WrapKey(const IbePublicKey& public_key,
@@ -245,39 +329,60 @@ absl::StatusOr<std::string> Ibe::WrapKeyWithSigma(
   ASSIGN_OR_RETURN(
       const Recipient recipient,
       Recipient::Create(suite_, "public_key", public_key, identity));
-  const IbeDialect& dialect = recipient.dialect();
   RETURN_IF_ERROR(CheckSize("key", key.size(), kKeyBytes));
-  RETURN_IF_ERROR(CheckSize("sigma", sigma.size(), dialect.sigma_bytes()));
-
-  const Secret seed = Secret::Join({sigma.view(), key.view()});
-  ASSIGN_OR_RETURN(
-      const RemoteSuite::PowerAndSum sent,
-      recipient.Send(dialect.Exponent(seed.view(), identity), cache_));
-  return absl::StrCat(sent.sum,
-                      dialect.Mask(seed.view(), sent.power.view()).view());
+  RETURN_IF_ERROR(
+      CheckSize("sigma", sigma.size(), recipient.dialect().sigma_bytes()));
+  ASSIGN_OR_RETURN(std::vector<std::string> wrapped,
+                   recipient.Wrap({&key, 1}, sigma.view(), cache_));
+  return std::move(wrapped[0]);
 }
 
 absl::StatusOr<Secret> Ibe::UnwrapKey(const IbePrivateKey& private_key,
                                       std::string_view wrapped) const {
-  const auto& [public_key, identity, d] = private_key;
+  return std::move(UnwrapEach(private_key, {&wrapped, 1})[0]);
+}
+
+absl::StatusOr<std::vector<std::string>> Ibe::WrapEach(
+    const IbePublicKey& public_key, std::string_view identity,
+    std::span<const Secret> keys) const {
   ASSIGN_OR_RETURN(
       const Recipient recipient,
-      Recipient::Create(suite_, "private_key", public_key, identity));
-  const IbeDialect& dialect = recipient.dialect();
-  RETURN_IF_ERROR(
-      CheckSize("wrapped", wrapped.size(), WrappedBytes(public_key)));
-
-  const std::string_view u = wrapped.substr(0, public_key.point.size());
-  ASSIGN_OR_RETURN(const Secret value, recipient.Receive(u, d));
-  const Secret seed = dialect.Unmask(wrapped.substr(u.size()), value.view());
-  ASSIGN_OR_RETURN(
-      const bool honest,
-      recipient.WasSent(u, dialect.Exponent(seed.view(), identity)));
-  if (!honest) {
-    return Refusal("wrapped", kDoesNotDecrypt,
-                   "is for another identity, or was altered");
+      Recipient::Create(suite_, "public_key", public_key, identity));
+  for (size_t i = 0; i < keys.size(); ++i) {
+    if (keys[i].size() == kKeyBytes) continue;
+    return CheckSize(absl::StrCat("keys[", i, "]"), keys[i].size(), kKeyBytes);
   }
-  return Secret(seed.view().substr(dialect.sigma_bytes()));
+  const Secret sigmas =
+      RandomBytes(keys.size() * recipient.dialect().sigma_bytes());
+  return recipient.Wrap(keys, sigmas.view(), cache_);
+}
+
+std::vector<absl::StatusOr<Secret>> Ibe::UnwrapEach(
+    const IbePrivateKey& private_key, std::span<const std::string_view> wrapped,
+    KeyIs key_is) const {
+  const auto& [public_key, identity, d] = private_key;
+  const absl::StatusOr<Recipient> recipient =
+      Recipient::Create(suite_, "private_key", public_key, identity);
+  std::vector<absl::StatusOr<Secret>> keys;
+  if (!recipient.ok()) {
+    keys.assign(wrapped.size(), recipient.status());
+    return keys;
+  }
+  const size_t size = WrappedBytes(public_key);
+  std::vector<std::string_view> whole(wrapped.begin(), wrapped.end());
+  std::erase_if(whole,
+                [&](std::string_view wrap) { return wrap.size() != size; });
+  std::vector<absl::StatusOr<Secret>> opened =
+      recipient->Unwrap(recipient->D(d, key_is), whole);
+  keys.reserve(wrapped.size());
+  for (size_t next = 0; const std::string_view wrap : wrapped) {
+    if (wrap.size() == size) {
+      keys.push_back(std::move(opened[next++]));
+    } else {
+      keys.emplace_back(CheckSize("wrapped", wrap.size(), size));
+    }
+  }
+  return keys;
 }
 
 size_t Ibe::WrappedBytes(const IbePublicKey& public_key) const {

@@ -8,9 +8,11 @@
 #define PAIRINGD_CLIENT_PROTOCOLS_IBE_H_
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -22,7 +24,7 @@
 namespace pairingd::protocols {
 
 // Each function takes one round trip unless it says otherwise, and reports
-// errors as refusal.h says. An identity is any bytes, at least one. No private
+// errors as refusal.h says. An identity is any bytes, at least one. No secret
 // key reaches the server's cache. Thread-safe; copies are cheap.
 class Ibe {
  public:
@@ -69,6 +71,25 @@ class Ibe {
   // the point that `wrapped` starts with.
   absl::StatusOr<Secret> UnwrapKey(const IbePrivateKey& private_key,
                                    std::string_view wrapped) const;
+
+  // WrapKey for each of `keys`, which share one pairing and one round trip.
+  absl::StatusOr<std::vector<std::string>> WrapEach(
+      const IbePublicKey& public_key, std::string_view identity,
+      std::span<const Secret> keys) const;
+
+  enum class KeyIs {
+    kSecret,
+    // As a drand beacon is. The server may cache such a key. It comes from
+    // strangers, so the first round trip validates it too.
+    kPublished,
+  };
+
+  // The outcome of UnwrapKey for each, in two round trips for all. A bad wrap
+  // affects only its own. Any other error is the outcome of all.
+  std::vector<absl::StatusOr<Secret>> UnwrapEach(
+      const IbePrivateKey& private_key,
+      std::span<const std::string_view> wrapped,
+      KeyIs key_is = KeyIs::kSecret) const;
 
   // The length of WrapKey's result. Makes no call.
   size_t WrappedBytes(const IbePublicKey& public_key) const;

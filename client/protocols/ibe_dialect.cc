@@ -14,7 +14,7 @@
 #include "client/protocols/local/secret.h"
 #include "client/protocols/refusal.h"
 #include "client/protocols/remote_suite.h"
-#include "client/protocols/timelock.h"
+#include "client/protocols/timelock_chain.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::protocols {
@@ -76,7 +76,7 @@ class FujisakiOkamoto : public IbeDialect {
   const RemoteSuite& suite_;
 };
 
-class Timelock final : public FujisakiOkamoto {
+class Drand final : public FujisakiOkamoto {
  public:
   using FujisakiOkamoto::FujisakiOkamoto;
 
@@ -159,7 +159,7 @@ class Sakke final : public IbeDialect {
 std::unique_ptr<IbeDialect> IbeDialect::Of(const RemoteSuite& suite,
                                            IbeScheme scheme) {
   if (scheme == IbeScheme::kBonehFranklin && suite.name() == kBls12Suite) {
-    return std::make_unique<Timelock>(suite);
+    return std::make_unique<Drand>(suite);
   }
   if (scheme == IbeScheme::kSakaiKasahara && suite.name() == kSakkeSuite) {
     return std::make_unique<Sakke>(suite.scalars());

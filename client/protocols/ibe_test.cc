@@ -99,6 +99,37 @@ TEST_P(StoredKeysTest, AnAlteredWrapIsRefused) {
             "wrapped MALFORMED");
 }
 
+TEST_P(StoredKeysTest, ABadWrapInAListSparesTheOthers) {
+  const std::vector<Secret> keys = {key_, RandomBytes(Ibe::kKeyBytes), key_};
+  const std::vector<std::string> good =
+      Ok(ibe_.WrapEach(public_, "alice", keys));
+  // Each has its own sigma, of which SAKKE has none.
+  EXPECT_EQ(good[0] == good[2], public_.suite == kSakkeSuite);
+  EXPECT_EQ(Ok(ibe_.UnwrapKey(alice_, good[1])).view(), keys[1].view());
+  const std::string no_point(good[0].size(), '\xff');
+  const std::string altered = Flipped(good[0], good[0].size() - 1);
+  const std::vector<std::string_view> list = {"short", good[0], no_point,
+                                              altered, good[1]};
+  IbePrivateKey bob = alice_;
+  bob.identity = "bob";
+  for (const auto key_is : {Ibe::KeyIs::kSecret, Ibe::KeyIs::kPublished}) {
+    const auto opened = ibe_.UnwrapEach(alice_, list, key_is);
+    ASSERT_EQ(opened.size(), list.size());
+    EXPECT_EQ(Outcome(opened[0]), "wrapped MALFORMED");
+    EXPECT_EQ(Ok(opened[1]).view(), keys[0].view());
+    EXPECT_EQ(client::ErrorField(opened[2].status()), "wrapped");
+    EXPECT_EQ(Outcome(opened[3]), "wrapped DOES_NOT_DECRYPT");
+    EXPECT_EQ(Ok(opened[4]).view(), keys[1].view());
+    EXPECT_TRUE(ibe_.UnwrapEach(alice_, {}, key_is).empty());
+  }
+  EXPECT_EQ(Outcome(ibe_.UnwrapEach(bob, list, Ibe::KeyIs::kPublished)[1]),
+            "private_key DOES_NOT_VERIFY");
+  EXPECT_TRUE(Ok(ibe_.WrapEach(public_, "alice", {})).empty());
+  EXPECT_EQ(
+      Outcome(ibe_.WrapEach(public_, "alice", std::vector{key_, Secret(15)})),
+      "keys[1] MALFORMED");
+}
+
 TEST_P(StoredKeysTest, RoundTripsAreAsStated) {
   const auto& scheme = public_.scheme;
   EXPECT_EQ(RoundTrips([&] { return ibe_.SetUp(scheme); }), 1);

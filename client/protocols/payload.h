@@ -20,17 +20,31 @@ using Source = absl::FunctionRef<absl::StatusOr<std::string>(size_t size)>;
 // Takes the next bytes of the output.
 using Sink = absl::FunctionRef<absl::Status(std::string_view bytes)>;
 
+// All that `run` writes when it reads `input`.
+absl::StatusOr<std::string> InMemory(
+    std::string_view input, absl::FunctionRef<absl::Status(Source, Sink)> run);
+
 inline constexpr size_t kPayloadKeyBytes = 32;
-// Every chunk has so many bytes of the message, but the last, which has fewer.
+// Every chunk but the last has so many bytes of the message.
 inline constexpr size_t kChunkBytes = 64 << 10;
 inline constexpr size_t kTagBytes = 16;
 
+// The formats differ on a message that fills its chunks exactly.
+enum class LastChunk {
+  // In pairingd:v1, an empty chunk follows.
+  kNotFull,
+  // In age, none does, unless the whole message is empty.
+  kNotEmpty,
+};
+
 // `key` must seal nothing else.
-absl::Status SealPayload(const Secret& key, Source message, Sink payload);
+absl::Status SealPayload(const Secret& key, Source message, Sink payload,
+                         LastChunk last = LastChunk::kNotFull);
 
 // Gives `message` only authentic chunks, in order. They are the whole message
 // only if the result is OK.
-absl::Status OpenPayload(const Secret& key, Source payload, Sink message);
+absl::Status OpenPayload(const Secret& key, Source payload, Sink message,
+                         LastChunk last = LastChunk::kNotFull);
 
 }  // namespace pairingd::protocols
 

@@ -313,14 +313,6 @@ std::vector<absl::StatusOr<Secret>> RemoteSuite::EvaluateEach(
       });
 }
 
-absl::StatusOr<RemoteSuite::PowerAndSum> RemoteSuite::BlindAndMultiply(
-    const Factor& power, v1::Encoding encoding, const Sum& sum) const {
-  ASSIGN_OR_RETURN(PowersAndSums all,
-                   BlindAndMultiply(power.pairing, {&power.exponent, 1},
-                                    encoding, {&sum, 1}));
-  return PowerAndSum{std::move(all.powers[0]), std::move(all.sums[0])};
-}
-
 absl::StatusOr<RemoteSuite::PowersAndSums> RemoteSuite::BlindAndMultiply(
     const Pairing& base, std::span<const std::string_view> exponents,
     v1::Encoding encoding, std::span<const Sum> sums) const {

@@ -147,16 +147,8 @@ class RemoteSuite {
   std::vector<absl::StatusOr<Secret>> EvaluateEach(
       std::span<const Product> products) const;
 
-  // Raises a pairing, and computes `sum` beside it.
-  struct PowerAndSum {
-    Secret power;
-    std::string sum;
-  };
-  absl::StatusOr<PowerAndSum> BlindAndMultiply(const Factor& power,
-                                               v1::Encoding encoding,
-                                               const Sum& sum) const;
-
-  // The same for any number of each. With no exponents, it does nothing.
+  // Raises a pairing to each exponent, and computes `sums` beside it. With no
+  // exponents, it does nothing.
   struct PowersAndSums {
     std::vector<Secret> powers;
     std::vector<std::string> sums;

@@ -31,3 +31,11 @@ def test_sm9_agrees_with_gmsm(tmp_path):
             "5 signatures verify each way",
             "5 ciphertexts decrypt each way",
         ]
+
+
+def test_timelock_files_agree_with_age():
+    with serve() as server:
+        assert go("age", "run", ".", ROOT, server.address).splitlines() == [
+            "14 files open each way",
+            "102 vectors agree, and 45 are about other recipients",
+        ]

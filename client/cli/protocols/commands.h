@@ -1,5 +1,5 @@
-// `pairingctl ibe`, `bls` and `sm9`. docs/protocols.md and docs/sm9.md describe
-// them.
+// `pairingctl ibe`, `timelock`, `bls` and `sm9`. docs/protocols.md,
+// docs/timelock.md and docs/sm9.md describe them.
 
 #ifndef PAIRINGD_CLIENT_CLI_PROTOCOLS_COMMANDS_H_
 #define PAIRINGD_CLIENT_CLI_PROTOCOLS_COMMANDS_H_
@@ -9,6 +9,7 @@
 namespace pairingd::cli::schemes {
 
 Command IbeCommand();
+Command TimelockCommand();
 Command BlsCommand();
 Command Sm9Command();
 

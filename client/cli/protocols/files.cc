@@ -14,12 +14,15 @@
 #include <string>
 #include <string_view>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "client/cli/protocols/spool.h"
 #include "client/cli/toolkit/input.h"
 #include "client/cli/toolkit/terminal.h"
+#include "client/protocols/payload.h"
 #include "client/status_macros.h"
 
 namespace pairingd::cli::schemes {
@@ -28,6 +31,8 @@ namespace {
 // A file that was opened with O_TMPFILE has no name. Linking from this folder
 // gives it one.
 constexpr char kDescriptors[] = "/proc/self/fd/";
+
+constexpr size_t kMaxHeldBytes = 1 << 20;
 
 File Borrowed(std::FILE* file) {
   return {file, [](std::FILE*) { return 0; }};
@@ -94,8 +99,8 @@ absl::StatusOr<Output> Output::Create(const std::string& path,
   if (errno != ENOENT || access(folder.c_str(), W_OK) != 0) {
     return absl::InvalidArgumentError(Cannot("--out", "write", path));
   }
-  // This fails on a file system without O_TMPFILE, and the bytes then wait in
-  // memory.
+  // This fails on a file system without O_TMPFILE, and the bytes are then held
+  // until Commit.
   if (access(kDescriptors, F_OK) == 0) {
     output.file_ = OpenForWriting(folder, O_TMPFILE, secrecy);
   }
@@ -103,13 +108,10 @@ absl::StatusOr<Output> Output::Create(const std::string& path,
 }
 
 absl::Status Output::Write(std::string_view bytes) {
-  if (file_ == nullptr) {
-    held_.append(bytes);
-  } else if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) !=
-             bytes.size()) {
-    return Failure();
-  }
-  return absl::OkStatus();
+  if (file_ == nullptr) return Hold(bytes);
+  return std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size()
+             ? absl::OkStatus()
+             : Failure();
 }
 
 absl::Status Output::Commit() {
@@ -117,7 +119,7 @@ absl::Status Output::Commit() {
     file_ = Borrowed(stdout);
     // A decrypted message is untrusted, so it must not send commands to the
     // terminal.
-    if (isatty(STDOUT_FILENO) == 1) {
+    if (IsTerminal()) {
       held_ = Printable(absl::StrReplaceAll(held_, {{"\r\n", "\n"}}),
                         /*kept=*/"\t\n");
     }
@@ -144,15 +146,42 @@ absl::Status Output::CommitLine(std::string_view text) {
   return Commit();
 }
 
+bool Output::IsTerminal() const {
+  return path_ == "-" && isatty(STDOUT_FILENO) == 1;
+}
+
 absl::Status Output::Failure() const {
   return absl::DataLossError(Cannot("--out", "write", path_));
 }
 
+// A terminal's text stays in memory, since Commit escapes it as a whole.
+absl::Status Output::Hold(std::string_view bytes) {
+  if (spool_ == nullptr && held_.size() >= kMaxHeldBytes && !IsTerminal()) {
+    spool_ = Spool::Create();
+  }
+  if (spool_ != nullptr) return spool_->Append(bytes);
+  held_.append(bytes);
+  return absl::OkStatus();
+}
+
 absl::Status Output::Flush() {
-  RETURN_IF_ERROR(Write(held_));
+  const auto write = [&](std::string_view bytes) { return Write(bytes); };
+  RETURN_IF_ERROR(write(held_));
+  if (spool_ != nullptr) RETURN_IF_ERROR(spool_->Release(write));
   const bool written = std::fflush(file_.get()) == 0 &&
                        (path_ == "-" || fsync(fileno(file_.get())) == 0);
   return written ? absl::OkStatus() : Failure();
+}
+
+absl::Status Transfer(
+    const std::string& in, const std::optional<std::string>& out,
+    Output::Secrecy secrecy,
+    absl::FunctionRef<absl::Status(protocols::Source, protocols::Sink)> run) {
+  ASSIGN_OR_RETURN(const Input input, OpenInput(in));
+  ASSIGN_OR_RETURN(Output output, Output::Create(out.value_or("-"), secrecy));
+  RETURN_IF_ERROR(
+      run(input, [&](std::string_view bytes) { return output.Write(bytes); }));
+  return output.Commit();
 }
 
 }  // namespace pairingd::cli::schemes

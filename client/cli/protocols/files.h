@@ -11,8 +11,11 @@
 #include <string>
 #include <string_view>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "client/cli/protocols/spool.h"
+#include "client/protocols/payload.h"
 
 namespace pairingd::cli::schemes {
 
@@ -53,16 +56,26 @@ class Output {
  private:
   Output() = default;
 
+  bool IsTerminal() const;
   absl::Status Failure() const;
+  absl::Status Hold(std::string_view bytes);
   absl::Status Flush();
 
   std::string path_;
   Secrecy secrecy_ = kSecret;
   // Standard output or a file without a name. While there is none, the bytes
-  // wait in `held_`.
+  // wait in `held_`, and beyond a mebibyte in `spool_`.
   File file_ = {nullptr, std::fclose};
   std::string held_;
+  std::unique_ptr<Spool> spool_;
 };
+
+// Runs `run` from the file `in` to the file `out`, or to standard output, and
+// commits if it succeeds.
+absl::Status Transfer(
+    const std::string& in, const std::optional<std::string>& out,
+    Output::Secrecy secrecy,
+    absl::FunctionRef<absl::Status(protocols::Source, protocols::Sink)> run);
 
 }  // namespace pairingd::cli::schemes
 

@@ -5,11 +5,10 @@
 #include <string>
 #include <string_view>
 
-#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/strings/numbers.h"
 #include "client/cli/protocols/commands.h"
+#include "client/cli/protocols/drand_operands.h"
 #include "client/cli/protocols/files.h"
 #include "client/cli/protocols/invocation.h"
 #include "client/cli/toolkit/command.h"
@@ -18,9 +17,8 @@
 #include "client/protocols/ibe.h"
 #include "client/protocols/local/record.h"
 #include "client/protocols/local/secret.h"
-#include "client/protocols/payload.h"
 #include "client/protocols/remote_suite.h"
-#include "client/protocols/timelock.h"
+#include "client/protocols/timelock_chain.h"
 #include "client/status_macros.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
@@ -80,10 +78,8 @@ absl::StatusOr<std::string> ReadIdentity(const Arguments& arguments,
     invocation.Blame("identity", "--identity_hex");
     return ReadHex("--identity_hex", *arguments.identity_hex, HexKind::kBytes);
   }
-  uint64_t round = 0;
-  if (!absl::SimpleAtoi(arguments.round.value_or(""), &round) || round == 0) {
-    return absl::InvalidArgumentError("--round: give a decimal number from 1");
-  }
+  ASSIGN_OR_RETURN(const uint64_t round,
+                   ReadRound("--round", arguments.round.value_or("")));
   return protocols::RoundIdentity(round);
 }
 
@@ -145,18 +141,6 @@ absl::Status WriteSecret(const Arguments& arguments, const Secret& line) {
   return output.CommitLine(line.view());
 }
 
-// From --in to --out.
-absl::Status Transfer(
-    const Arguments& arguments, Output::Secrecy secrecy,
-    absl::FunctionRef<absl::Status(protocols::Source, protocols::Sink)> run) {
-  ASSIGN_OR_RETURN(const Input input, OpenInput(arguments.in));
-  ASSIGN_OR_RETURN(Output output,
-                   Output::Create(arguments.out.value_or("-"), secrecy));
-  RETURN_IF_ERROR(
-      run(input, [&](std::string_view bytes) { return output.Write(bytes); }));
-  return output.Commit();
-}
-
 absl::Status SetUp(const Arguments& arguments, Invocation& invocation) {
   ASSIGN_OR_RETURN(const int scheme,
                    Choose("--scheme", arguments.scheme, {"bf", "sk"}));
@@ -195,9 +179,10 @@ absl::Status Encrypt(const Arguments& arguments, Invocation& invocation) {
                    ReadIdentity(arguments, invocation));
   RETURN_IF_ERROR(CheckCiphertextOut(arguments.out));
   ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(arguments, invocation));
-  return Transfer(arguments, Output::kPublic, [&](auto source, auto sink) {
-    return protocols::Encrypt(ibe, key, identity, source, sink);
-  });
+  return Transfer(arguments.in, arguments.out, Output::kPublic,
+                  [&](auto source, auto sink) {
+                    return protocols::Encrypt(ibe, key, identity, source, sink);
+                  });
 }
 
 absl::Status Decrypt(const Arguments& arguments, Invocation& invocation) {
@@ -205,9 +190,10 @@ absl::Status Decrypt(const Arguments& arguments, Invocation& invocation) {
                    ReadPrivateKey(arguments, invocation));
   ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(arguments, invocation));
   invocation.Blame("ciphertext", "--in");
-  return Transfer(arguments, Output::kSecret, [&](auto source, auto sink) {
-    return protocols::Decrypt(ibe, key, source, sink);
-  });
+  return Transfer(arguments.in, arguments.out, Output::kSecret,
+                  [&](auto source, auto sink) {
+                    return protocols::Decrypt(ibe, key, source, sink);
+                  });
 }
 
 absl::Status ImportPublicKey(const Arguments& arguments,

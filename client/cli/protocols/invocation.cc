@@ -179,11 +179,15 @@ absl::StatusOr<protocols::RemoteSuite> Invocation::OpenSuite() {
 }
 
 absl::Status Invocation::Print(std::string_view key, std::string_view text) {
-  code_ = cli::Print(
-      general_.json
-          ? absl::StrCat("{\"", key, "\":\"",
-                         absl::StrReplaceAll(text, {{"\n", "\\n"}}), "\"}")
-          : std::string(text));
+  return Print(general_.json
+                   ? absl::StrCat("{\"", key, "\":\"",
+                                  absl::StrReplaceAll(text, {{"\n", "\\n"}}),
+                                  "\"}")
+                   : std::string(text));
+}
+
+absl::Status Invocation::Print(std::string_view lines) {
+  code_ = cli::Print(lines);
   return absl::OkStatus();
 }
 

@@ -103,6 +103,10 @@ class Invocation {
   // JSON.
   absl::Status Print(std::string_view key, std::string_view text);
 
+  // Prints `lines` as they are, which the caller writes in JSON if json().
+  absl::Status Print(std::string_view lines);
+  bool json() const { return general_.json; }
+
   // Prints true for OK, and false if `status` says only that an equation fails.
   // Returns any other error.
   absl::Status PrintVerdict(const absl::Status& status);

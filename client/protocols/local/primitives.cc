@@ -39,6 +39,15 @@ Hasher StartSm3(std::initializer_list<std::string_view> parts) {
   return hasher;
 }
 
+Secret Hmac(const char* hash, size_t size, std::string_view key,
+            std::string_view message) {
+  Secret tag(size);
+  ABSL_CHECK(EVP_Q_mac(nullptr, "HMAC", nullptr, hash, nullptr, key.data(),
+                       key.size(), Unsigned(message), message.size(),
+                       tag.data(), tag.size(), nullptr) != nullptr);
+  return tag;
+}
+
 }  // namespace
 
 Secret Sha256(std::initializer_list<std::string_view> parts) {
@@ -50,6 +59,10 @@ Secret Sha256(std::initializer_list<std::string_view> parts) {
   return digest;
 }
 
+Secret HmacSha256(std::string_view key, std::string_view message) {
+  return Hmac("SHA256", kSha256Bytes, key, message);
+}
+
 Secret Sm3(std::initializer_list<std::string_view> parts) {
   Secret digest(kSm3Bytes);
   ABSL_CHECK(
@@ -58,11 +71,7 @@ Secret Sm3(std::initializer_list<std::string_view> parts) {
 }
 
 Secret HmacSm3(std::string_view key, std::string_view message) {
-  Secret tag(kSm3Bytes);
-  ABSL_CHECK(EVP_Q_mac(nullptr, "HMAC", nullptr, "SM3", nullptr, key.data(),
-                       key.size(), Unsigned(message), message.size(),
-                       tag.data(), tag.size(), nullptr) != nullptr);
-  return tag;
+  return Hmac("SM3", kSm3Bytes, key, message);
 }
 
 // OpenSSL's X963KDF is the same function, but hashes the parts again for each

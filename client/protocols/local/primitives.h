@@ -18,6 +18,7 @@ inline constexpr size_t kSha256Bytes = 32;
 
 // Of the parts, joined.
 Secret Sha256(std::initializer_list<std::string_view> parts);
+Secret HmacSha256(std::string_view key, std::string_view message);
 
 inline constexpr size_t kSm3Bytes = 32;
 
@@ -27,7 +28,7 @@ Secret HmacSm3(std::string_view key, std::string_view message);
 // SM9's KDF: the hashes of the parts and a counter from 1, end to end.
 Secret Sm3Kdf(std::initializer_list<std::string_view> parts, size_t size);
 
-// RFC 5869 with SHA-256. `salt` and `key` are not empty, and `info` has 1 to
+// RFC 5869 with SHA-256. `key` is not empty, and `info` has 1 to
 // kMaxHkdfInfoBytes bytes.
 inline constexpr size_t kMaxHkdfInfoBytes = 1024;
 Secret Hkdf(std::string_view salt, std::string_view key, std::string_view info,
