@@ -1,9 +1,18 @@
 import json
+import os
 
 import pytest
 
 import pairingd
-from tests.support.server_process import ROOT, serve
+from tests.support.server_process import BINARY, ROOT, serve
+
+
+@pytest.fixture(scope="session", autouse=True)
+def server_on_the_path():
+    """For pairingd.local()."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", os.path.dirname(BINARY), prepend=os.pathsep)
+        yield
 
 
 @pytest.fixture(scope="session")

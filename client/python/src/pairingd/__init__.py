@@ -12,6 +12,7 @@ from pairingd._errors import (
     PairingdError,
     UnavailableError,
 )
+from pairingd._local import LocalClient, local
 from pairingd._operands import (
     GENERATOR,
     Base,
@@ -52,6 +53,7 @@ __all__ = [
     "HashFunction",
     "Hashed",
     "InvalidArgumentError",
+    "LocalClient",
     "Multiply",
     "Operation",
     "Pair",
@@ -69,4 +71,5 @@ __all__ = [
     "Tls",
     "UnavailableError",
     "Value",
+    "local",
 ]
