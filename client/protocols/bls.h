@@ -1,13 +1,16 @@
-// Boneh-Lynn-Shacham signatures: the proof-of-possession scheme of
+// Boneh-Lynn-Shacham signatures: the three schemes of
 // draft-irtf-cfrg-bls-signature-04, whose names the functions have.
 //
-// On bls12-381 it is the ciphersuite that Ethereum uses, with keys in G1 and
-// signatures in G2. On the other suites, signatures are in G1, where they are
-// shortest. Points are in the suite's default encoding.
+//   const Bls ethereum(suite);
+//   const Bls quicknet(suite, {BlsScheme::kBasic, v1::GROUP_G1});
+//
+// On bls12-381 these are the draft's six ciphersuites. Points are in the
+// suite's default encoding only, so that a signature has one spelling.
 
 #ifndef PAIRINGD_CLIENT_PROTOCOLS_BLS_H_
 #define PAIRINGD_CLIENT_PROTOCOLS_BLS_H_
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <string>
@@ -21,6 +24,35 @@
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::protocols {
+
+// How an aggregate is kept safe from a rogue key, which is one chosen to cancel
+// the others. A signature of one scheme is false in the other two.
+enum class BlsScheme {
+  // Each key comes with a proof of possession.
+  kPop,
+  // The messages must all differ.
+  kBasic,
+  // Each signer's public key is hashed in front of its message.
+  kAug,
+};
+
+// In the order of BlsScheme.
+inline constexpr std::array<std::string_view, 3> kBlsSchemeNames = {
+    "pop", "basic", "aug"};
+
+inline std::string_view SchemeName(BlsScheme scheme) {
+  return kBlsSchemeNames[static_cast<size_t>(scheme)];
+}
+
+struct BlsOptions {
+  BlsScheme scheme = BlsScheme::kPop;
+  // Keys are in the other group. By default it is G2 on bls12-381, as in
+  // Ethereum, and elsewhere G1, whose points are the shorter. A symmetric suite
+  // ignores it.
+  v1::Group signature_group = v1::GROUP_UNSPECIFIED;
+
+  bool operator==(const BlsOptions&) const = default;
+};
 
 // Each function takes one round trip unless it says otherwise, and reports
 // errors as refusal.h says. So a verification is OK for the draft's VALID, and
@@ -52,7 +84,10 @@ class Bls {
 
   static constexpr size_t kMinSeedBytes = 32;
 
-  explicit Bls(RemoteSuite suite);
+  explicit Bls(RemoteSuite suite, BlsOptions options = {});
+
+  // Its `signature_group` is G1 or G2.
+  const BlsOptions& options() const { return options_; }
 
   // A secret key: from the system's randomness, or else from a secret `seed`.
   // Neither makes a call.
@@ -62,35 +97,40 @@ class Bls {
 
   absl::StatusOr<std::string> SkToPk(const Secret& secret_key) const;
 
+  // Two round trips under kAug, which signs the public key too.
   absl::StatusOr<std::string> Sign(const Secret& secret_key,
                                    std::string_view message) const;
   absl::Status Verify(std::string_view public_key, std::string_view message,
                       std::string_view signature) const;
 
+  // What Verify says of each, in order, for much less work. A bad one affects
+  // no other. They go in as few messages as the server's limits allow, and if
+  // there is no answer, every status says so.
+  std::vector<absl::Status> VerifyEach(
+      std::span<const SignedMessage> signatures) const;
+
+  absl::StatusOr<std::string> Aggregate(List signatures) const;
+
+  // Each key signed the message at its index. kBasic refuses a repeated
+  // message, and kPop is sound only if every key has passed PopVerify. A second
+  // round trip follows if the signature is the point at infinity.
+  absl::Status AggregateVerify(List public_keys, List messages,
+                               std::string_view signature) const;
+
+  // The rest belongs to kPop. The other schemes refuse it, and blame "scheme".
+
   // Two round trips, since the proof signs the public key.
   absl::StatusOr<std::string> PopProve(const Secret& secret_key) const;
   absl::Status PopVerify(std::string_view public_key,
                          std::string_view proof) const;
-
-  // What Verify or PopVerify says of each, in order, for much less work. A bad
-  // one affects no other. They go in as few messages as the server's limits
-  // allow, and if there is no answer, every status says so.
-  std::vector<absl::Status> VerifyEach(
-      std::span<const SignedMessage> signatures) const;
+  // With verdicts as from VerifyEach.
   std::vector<absl::Status> PopVerifyEach(
       std::span<const Possession> proofs) const;
 
-  absl::StatusOr<std::string> Aggregate(List signatures) const;
-
-  // The four below are sound only if every key has passed PopVerify.
+  // The three below are sound only if every key has passed PopVerify.
 
   // The key under which an aggregate of signatures of one message verifies.
   absl::StatusOr<std::string> AggregateKeys(List public_keys) const;
-
-  // Each key signed the message at its index. A second round trip follows if
-  // the signature is the point at infinity.
-  absl::Status AggregateVerify(List public_keys, List messages,
-                               std::string_view signature) const;
 
   // Every key signed `message`. Keys that do not fit in one message take more
   // round trips.
@@ -104,22 +144,45 @@ class Bls {
       List public_keys, std::span<const CommitteeSignature> signatures) const;
 
  private:
+  // What a point of the signatures' group stands for.
+  struct Use {
+    // What errors call the point.
+    std::string_view operand;
+    std::string dst;
+  };
+
+  v1::Group key_group() const { return OtherGroup(options_.signature_group); }
+  // Refuses another scheme than kPop, which alone has `feature`.
+  absl::Status RequirePop(std::string_view feature) const;
+  // The keys end to end, for a sum.
+  absl::StatusOr<std::string> JoinKeys(List public_keys) const;
+
   absl::StatusOr<std::string> TimesSecret(const Secret& secret_key,
                                           v1::Group group, Point point) const;
+  // H(message), or under kAug H(public_key || message).
+  Point Hashed(const Use& use, std::string_view public_key,
+               std::string_view message) const;
   // e(key, H(message)).
-  Factor Signed(Point key, std::string_view message,
-                std::string_view dst) const;
-  // The draft's CoreVerify. Errors call the signature `operand`.
-  Equation Verifies(std::vector<Factor> signed_messages,
-                    std::string_view operand, std::string_view signature) const;
+  Factor Signed(const Use& use, Point key, std::string_view message) const;
+  // The draft's CoreAggregateVerify.
+  Equation Verifies(const Use& use, std::vector<Factor> signed_messages,
+                    std::string_view signature) const;
+  // The draft's CoreVerify.
   Equation Signs(Point key, std::string_view message,
                  std::string_view signature) const;
   Equation Proves(const Possession& possession) const;
 
+  absl::Status Verdict(const Use& use, const absl::StatusOr<bool>& holds) const;
+  // The verdict on the equation that `equation_of` gives for each item.
+  template <typename Item, typename EquationOf>
+  std::vector<absl::Status> Verdicts(const Use& use,
+                                     std::span<const Item> items,
+                                     EquationOf equation_of) const;
+
   RemoteSuite suite_;
-  v1::Group key_group_;
-  std::string signature_dst_;
-  std::string proof_dst_;
+  BlsOptions options_;
+  Use signature_;
+  Use proof_;
 };
 
 }  // namespace pairingd::protocols

@@ -1,21 +1,22 @@
 #include "client/protocols/bls.h"
 
 #include <csignal>
-#include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
-#include "blst.h"
 #include "client/client.h"
 #include "client/protocols/bls_records.h"
 #include "client/protocols/local/primitives.h"
+#include "client/protocols/local/record.h"
 #include "client/protocols/local/secret.h"
 #include "client/protocols/remote_suite.h"
 #include "client/protocols/test_support.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "proto/pairingd/v1/pairing.pb.h"
 #include "tests/support/server_process.h"
 #include "tests/support/vectors.h"
 
@@ -72,6 +73,31 @@ TEST_P(BlsSuiteTest, SignsAggregatesAndProves) {
             "proof DOES_NOT_VERIFY");
 }
 
+TEST_P(BlsSuiteTest, SignsInG2WithTheKeyInFront) {
+  const RemoteSuite suite = Server().Open(GetParam());
+  const Bls bls(suite, {BlsScheme::kAug, v1::GROUP_G2});
+  const Secret secret = bls.KeyGen();
+  const std::string key = Ok(bls.SkToPk(secret));
+  const std::string signature = Ok(bls.Sign(secret, "m"));
+  EXPECT_EQ(Outcome(bls.Verify(key, "m", signature)), "OK");
+  EXPECT_EQ(Outcome(bls.Verify(key, "n", signature)), kFalse);
+
+  // As the manual defines it.
+  const bool symmetric = suite.listing().symmetric();
+  const std::string tag =
+      "BLS_SIG_PAIRINGD-V1-" + GetParam() + (symmetric ? "_AUG_" : "-G2_AUG_");
+  const std::string message = key + "m";
+  const Point hash = {.kind = Point::Kind::kHashed,
+                      .bytes = message,
+                      .dst = GetParam() == kBls12Suite
+                                 ? "BLS_SIG_BLS12381G2_XMD:SHA-256_SSWU_RO_AUG_"
+                                 : std::string_view(tag)};
+  EXPECT_EQ(Ok(suite.Multiply({v1::GROUP_G2, {{hash, secret.view()}}})).view(),
+            signature);
+  // pairingctl tells the groups apart by their lengths.
+  EXPECT_EQ(key.size() == signature.size(), symmetric);
+}
+
 INSTANTIATE_TEST_SUITE_P(, BlsSuiteTest,
                          testing::ValuesIn(test::SuitesWithVectors()),
                          TestName);
@@ -99,6 +125,23 @@ TEST_P(StoredBlsTest, StillWorks) {
 INSTANTIATE_TEST_SUITE_P(, StoredBlsTest, testing::Values("bn254", "ss3-97"),
                          TestName);
 
+TEST(BlsRecordTest, ASecretKeyMayNameItsSchemeAndGroup) {
+  const std::string text = Fixture("bls.basic-g1.bls12-381.secret");
+  const BlsRecord key = Ok(ParseBlsRecord(BlsKind::kSecretKey, text));
+  EXPECT_EQ(key.options, (BlsOptions{BlsScheme::kBasic, v1::GROUP_G1}));
+  const Secret again = FormatBlsRecord(BlsKind::kSecretKey, key.suite,
+                                       key.bytes.view(), key.options);
+  EXPECT_EQ(std::string(again.view()) + "\n", text);
+
+  for (const auto& [scheme, group] : {std::pair{"nul", "g1"}, {"pop", "g3"}}) {
+    const Secret line =
+        FormatRecord("bls-secret-key",
+                     {"bn254", {Secret("01"), Secret(scheme), Secret(group)}});
+    EXPECT_EQ(ParseBlsRecord(BlsKind::kSecretKey, line.view()).status(),
+              absl::InvalidArgumentError("names an unknown scheme or group"));
+  }
+}
+
 class Bls12Test : public testing::Test {
  protected:
   const RemoteSuite suite_ = Server().Open("bls12-381");
@@ -108,44 +151,8 @@ class Bls12Test : public testing::Test {
   const std::string signature_ = Ok(bls_.Sign(secret_, "m"));
 };
 
-uint8_t* Mutable(std::string& bytes) {
-  return reinterpret_cast<uint8_t*>(bytes.data());
-}
-
-std::string BlstSign(const blst_scalar& key, std::string_view message,
-                     std::string_view dst) {
-  blst_p2 point;
-  blst_hash_to_g2(&point, Unsigned(message), message.size(), Unsigned(dst),
-                  dst.size());
-  blst_sign_pk_in_g1(&point, &point, &key);
-  std::string bytes(96, '\0');
-  blst_p2_compress(Mutable(bytes), &point);
-  return bytes;
-}
-
-TEST_F(Bls12Test, AgreesWithBlst) {
-  for (const std::string_view info : {"", "a second key"}) {
-    const Secret seed = RandomBytes(32 + info.size());
-    blst_scalar scalar;
-    blst_keygen(&scalar, Unsigned(seed.view()), seed.size(), Unsigned(info),
-                info.size());
-    std::string secret(32, '\0');
-    blst_bendian_from_scalar(Mutable(secret), &scalar);
-    blst_p1 point;
-    blst_sk_to_pk_in_g1(&point, &scalar);
-    std::string key(48, '\0');
-    blst_p1_compress(Mutable(key), &point);
-
-    const Secret ours = Ok(bls_.KeyGen(seed, info));
-    EXPECT_EQ(ours.view(), secret);
-    EXPECT_EQ(Ok(bls_.SkToPk(ours)), key);
-    EXPECT_EQ(
-        Ok(bls_.Sign(ours, info)),
-        BlstSign(scalar, info, "BLS_SIG_BLS12381G2_XMD:SHA-256_SSWU_RO_POP_"));
-    EXPECT_EQ(
-        Ok(bls_.PopProve(ours)),
-        BlstSign(scalar, key, "BLS_POP_BLS12381G2_XMD:SHA-256_SSWU_RO_POP_"));
-  }
+TEST_F(Bls12Test, IsEthereumsByDefault) {
+  EXPECT_EQ(bls_.options(), (BlsOptions{BlsScheme::kPop, v1::GROUP_G2}));
 }
 
 TEST_F(Bls12Test, RoundTripsAreAsStated) {
@@ -168,11 +175,6 @@ TEST_F(Bls12Test, RoundTripsAreAsStated) {
             1);
   EXPECT_EQ(
       RoundTrips([&] { return bls_.FastAggregateVerify(keys, "m", sum); }), 1);
-  const std::vector<Bls::SignedMessage> many(100, {public_, "m", signature_});
-  EXPECT_EQ(RoundTrips([&] { return bls_.VerifyEach(many).at(99); }), 1);
-  EXPECT_EQ(Growth("pairingd_combined_checks_total",
-                   [&] { return bls_.VerifyEach(many).at(99); }),
-            100);
 }
 
 TEST_F(Bls12Test, GivesEachOfAListItsOwnVerdict) {

@@ -75,7 +75,7 @@ class Writer {
     }
     points_.emplace_back(std::move(path), &point);
     if (point.kind == Point::Kind::kHashed) {
-      to->mutable_hash()->set_message(point.bytes);
+      to->mutable_hash()->set_message(absl::StrCat(point.prefix, point.bytes));
       to->mutable_hash()->set_dst(point.dst);
       return;
     }
@@ -222,7 +222,7 @@ absl::StatusOr<std::string> RemoteSuite::Join(
     std::string_view operand, v1::Group group,
     std::span<const std::string> points) const {
   if (points.empty()) return Refusal(operand, kMalformed, "there are none");
-  const size_t size = group == v1::GROUP_G1 ? g1_bytes_ : g2_bytes_;
+  const size_t size = PointBytes(group);
   std::string joined;
   joined.reserve(points.size() * size);
   for (size_t i = 0; i < points.size(); ++i) {

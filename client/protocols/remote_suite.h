@@ -11,6 +11,7 @@
 #define PAIRINGD_CLIENT_PROTOCOLS_REMOTE_SUITE_H_
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -56,6 +57,8 @@ struct Point {
   std::string_view bytes = {};
   v1::PointEncoding encoding = v1::POINT_ENCODING_UNSPECIFIED;
   std::string_view dst = {};
+  // What is hashed in front of the message.
+  std::string_view prefix = {};
   // The bits that choose the points of a sum. Errors call them "signers".
   std::optional<std::string_view> signers = {};
 };
@@ -120,6 +123,14 @@ class RemoteSuite {
 
   const std::string& name() const { return name_; }
   const ScalarField& scalars() const { return scalars_; }
+  // As ListSuites gives it.
+  const v1::Suite& listing() const { return *listing_; }
+
+  // The length of a point of `group` in the default encoding.
+  size_t PointBytes(v1::Group group) const {
+    return group == v1::GROUP_G1 ? listing_->g1_generator().size()
+                                 : listing_->g2_generator().size();
+  }
 
   // Lays `points` end to end, for a sum. Refuses one that is not as long as the
   // default encoding of `group`, since it would shift the rest. Makes no call.
@@ -163,14 +174,12 @@ class RemoteSuite {
       : client_(std::move(client)),
         name_(suite.name()),
         scalars_(std::move(scalars)),
-        g1_bytes_(suite.g1_generator().size()),
-        g2_bytes_(suite.g2_generator().size()) {}
+        listing_(std::make_shared<v1::Suite>(suite)) {}
 
   client::Client client_;
   std::string name_;
   ScalarField scalars_;
-  size_t g1_bytes_;
-  size_t g2_bytes_;
+  std::shared_ptr<const v1::Suite> listing_;
 };
 
 }  // namespace pairingd::protocols

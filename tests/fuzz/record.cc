@@ -117,7 +117,8 @@ bool Read(std::string_view text) {
                              BlsKind::kSignature, BlsKind::kProof}) {
     readers += Accepts(
         line, protocols::ParseBlsRecord(kind, text), [&](const auto& record) {
-          return FormatBlsRecord(kind, record.suite, record.bytes.view());
+          return FormatBlsRecord(kind, record.suite, record.bytes.view(),
+                                 record.options);
         });
   }
   ABSL_CHECK_LE(readers, protocols::IsRecord(text) ? 1 : 0);

@@ -3,12 +3,12 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "client/cli/protocols/bls_operands.h"
 #include "client/cli/protocols/commands.h"
 #include "client/cli/protocols/files.h"
 #include "client/cli/protocols/invocation.h"
@@ -28,12 +28,19 @@ namespace {
 
 using protocols::Bls;
 using protocols::BlsKind;
+using protocols::BlsOptions;
+using protocols::BlsScheme;
 using protocols::Secret;
 using Strings = std::vector<std::string>;
 
 constexpr char kFooter[] = R"(Operands:
   FILE    a file, or - for standard input or output. None is ever replaced.
   POINT   what another command printed, bare hex, or a file that holds either
+
+Schemes:
+  pop     Ethereum's. The keys of an aggregate need proofs of possession.
+  basic   drand's and Sui's. The messages of an aggregate must differ.
+  aug     Chia's. Each signer's public key is signed with its message.
 
 Example:
   pairingctl bls keygen --out secret.key > public.key
@@ -43,77 +50,31 @@ Example:
 Exit status:
   0 success, 1 it does not verify, 2 bad input, 3 no answer from the server)";
 
+// Under the scheme aug, a shared message is sent once for each key.
+constexpr size_t kMaxCopiesMebibytes = 256;
+
 // One member for each option, of the same name.
-struct Arguments {
+struct Arguments : BlsWords {
   std::optional<std::string> seed;
   std::optional<std::string> key_info;
   std::string out;
-  std::string secret_key;
-  Strings public_key;
-  Strings signature;
-  Strings proof;
   bool proofs_checked = false;
   MessageOptions messages;
 };
 
-// Reads a record, which names its suite, or bare hex, which is taken to be for
-// the suite that the other operands name.
-absl::StatusOr<Secret> Decode(const absl::StatusOr<Operand>& operand,
-                              std::string_view option, BlsKind kind,
-                              Invocation& invocation) {
-  RETURN_IF_ERROR(operand.status());
-  if (!operand->is_record()) return operand->Hex();
-  ASSIGN_OR_RETURN(protocols::BlsRecord record,
-                   operand->Parse([&](std::string_view text) {
-                     return ParseBlsRecord(kind, text);
-                   }));
-  RETURN_IF_ERROR(invocation.UseSuite(option, record.suite));
-  return std::move(record.bytes);
+absl::Status CheckOne(std::string_view option, const Strings& words) {
+  if (words.size() == 1) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat("give one ", option));
 }
 
-absl::StatusOr<Secret> ReadSecretKey(const Arguments& arguments,
-                                     Invocation& invocation) {
-  constexpr char kOption[] = "--secret_key";
-  return Decode(Operand::FromFile(kOption, arguments.secret_key), kOption,
-                BlsKind::kSecretKey, invocation);
-}
-
-// The operands of the option --`name`, which the library calls `name`s.
-absl::StatusOr<Strings> ReadPoints(const std::string& name,
-                                   const Strings& words, BlsKind kind,
-                                   Invocation& invocation) {
-  Strings points;
-  invocation.Blame(name + "s", "--" + name);
-  for (size_t i = 0; i < words.size(); ++i) {
-    const std::string option = Nth("--" + name, i, words.size());
-    invocation.Blame(absl::StrCat(name, "s[", i, "]"), option);
-    ASSIGN_OR_RETURN(const Secret point,
-                     Decode(Operand::FromFileOrText(option, words[i]), option,
-                            kind, invocation));
-    points.emplace_back(point.view());
-  }
-  return points;
-}
-
-absl::StatusOr<std::string> ReadPoint(const std::string& name,
-                                      const Strings& words, BlsKind kind,
-                                      Invocation& invocation) {
-  if (words.size() != 1) {
-    return absl::InvalidArgumentError(absl::StrCat("give one --", name));
-  }
-  ASSIGN_OR_RETURN(const Strings points,
-                   ReadPoints(name, words, kind, invocation));
-  return points[0];
-}
-
-// Reads a proof of possession for each key, unless none is needed. Several keys
-// need them, because a signer could otherwise choose a key that cancels the
-// others.
-absl::StatusOr<Strings> ReadProofs(const Arguments& arguments,
-                                   Invocation& invocation) {
+// Under the scheme pop, several keys need a proof of possession each, because a
+// signer could otherwise choose a key that cancels the others.
+absl::Status CheckProofCount(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const BlsOptions options, ReadBlsOptions(arguments));
   const size_t keys = arguments.public_key.size();
   const size_t proofs = arguments.proof.size();
-  if (proofs == 0 && keys > 1 && !arguments.proofs_checked) {
+  if (options.scheme == BlsScheme::kPop && proofs == 0 && keys > 1 &&
+      !arguments.proofs_checked) {
     return absl::InvalidArgumentError(
         "--proof: give one for each --public_key, or --proofs_checked if every "
         "key has passed verify_proof");
@@ -123,12 +84,12 @@ absl::StatusOr<Strings> ReadProofs(const Arguments& arguments,
         absl::StrCat("--proof: give one for each --public_key, not ", proofs,
                      " for ", keys));
   }
-  return ReadPoints("proof", arguments.proof, BlsKind::kProof, invocation);
+  return absl::OkStatus();
 }
 
-// Returns the first failure, which names its operand as ReadPoints expects.
-absl::Status VerifyProofs(const Bls& bls, const Strings& keys,
-                          const Strings& proofs) {
+// Returns the first failure, which names its operand as OpenBlsPoints expects.
+absl::Status VerifyProofs(const BlsPoints& points) {
+  const auto& [bls, keys, signatures, proofs] = points;
   std::vector<Bls::Possession> claims;
   claims.reserve(proofs.size());
   for (size_t i = 0; i < proofs.size(); ++i) {
@@ -146,9 +107,38 @@ absl::Status VerifyProofs(const Bls& bls, const Strings& keys,
   return absl::OkStatus();
 }
 
-absl::StatusOr<Bls> OpenBls(Invocation& invocation) {
-  ASSIGN_OR_RETURN(const protocols::RemoteSuite suite, invocation.OpenSuite());
-  return Bls(suite);
+// Each key signed the message at its index, or else all signed the only one.
+absl::Status VerifySignature(const BlsPoints& points, const Strings& messages) {
+  const auto& [bls, keys, signatures, proofs] = points;
+  const std::string& signature = signatures.front();
+  if (messages.size() > 1) {
+    return bls.AggregateVerify(keys, messages, signature);
+  }
+  const std::string& message = messages.front();
+  if (keys.size() == 1) return bls.Verify(keys.front(), message, signature);
+  switch (bls.options().scheme) {
+    case BlsScheme::kPop:
+      return bls.FastAggregateVerify(keys, message, signature);
+    case BlsScheme::kBasic:
+      return absl::InvalidArgumentError(
+          "--scheme: basic forbids a repeated message, so give a different one "
+          "for each --public_key");
+    case BlsScheme::kAug:
+      if (keys.size() * message.size() > kMaxCopiesMebibytes << 20) {
+        return absl::InvalidArgumentError(
+            absl::StrCat("the message, once for each --public_key, is over ",
+                         kMaxCopiesMebibytes, " MiB"));
+      }
+      return bls.AggregateVerify(keys, Strings(keys.size(), message),
+                                 signature);
+  }
+}
+
+// A bare "false" would say neither which operand failed, nor under what scheme.
+absl::Status PrintVerdict(const absl::Status& verdict, Invocation& invocation) {
+  RETURN_IF_ERROR(invocation.PrintVerdict(verdict));
+  if (!verdict.ok()) invocation.Report(verdict);
+  return absl::OkStatus();
 }
 
 // Bare hex where that is the standard's own form, and otherwise a record.
@@ -174,59 +164,52 @@ absl::StatusOr<Secret> NewKey(const Arguments& arguments, const Bls& bls) {
 }
 
 absl::Status KeyGen(const Arguments& arguments, Invocation& invocation) {
+  ASSIGN_OR_RETURN(const BlsOptions options, ReadBlsOptions(arguments));
   ASSIGN_OR_RETURN(Output output,
                    Output::Create(arguments.out, Output::kSecret));
-  ASSIGN_OR_RETURN(const Bls bls, OpenBls(invocation));
+  ASSIGN_OR_RETURN(const protocols::RemoteSuite suite, invocation.OpenSuite());
+  const Bls bls(suite, options);
   ASSIGN_OR_RETURN(const Secret key, NewKey(arguments, bls));
   ASSIGN_OR_RETURN(const std::string public_key, bls.SkToPk(key));
+  std::optional<BlsOptions> unusual;
+  if (bls.options() != Bls(suite).options()) unusual = bls.options();
   RETURN_IF_ERROR(output.CommitLine(
-      FormatBlsRecord(BlsKind::kSecretKey, invocation.suite(), key.view())
+      FormatBlsRecord(BlsKind::kSecretKey, suite.name(), key.view(), unusual)
           .view()));
   if (arguments.out == "-") return absl::OkStatus();
   return PrintPoint("public_key", BlsKind::kPublicKey, public_key, invocation);
 }
 
 absl::Status PublicKey(const Arguments& arguments, Invocation& invocation) {
-  ASSIGN_OR_RETURN(const Secret key, ReadSecretKey(arguments, invocation));
-  ASSIGN_OR_RETURN(const Bls bls, OpenBls(invocation));
-  return PrintPoint("public_key", BlsKind::kPublicKey, bls.SkToPk(key),
-                    invocation);
+  ASSIGN_OR_RETURN(const BlsSigner signer,
+                   OpenBlsSigner(arguments, invocation));
+  return PrintPoint("public_key", BlsKind::kPublicKey,
+                    signer.bls.SkToPk(signer.key), invocation);
 }
 
 absl::Status Sign(const Arguments& arguments, Invocation& invocation) {
-  ASSIGN_OR_RETURN(const Secret key, ReadSecretKey(arguments, invocation));
   ASSIGN_OR_RETURN(const std::string message,
                    arguments.messages.ReadOne("sign"));
-  ASSIGN_OR_RETURN(const Bls bls, OpenBls(invocation));
-  return PrintPoint("signature", BlsKind::kSignature, bls.Sign(key, message),
-                    invocation);
+  ASSIGN_OR_RETURN(const BlsSigner signer,
+                   OpenBlsSigner(arguments, invocation));
+  return PrintPoint("signature", BlsKind::kSignature,
+                    signer.bls.Sign(signer.key, message), invocation);
 }
 
 absl::Status Verify(const Arguments& arguments, Invocation& invocation) {
-  ASSIGN_OR_RETURN(const Strings keys,
-                   ReadPoints("public_key", arguments.public_key,
-                              BlsKind::kPublicKey, invocation));
+  RETURN_IF_ERROR(CheckOne("--signature", arguments.signature));
+  RETURN_IF_ERROR(CheckProofCount(arguments));
   ASSIGN_OR_RETURN(const Strings messages, arguments.messages.Read());
-  ASSIGN_OR_RETURN(const std::string signature,
-                   ReadPoint("signature", arguments.signature,
-                             BlsKind::kSignature, invocation));
-  ASSIGN_OR_RETURN(const Strings proofs, ReadProofs(arguments, invocation));
-  ASSIGN_OR_RETURN(const Bls bls, OpenBls(invocation));
-  if (const absl::Status proven = VerifyProofs(bls, keys, proofs);
-      !proven.ok()) {
-    RETURN_IF_ERROR(invocation.PrintVerdict(proven));
-    // A bare "false" would not say whose key is at fault.
-    invocation.Report(proven);
-    return absl::OkStatus();
-  }
   invocation.Blame("messages", "the messages");
-  if (messages.size() > 1) {
-    return invocation.PrintVerdict(
-        bls.AggregateVerify(keys, messages, signature));
+  for (size_t i = 0; i < messages.size(); ++i) {
+    invocation.Blame(absl::StrCat("messages[", i, "]"),
+                     Nth("message", i, messages.size()));
   }
-  return invocation.PrintVerdict(
-      keys.size() == 1 ? bls.Verify(keys[0], messages[0], signature)
-                       : bls.FastAggregateVerify(keys, messages[0], signature));
+  ASSIGN_OR_RETURN(const BlsPoints points,
+                   OpenBlsPoints(arguments, invocation));
+  absl::Status verdict = VerifyProofs(points);
+  if (verdict.ok()) verdict = VerifySignature(points, messages);
+  return PrintVerdict(verdict, invocation);
 }
 
 absl::Status Aggregate(const Arguments& arguments, Invocation& invocation) {
@@ -234,36 +217,31 @@ absl::Status Aggregate(const Arguments& arguments, Invocation& invocation) {
     return absl::InvalidArgumentError(
         "aggregate takes either --signature or --public_key");
   }
-  const bool keys = arguments.signature.empty();
-  const std::string name = keys ? "public_key" : "signature";
-  const BlsKind kind = keys ? BlsKind::kPublicKey : BlsKind::kSignature;
-  ASSIGN_OR_RETURN(
-      const Strings points,
-      ReadPoints(name, keys ? arguments.public_key : arguments.signature, kind,
-                 invocation));
-  ASSIGN_OR_RETURN(const Strings proofs, ReadProofs(arguments, invocation));
-  ASSIGN_OR_RETURN(const Bls bls, OpenBls(invocation));
-  RETURN_IF_ERROR(VerifyProofs(bls, points, proofs));
-  return PrintPoint(name, kind,
-                    keys ? bls.AggregateKeys(points) : bls.Aggregate(points),
-                    invocation);
+  RETURN_IF_ERROR(CheckProofCount(arguments));
+  ASSIGN_OR_RETURN(const BlsPoints points,
+                   OpenBlsPoints(arguments, invocation));
+  if (arguments.public_key.empty()) {
+    return PrintPoint("signature", BlsKind::kSignature,
+                      points.bls.Aggregate(points.signatures), invocation);
+  }
+  RETURN_IF_ERROR(VerifyProofs(points));
+  return PrintPoint("public_key", BlsKind::kPublicKey,
+                    points.bls.AggregateKeys(points.public_keys), invocation);
 }
 
 absl::Status Prove(const Arguments& arguments, Invocation& invocation) {
-  ASSIGN_OR_RETURN(const Secret key, ReadSecretKey(arguments, invocation));
-  ASSIGN_OR_RETURN(const Bls bls, OpenBls(invocation));
-  return PrintPoint("proof", BlsKind::kProof, bls.PopProve(key), invocation);
+  ASSIGN_OR_RETURN(const BlsSigner signer,
+                   OpenBlsSigner(arguments, invocation));
+  return PrintPoint("proof", BlsKind::kProof, signer.bls.PopProve(signer.key),
+                    invocation);
 }
 
 absl::Status VerifyProof(const Arguments& arguments, Invocation& invocation) {
-  ASSIGN_OR_RETURN(const std::string key,
-                   ReadPoint("public_key", arguments.public_key,
-                             BlsKind::kPublicKey, invocation));
-  ASSIGN_OR_RETURN(
-      const std::string proof,
-      ReadPoint("proof", arguments.proof, BlsKind::kProof, invocation));
-  ASSIGN_OR_RETURN(const Bls bls, OpenBls(invocation));
-  return invocation.PrintVerdict(bls.PopVerify(key, proof));
+  RETURN_IF_ERROR(CheckOne("--public_key", arguments.public_key));
+  RETURN_IF_ERROR(CheckOne("--proof", arguments.proof));
+  ASSIGN_OR_RETURN(const BlsPoints points,
+                   OpenBlsPoints(arguments, invocation));
+  return PrintVerdict(VerifyProofs(points), invocation);
 }
 
 }  // namespace
@@ -278,7 +256,7 @@ Command BlsCommand() {
   const Option proofs_checked = {
       "--proofs_checked", &to->proofs_checked, "",
       "In place of --proof: every key has passed verify_proof"};
-  return {
+  Command bls = {
       .name = "bls",
       .help = "Make, verify and aggregate BLS signatures",
       .footer = kFooter,
@@ -335,6 +313,16 @@ Command BlsCommand() {
                        {"--proof", &to->proof, "POINT", "From prove", true}},
            .run = Runner(to, VerifyProof)},
       }};
+  for (Command& command : bls.subcommands) {
+    command.options.push_back(
+        {"--scheme", &to->scheme, "NAME",
+         "pop, basic or aug. By default pop, or what keygen was given"});
+    command.options.push_back(
+        {"--signature_group", &to->signature_group, "NAME",
+         "g1 or g2; keys are in the other. By default the operands tell, or "
+         "else it is g2 on bls12-381 and g1 elsewhere"});
+  }
+  return bls;
 }
 
 }  // namespace pairingd::cli::schemes
