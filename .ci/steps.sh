@@ -97,6 +97,8 @@ step_python() {
     PYTHONPATH=$scratch/from-git run_pytest python-from-git client/python/tests -k manual
 }
 
+step_manual() { bazel_build //client:example && run_pytest manual tests/manual; }
+
 # use_go: puts Go on the PATH, with its caches beside it.
 use_go() {
   local prefix
