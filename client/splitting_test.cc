@@ -85,6 +85,10 @@ TEST_P(SplittingTest, Blinds) {
       refusals);
   request.set_exponents(137, "");
   EXPECT_EQ(ErrorField(ExpectSame(request)), "exponents[137]");
+  request = Powers(0, 150);
+  *request.mutable_base() = Pairing(
+      SumOfPoints(Multiples(whole_, 2) + identity_.encoded()), Generator());
+  EXPECT_EQ(ErrorField(ExpectSame(request)), "base.pairing.g1.sum.points[2]");
 }
 
 TEST_P(SplittingTest, MultipliesAndChecksProducts) {

@@ -75,12 +75,13 @@ bool SumsToIdentity(const v1::Result& result) {
          result.error().field() == "terms";
 }
 
-// Turns "factors[2].base" into "left[12].base", in the message too.
+// Turns "factors[2].base" into "left[12].base", in the message too. An index
+// deeper in a field, as in "base.pairing.g1.sum.points[2]", is not the part's.
 void Relocate(std::string_view list, int offset, v1::Error& error) {
   const std::string field = error.field();
-  const size_t open = field.find('['), close = field.find(']');
+  const size_t open = field.find_first_of(".["), close = field.find(']');
   int index = 0;
-  if (close == field.npos ||
+  if (close == field.npos || field[open] != '[' ||
       !absl::SimpleAtoi(field.substr(open + 1, close - open - 1), &index)) {
     return;
   }
