@@ -1,4 +1,4 @@
-// What needs no server: scalars and records.
+// What needs no server: scalars, records and PEM.
 
 #include <cstddef>
 #include <cstdint>
@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_replace.h"
+#include "client/protocols/local/der.h"
 #include "client/protocols/local/primitives.h"
 #include "client/protocols/local/record.h"
 #include "client/protocols/local/scalar_field.h"
@@ -82,6 +83,23 @@ TEST(RecordTest, NamesTheCause) {
             "has more text after its end");
   for (size_t size = kFormatName.size(); size < kLine.size(); ++size) {
     EXPECT_TRUE(Parsed(kLine.substr(0, size)).starts_with("is truncated"));
+  }
+}
+
+// The valid ones are from section 10 of RFC 4648.
+TEST(PemTest, TakesOnlyWellFormedBase64) {
+  const auto decoded = [](const std::string& digits) {
+    const std::string text =
+        "-----BEGIN A-----\n" + digits + "\n-----END A-----\n";
+    const auto pem = ParsePem(text);
+    return std::string(pem.ok() ? pem->der.view() : pem.status().message());
+  };
+  EXPECT_EQ(decoded("Zm9vYg=="), "foob");
+  EXPECT_EQ(decoded("Zm9vYmE="), "fooba");
+  EXPECT_EQ(decoded("Zm9v\r\nYmFy"), "foobar");
+  for (const char* digits : {"", "Zm9vYg", "Zm9vYg=y", "Zm9vY===", "Zg==YmFy",
+                             "Zm9v----", "Zm9v?mFy"}) {
+    EXPECT_EQ(decoded(digits), "the base64 of its PEM is damaged") << digits;
   }
 }
 

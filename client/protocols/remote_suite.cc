@@ -262,7 +262,7 @@ absl::StatusOr<Secret> RemoteSuite::Multiply(const Sum& sum) const {
   writer.Write(sum, name_, &request);
   absl::StatusOr<v1::MultiplyResponse> response = client_.Multiply(request);
   if (!response.ok()) return writer.Explain(response.status());
-  return Secret::Take(*response->mutable_point());
+  return TakeAnswer(*response->mutable_point());
 }
 
 absl::StatusOr<Secret> RemoteSuite::Pair(const Pairing& pairing,
@@ -276,7 +276,7 @@ absl::StatusOr<Secret> RemoteSuite::Pair(const Pairing& pairing,
   writer.Write(pairing.g2, "g2", request.mutable_g2());
   absl::StatusOr<v1::PairResponse> response = client_.Pair(request);
   if (!response.ok()) return writer.Explain(response.status());
-  return Secret::Take(*response->mutable_value());
+  return TakeAnswer(*response->mutable_value());
 }
 
 absl::StatusOr<bool> RemoteSuite::Holds(const Equation& equation) const {

@@ -36,15 +36,15 @@ absl::StatusOr<Secret> FromBase64(std::string_view text) {
           .out -
       digits.data();
   const std::string_view kept = digits.view().substr(0, size);
-  const size_t padding = size - std::min(size, kept.find('='));
+  const std::string_view padding = kept.substr(std::min(size, kept.find('=')));
   Secret bytes(size);
-  const int written = size == 0 || size % 4 != 0 || size > INT_MAX
-                          ? -1
-                          : EVP_DecodeBlock(bytes.data(), digits.data(), size);
-  if (written < 3 || padding > 2) {
+  // EVP_DecodeBlock reads any = as a zero, and drops dashes at the end.
+  if (size == 0 || size % 4 != 0 || size > INT_MAX || kept.ends_with('-') ||
+      !std::string_view("==").starts_with(padding) ||
+      EVP_DecodeBlock(bytes.data(), digits.data(), size) < 0) {
     return absl::InvalidArgumentError("the base64 of its PEM is damaged");
   }
-  return Secret(bytes.view().substr(0, size / 4 * 3 - padding));
+  return Secret(bytes.view().substr(0, size / 4 * 3 - padding.size()));
 }
 
 }  // namespace
