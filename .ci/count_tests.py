@@ -2,6 +2,7 @@
 
 count_tests.py add TALLY EVENTS   adds the run whose --build_event_json_file is EVENTS
 count_tests.py junit TALLY FILE   adds the JUnit report of a run outside Bazel
+count_tests.py go TALLY FILE      adds the output of `go test -json`, and prints that of failures
 count_tests.py report TALLY       lists what was skipped, and then the totals
 """
 
@@ -65,6 +66,22 @@ def add(tally: Tally, events: Iterable[Any]) -> None:
             target[""] = "failed", ""
 
 
+def go_cases(events: Iterable[Any]) -> Iterator[tuple[str, tuple[str, str]]]:
+    """Yields each test's name, outcome and reason. A package counts only if it fails."""
+    outcomes = {"pass": "passed", "fail": "failed", "skip": "skipped"}
+    outputs = collections.defaultdict(list)
+    for event in events:
+        name = f"{event.get('Package')}.{event.get('Test', '')}"
+        outputs[name].append(event.get("Output", ""))
+        outcome = outcomes.get(event["Action"])
+        if outcome == "failed" or event["Action"] == "build-fail":
+            print("".join(outputs[name]), end="")
+        if outcome == "failed" or (outcome and "Test" in event):
+            # A skip's reason comes just before its verdict, after its file and line.
+            reason = outputs[name][-3].partition(": ")[2].strip() if outcome == "skipped" else ""
+            yield name, (outcome, reason)
+
+
 def report(tally: Tally) -> bool:
     """Prints the skips and the totals. Returns whether no case failed, and not all were skipped."""
     totals: collections.Counter[str] = collections.Counter()
@@ -85,6 +102,8 @@ def main(command: str, tally_file: pathlib.Path, *files: pathlib.Path) -> bool:
     for file in files:
         if command == "junit":
             tally[file.stem] = {name: (outcome, why) for name, outcome, why in cases(file)}
+        elif command == "go":
+            tally[file.stem] = dict(go_cases(map(json.loads, file.read_text().splitlines())))
         else:
             add(tally, map(json.loads, file.read_text().splitlines()))
     tally_file.write_text(json.dumps(tally))
@@ -92,6 +111,6 @@ def main(command: str, tally_file: pathlib.Path, *files: pathlib.Path) -> bool:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 3 or sys.argv[1] not in ("add", "junit", "report"):
+    if len(sys.argv) < 3 or sys.argv[1] not in ("add", "junit", "go", "report"):
         sys.exit(__doc__)
     sys.exit(0 if main(sys.argv[1], *map(pathlib.Path, sys.argv[2:])) else 1)

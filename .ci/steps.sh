@@ -105,12 +105,28 @@ use_go() {
   prefix=$(tools/toolchain.sh go) || return
   export PATH=$prefix/bin:$bin:$PATH GOROOT=$prefix/go GOTOOLCHAIN=local CGO_ENABLED=0 \
     GOCACHE=$prefix/cache/go GOMODCACHE=$prefix/cache/modules GOFLAGS=-modcacherw
+  # Only blst turns cgo on. Its speed lies in its assembly, so its C need not be optimised.
+  export CC=$bin/clang CGO_CFLAGS='-O0 -D__BLST_PORTABLE__'
+}
+
+# The Go client's committed stubs are current, and its tests pass.
+step_go() {
+  local report=$scratch/go.json public status=0
+  use_go && mkdir "$scratch/go" && client/go/generate.sh "$scratch/go" &&
+    diff -r {"$scratch/go",client/go}/pb && go -C client/go mod tidy -diff &&
+    bazel_build //server:pairingd //client:pairingctl || return
+  public=$(realpath -eq "${PAIRINGD_PUBLIC_VECTORS:-../shared/vectors/public}")
+  PAIRINGD_PUBLIC_VECTORS=$public go -C client/go test -count=1 -vet=off -json ./... >"$report" ||
+    status=$?
+  "$bin/python3" .ci/count_tests.py go "$scratch/tally.json" "$report" || status=$?
+  return "$status"
 }
 
 step_interop() { use_go && bazel_build //tests/interop:open_age && run_pytest interop tests/interop; }
 
 step_go_vet() {
-  use_go && diff /dev/null <(on_files '*.go' -- gofmt -d) &&
+  use_go && diff /dev/null <(on_files '*.go' -- gofmt -d) && go -C client/go vet ./... &&
+    CGO_ENABLED=1 go -C client/go/internal/dev vet ./... &&
     cd tests/interop/gnark && go generate && go vet . && cd ../gmsm && go vet . &&
     cd ../age && go vet .
 }
