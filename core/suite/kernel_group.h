@@ -17,6 +17,7 @@
 #include "core/base/big_uint.h"
 #include "core/base/encoding.h"
 #include "core/base/fast_path.h"
+#include "core/base/hash_function.h"
 #include "core/base/mask.h"
 #include "core/base/secret.h"
 #include "core/curve/format/point_format.h"
@@ -223,6 +224,8 @@ class KernelGroup : public Interface {
 //   // Input i goes to lane i; there may be fewer inputs than lanes.
 //   static Affine Hash(const PointFormat&, std::span<const HashInput>);
 //   static constexpr bool kHashesInVariableTime;
+//   // Optional: an array, if there is more than SHA-256.
+//   static constexpr auto kHashFunctions;
 template <PrimeOrderGroup G>
 class KernelPointGroup final : public KernelGroup<G, PointGroup> {
   using F = typename G::Coordinate;
@@ -275,6 +278,13 @@ class KernelPointGroup final : public KernelGroup<G, PointGroup> {
     });
   }
 
+  std::span<const HashFunction> hash_functions() const override {
+    if constexpr (requires { G::kHashFunctions; }) {
+      return G::kHashFunctions;
+    } else {
+      return PointGroup::hash_functions();
+    }
+  }
   bool hashes_in_variable_time() const override {
     return G::kHashesInVariableTime;
   }
@@ -284,7 +294,7 @@ class KernelPointGroup final : public KernelGroup<G, PointGroup> {
     ForEachLaneSet<F>(jobs, [&](const LaneSet<F, HashJob>& set) {
       HashInput inputs[F::kLanes];
       for (int lane = 0; lane < set.size(); ++lane) {
-        inputs[lane] = {set[lane].message, set[lane].dst};
+        inputs[lane] = {set[lane].message, set[lane].dst, set[lane].function};
       }
       set.template Store<G>(
           G::Hash(*format_, std::span(inputs).first(set.size())));

@@ -26,6 +26,7 @@
 #include <vector>
 
 #include "core/base/encoding.h"
+#include "core/base/hash_function.h"
 #include "core/base/secret.h"
 #include "core/group/public_digits.h"
 #include "core/group/scalar.h"
@@ -71,6 +72,8 @@ struct EncodeJob {
 struct HashJob {
   std::string_view message;
   std::string_view dst;  // Not empty.
+  // One of the group's hash_functions().
+  HashFunction function = HashFunction::kSha256;
   Element out = {};
 };
 
@@ -157,6 +160,11 @@ class Group {
 class PointGroup : public Group {
  public:
   virtual const Element& generator() const = 0;
+  // What messages can be hashed with. The first is SHA-256.
+  virtual std::span<const HashFunction> hash_functions() const {
+    static constexpr HashFunction kDefault[] = {HashFunction::kSha256};
+    return kDefault;
+  }
   // Whether hashing is by trial, so that its time depends on the message.
   virtual bool hashes_in_variable_time() const { return false; }
   virtual void Hash(Jobs<HashJob> jobs) const = 0;

@@ -13,6 +13,7 @@
 #include "absl/log/absl_check.h"
 #include "core/base/encoding.h"
 #include "core/base/fast_path.h"
+#include "core/base/hash_function.h"
 #include "core/group/scalar.h"
 #include "core/group/splitter.h"
 #include "core/suite/suite.h"
@@ -155,6 +156,9 @@ class RoutedPoints final : public RoutedGroup<PointGroup> {
   using RoutedGroup::RoutedGroup;
 
   const Element& generator() const override { return lanes_.generator(); }
+  std::span<const HashFunction> hash_functions() const override {
+    return lanes_.hash_functions();
+  }
   bool hashes_in_variable_time() const override {
     return lanes_.hashes_in_variable_time();
   }

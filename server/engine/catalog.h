@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "core/base/encoding.h"
+#include "core/base/hash_function.h"
 #include "core/suite/registry.h"
 #include "core/suite/suite.h"
 #include "proto/pairingd/v1/pairing.pb.h"
@@ -22,7 +23,7 @@
 
 namespace pairingd::server {
 
-// The API's names for the core's encodings.
+// The API's names for the core's encodings and hash functions.
 inline constexpr std::pair<v1::PointEncoding, core::Encoding>
     kPointEncodings[] = {
         {v1::POINT_ENCODING_COMPRESSED, core::Encoding::kCompressed},
@@ -42,6 +43,11 @@ inline constexpr std::pair<v1::Encoding, core::Encoding> kValueEncodings[] = {
     {v1::ENCODING_ARKWORKS, core::Encoding::kArkworks},
     {v1::ENCODING_RFC6508, core::Encoding::kRfc6508},
     {v1::ENCODING_SM9, core::Encoding::kSm9},
+};
+inline constexpr std::pair<v1::HashFunction, core::HashFunction>
+    kHashFunctions[] = {
+        {v1::HASH_FUNCTION_UNSPECIFIED, core::HashFunction::kSha256},
+        {v1::HASH_FUNCTION_KECCAK_256, core::HashFunction::kKeccak256},
 };
 
 // One of a suite's groups, and the scheduler's steps for it.

@@ -25,6 +25,7 @@ constexpr std::pair<Reason, std::string_view> kNames[] = {
     {kUnknownSuite, "UNKNOWN_SUITE"},
     {kBrokenSuite, "BROKEN_SUITE"},
     {kUnsupportedEncoding, "UNSUPPORTED_ENCODING"},
+    {kUnsupportedHash, "UNSUPPORTED_HASH"},
     {kWrongLength, "WRONG_LENGTH"},
     {kScalarNotReduced, "SCALAR_NOT_REDUCED"},
     {kPointMalformed, "POINT_MALFORMED"},

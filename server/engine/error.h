@@ -21,6 +21,7 @@ enum class Reason {
   kUnknownSuite,
   kBrokenSuite,
   kUnsupportedEncoding,
+  kUnsupportedHash,
   kWrongLength,
   kScalarNotReduced,
   kPointMalformed,

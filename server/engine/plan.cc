@@ -72,11 +72,11 @@ Error EncodedOperand::Explain(core::Verdict verdict) const {
 }
 
 void HashOperand::AddToKey(KeyBuilder& key) const {
-  key.Add("hash").Add(message_).Add(dst_);
+  key.Add("hash").Add(static_cast<uint32_t>(function_)).Add(message_).Add(dst_);
 }
 
 Task HashOperand::Compute(const Evaluator& evaluator, Value& out) const {
-  core::HashJob job = {.message = message_, .dst = dst_};
+  core::HashJob job = {.message = message_, .dst = dst_, .function = function_};
   if (co_await steps().hash.Run(evaluator.flow(), job)) {
     out.own.element = std::move(job.out);
   }

@@ -19,6 +19,7 @@
 #include <vector>
 
 #include "core/base/encoding.h"
+#include "core/base/hash_function.h"
 #include "core/group/scalar.h"
 #include "core/suite/suite.h"
 #include "proto/pairingd/v1/pairing.pb.h"
@@ -115,8 +116,11 @@ class EncodedOperand final : public Operand {
 class HashOperand final : public Operand {
  public:
   HashOperand(const Properties& properties, std::string_view message,
-              std::string_view dst)
-      : Operand(properties), message_(message), dst_(dst) {}
+              std::string_view dst, core::HashFunction function)
+      : Operand(properties),
+        message_(message),
+        dst_(dst),
+        function_(function) {}
 
   void AddToKey(KeyBuilder& key) const override;
   Duration Cost() const override { return steps().hash.cost(); }
@@ -125,6 +129,7 @@ class HashOperand final : public Operand {
  private:
   const std::string_view message_;
   const std::string_view dst_;
+  const core::HashFunction function_;
 };
 
 class GeneratorOperand final : public Operand {

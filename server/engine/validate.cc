@@ -1,5 +1,6 @@
 #include "server/engine/validate.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory_resource>
@@ -254,14 +255,8 @@ class Validator {
         out = New<EncodedOperand>(properties, point.encoded(), form);
         return known;
       }
-      case v1::Point::kHash: {
-        const v1::HashInput& hash = point.hash();
-        out = New<HashOperand>(properties, hash.message(), hash.dst());
-        const Path hash_path = path.Child("hash");
-        return Known(hash, hash_path) &&
-               (!hash.dst().empty() ||
-                Missing(hash_path.Child("dst"), "must not be empty"));
-      }
+      case v1::Point::kHash:
+        return ReadHash(point.hash(), properties, out);
       case v1::Point::kGenerator:
         out = New<GeneratorOperand>(properties);
         return point.generator() ||
@@ -275,6 +270,25 @@ class Validator {
       case v1::Point::SOURCE_NOT_SET:
         return Missing(path, "needs one of encoded, hash, generator and sum");
     }
+  }
+
+  bool ReadHash(const v1::HashInput& hash, const Operand::Properties& point,
+                const Operand*& out) {
+    const Path path = point.path.Child("hash");
+    if (!Known(hash, path)) return false;
+    if (hash.dst().empty()) {
+      return Missing(path.Child("dst"), "must not be empty");
+    }
+    for (const auto& [name, function] : kHashFunctions) {
+      if (name != hash.function()) continue;
+      out = New<HashOperand>(point, hash.message(), hash.dst(), function);
+      return std::ranges::count(point.steps.points->hash_functions(),
+                                function) > 0 ||
+             Fail(Reason::kUnsupportedHash, path.Child("function"),
+                  absl::StrCat("is not a hash function of ",
+                               plan_.suite->info->name));
+    }
+    return UnknownNumber(hash.function(), path.Child("function"));
   }
 
   // `point` says where the list is kept. The sum itself never is.

@@ -15,6 +15,7 @@
 #include "absl/strings/str_replace.h"
 #include "core/base/big_uint.h"
 #include "core/base/encoding.h"
+#include "core/base/hash_function.h"
 #include "core/group/public_digits.h"
 #include "core/group/scalar.h"
 #include "core/group/splitter.h"
@@ -67,6 +68,11 @@ class ToyGroup : public core::PointGroup {
   int table_payoff() const override { return 5; }
   const core::Splitter& splitter() const override { return splitter_; }
   const Element& generator() const override { return generator_; }
+  std::span<const core::HashFunction> hash_functions() const override {
+    using enum core::HashFunction;
+    static constexpr std::array kAll = {kSha256, kKeccak256};
+    return kAll;
+  }
 
   void Decode(Jobs<core::DecodeJob> jobs) const override {
     for (core::DecodeJob* job : jobs) {
@@ -92,7 +98,9 @@ class ToyGroup : public core::PointGroup {
   void Hash(Jobs<core::HashJob> jobs) const override {
     const std::hash<std::string_view> hash;
     for (core::HashJob* job : jobs) {
-      job->out = Make((3 * hash(job->message) + hash(job->dst)) % kOrder);
+      job->out = Make((3 * hash(job->message) + hash(job->dst) +
+                       static_cast<size_t>(job->function)) %
+                      kOrder);
     }
   }
 

@@ -109,6 +109,9 @@ TEST_P(EngineTest, KeysTellCallersAndHashInputsApart) {
   EXPECT_TRUE(pair("ab", "c", "alice").cache_hit());
   EXPECT_FALSE(pair("ab", "c", "bob").cache_hit());
   EXPECT_NE(pair("a", "bc", "alice").value(), value);
+  const v1::Point keccak = HashedPoint("ab", "c", v1::HASH_FUNCTION_KECCAK_256);
+  EXPECT_NE(Run(PairOf(keccak, Generator(), kUse), "alice").pair().value(),
+            value);
 }
 
 TEST_P(EngineTest, ConcurrentMissesComputeOnce) {

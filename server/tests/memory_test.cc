@@ -222,6 +222,22 @@ TEST_F(MemoryTest, ManyShortListsTakeNoMoreThanTheyReserve) {
   EXPECT_LT(Peak() - before, 50);
 }
 
+// Of the sound suites' points, these are the shortest.
+TEST_F(MemoryTest, ALongCompressedListTakesNoMoreThanItReserves) {
+  // bn254's generator, (1, 2).
+  const std::string point = "\x80" + std::string(30, '\0') + "\1";
+  v1::Point sum = client::SumOfPoints("", v1::POINT_ENCODING_COMPRESSED);
+  std::string& list = *sum.mutable_sum()->mutable_points();
+  while (list.size() < 4'000'000) list += point;
+  const std::string batch =
+      BatchOf(1, client::MakeMultiplyRequest("bn254", v1::GROUP_G1,
+                                             {client::MakeTerm(sum)}));
+  const double before = Peak();
+  EXPECT_EQ(Call("Batch", batch), "0");
+  EXPECT_EQ(Metric("errors_total"), 0);
+  EXPECT_LT(Peak() - before, 46);
+}
+
 TEST_F(MemoryTest, ARefusedMessageCostsNextToNothing) {
   const double before = Peak();
   const std::string huge(400 << 20, 'x');

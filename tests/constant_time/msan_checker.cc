@@ -29,7 +29,10 @@ std::string Expand(const core::HashInput&, size_t) asm("__wrap_" EXPAND);
 std::string Expand(const core::HashInput& input, size_t size) {
   const std::string message(input.message);
   MarkPublic(message.data(), message.size());
-  std::string out = RealExpand({message, input.dst}, size);
+  // OpenSSL hands its own memory, which looks uninitialised, to the C library.
+  __msan_scoped_disable_interceptor_checks();
+  std::string out = RealExpand({message, input.dst, input.function}, size);
+  __msan_scoped_enable_interceptor_checks();
   const bool secret =
       CountSecretBytes(input.message.data(), input.message.size()) != 0;
   (secret ? MarkSecret : MarkPublic)(out.data(), size);

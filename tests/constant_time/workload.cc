@@ -8,6 +8,7 @@
 
 #include "absl/log/absl_check.h"
 #include "core/base/encoding.h"
+#include "core/base/hash_function.h"
 #include "core/group/scalar.h"
 #include "core/suite/suite.h"
 #include "core/suite/testing/steps.h"
@@ -100,13 +101,14 @@ class Workload {
   }
 
   void Hash(const core::PointGroup& group) const {
-    // Shorter and longer than a block of the hash function.
-    for (const size_t size : {32, 200}) {
-      const std::string message = RandomSecret(size);
-      AllSecret(
-          "a hash",
-          core::Results(group, &core::PointGroup::Hash,
-                        std::vector(count_, core::HashJob{message, "T"})));
+    for (const core::HashFunction function : group.hash_functions()) {
+      // Shorter and longer than a block of the hash function.
+      for (const size_t size : {32, 200}) {
+        const std::string message = RandomSecret(size);
+        const core::HashJob job = {message, "T", function};
+        AllSecret("a hash", core::Results(group, &core::PointGroup::Hash,
+                                          std::vector(count_, job)));
+      }
     }
   }
 

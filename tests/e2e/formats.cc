@@ -27,22 +27,42 @@ std::string Gnark(std::string_view full) {
   return Permute(full, {11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0});
 }
 
-// From ZCash's uncompressed form, whose coordinates arkworks writes backwards.
-std::string ToArkworks(const SuiteVectors& suite, std::string_view uncompressed,
-                       bool compressed) {
-  const size_t size = uncompressed.size() / 2;
-  const std::string_view x = uncompressed.substr(0, size);
-  const std::string_view y = uncompressed.substr(size);
-  std::string bytes(x.rbegin(), x.rend());
-  if (!compressed) bytes.append(y.rbegin(), y.rend());
-  if (x.front() == 0x40) return std::string(bytes.size() - 1, '\0') + '\x40';
+// These four take ZCash's uncompressed form, or EIP-197's.
+
+bool IsIdentity(const SuiteVectors& suite, std::string_view xy) {
+  return HasZcashFlags(suite) ? xy.front() == 0x40
+                              : xy == std::string(xy.size(), '\0');
+}
+
+bool HasLargerY(const SuiteVectors& suite, std::string_view xy) {
+  const std::string_view y = xy.substr(xy.size() / 2);
   const std::string p = FromHex(suite.parameters.at("p"));
   std::string minus_y;
-  for (size_t at = 0; at < size; at += p.size()) {
+  for (size_t at = 0; at < y.size(); at += p.size()) {
     minus_y += Modulus(p).Negate(y.substr(at, p.size()));
   }
-  if (y > minus_y) bytes.back() |= '\x80';
+  return y > minus_y;
+}
+
+// arkworks writes each coordinate backwards.
+std::string ToArkworks(const SuiteVectors& suite, std::string_view xy,
+                       bool compressed) {
+  const std::string_view x = xy.substr(0, xy.size() / 2);
+  const std::string_view y = xy.substr(x.size());
+  std::string bytes(x.rbegin(), x.rend());
+  if (!compressed) bytes.append(y.rbegin(), y.rend());
+  if (IsIdentity(suite, xy))
+    return std::string(bytes.size() - 1, '\0') + '\x40';
+  if (HasLargerY(suite, xy)) bytes.back() |= '\x80';
   return bytes;
+}
+
+std::string ToGnarkCompressed(const SuiteVectors& suite, std::string_view xy) {
+  std::string x(xy.substr(0, xy.size() / 2));
+  x.front() |= IsIdentity(suite, xy)   ? '\x40'
+               : HasLargerY(suite, xy) ? '\xc0'
+                                       : '\x80';
+  return x;
 }
 
 }  // namespace
@@ -63,13 +83,13 @@ std::vector<v1::Encoding> ValueEncodings(const SuiteVectors& suite) {
 }
 
 std::vector<v1::PointEncoding> PointEncodings(const SuiteVectors& suite) {
-  if (suite.suite == "bn254") return {v1::POINT_ENCODING_UNCOMPRESSED};
   std::vector encodings = {v1::POINT_ENCODING_COMPRESSED,
                            v1::POINT_ENCODING_UNCOMPRESSED};
+  if (suite.suite == "bn254") std::ranges::reverse(encodings);
   if (suite.suite == "bls12-381") {
     encodings.push_back(v1::POINT_ENCODING_EIP2537);
   }
-  if (suite.suite == "bls12-377") {
+  if (suite.suite == "bls12-377" || suite.suite == "bn254") {
     encodings.push_back(v1::POINT_ENCODING_ARKWORKS_COMPRESSED);
     encodings.push_back(v1::POINT_ENCODING_ARKWORKS_UNCOMPRESSED);
   }
@@ -124,6 +144,11 @@ bool HasZcashFlags(const SuiteVectors& suite) {
   return suite.suite.starts_with("bls12");
 }
 
+int FlagBits(const SuiteVectors& suite) {
+  if (suite.suite == "bn254") return 0xc0;
+  return HasZcashFlags(suite) ? 0xe0 : 0;
+}
+
 bool IsCompressed(v1::PointEncoding encoding) {
   return encoding == v1::POINT_ENCODING_COMPRESSED ||
          encoding == v1::POINT_ENCODING_ARKWORKS_COMPRESSED;
@@ -138,6 +163,10 @@ std::string FromUncompressed(const SuiteVectors& suite,
                              std::string_view uncompressed,
                              v1::PointEncoding encoding) {
   if (encoding == v1::POINT_ENCODING_EIP2537) return ToEip2537(uncompressed);
+  if (encoding == v1::POINT_ENCODING_COMPRESSED) {
+    ABSL_CHECK_EQ(suite.suite, "bn254");
+    return ToGnarkCompressed(suite, uncompressed);
+  }
   return IsArkworks(encoding)
              ? ToArkworks(suite, uncompressed, IsCompressed(encoding))
              : std::string(uncompressed);

@@ -27,10 +27,12 @@ std::string ToEip2537(std::string_view uncompressed);
 
 // Whether the suite's own two forms of a point are ZCash's.
 bool HasZcashFlags(const SuiteVectors& suite);
+// The bits that some form takes for flags, in a coordinate's highest byte.
+int FlagBits(const SuiteVectors& suite);
 bool IsCompressed(v1::PointEncoding encoding);
 bool IsArkworks(v1::PointEncoding encoding);
 
-// A point in any of the suite's encodings but COMPRESSED.
+// A point in any of the suite's encodings, but in COMPRESSED only on bn254.
 std::string FromUncompressed(const SuiteVectors& suite,
                              std::string_view uncompressed,
                              v1::PointEncoding encoding);

@@ -81,7 +81,7 @@ class CaseBuilder {
       expected.mutable_pair()->set_value(Value(vector.value, i));
       AddAnswer(request, needs, expected);
 
-      if (needs.identity || point_encodings_.size() == 1) continue;
+      if (needs.identity) continue;
       request.mutable_g2()->set_encoding(PointEncodingFor(i + 1));
       AddCase(request, Refusal(kAnyPointReason, "g2"));
     }
@@ -142,7 +142,7 @@ class CaseBuilder {
       request.set_encoding(PointEncodingFor(i + 1));
       v1::Result expected;
       expected.mutable_multiply()->set_point(
-          request.encoding() == v1::POINT_ENCODING_COMPRESSED
+          request.encoding() == point_encodings_.front()
               ? vector.result
               : FromUncompressed(suite_, vector.result_uncompressed,
                                  request.encoding()));
@@ -153,11 +153,20 @@ class CaseBuilder {
   void Add(const HashVector& vector) {
     auto request = client::MakeMultiplyRequest(
         suite_.suite, GroupNamed(vector.group),
-        {MakeTerm(client::HashedPoint(vector.message, vector.dst))});
+        {MakeTerm(client::HashedPoint(vector.message, vector.dst,
+                                      vector.keccak
+                                          ? v1::HASH_FUNCTION_KECCAK_256
+                                          : v1::HASH_FUNCTION_UNSPECIFIED))});
     request.set_encoding(v1::POINT_ENCODING_UNCOMPRESSED);
     v1::Result expected;
     expected.mutable_multiply()->set_point(vector.result);
     AddCase(request, expected);
+
+    if (suite_.suite == "bn254") return;
+    request.mutable_terms(0)->mutable_point()->mutable_hash()->set_function(
+        v1::HASH_FUNCTION_KECCAK_256);
+    AddCase(request,
+            Refusal("UNSUPPORTED_HASH", "terms[0].point.hash.function"));
   }
 
   void Add(const InvalidVector& vector) {
@@ -172,6 +181,10 @@ class CaseBuilder {
   void AddInvalidPoint(const InvalidVector& vector) {
     const v1::Group group = GroupNamed(vector.kind);
     for (const v1::PointEncoding encoding : point_encodings_) {
+      if (encoding == v1::POINT_ENCODING_ARKWORKS_COMPRESSED &&
+          vector.MayBeArkworksCompressed()) {
+        continue;
+      }
       const v1::Point good =
           Point(group == v1::GROUP_G1 ? suite_.g1 : suite_.g2, group, encoding);
       const std::string outside = OutsideTheGroup(suite_, vector, encoding);
@@ -290,6 +303,9 @@ std::string OutsideTheGroup(const SuiteVectors& suite,
                             const InvalidVector& vector,
                             v1::PointEncoding encoding) {
   if (!IsOnCurve(vector)) return "";
+  if (suite.suite == "bn254") {
+    return FromUncompressed(suite, vector.bytes, encoding);
+  }
   if (!IsArkworks(encoding)) return vector.bytes;
   return absl::StartsWith(vector.why, "uncompressed")
              ? FromUncompressed(suite, vector.bytes, encoding)

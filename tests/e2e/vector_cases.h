@@ -24,7 +24,7 @@ Cases VectorCases(const SuiteVectors& suite, const client::Client& client);
 bool IsOnCurve(const InvalidVector& vector);
 
 // The vector's bytes if it is a point on the curve, and otherwise nothing. Only
-// for arkworks's forms are they converted, so check their length.
+// on bn254 and for arkworks's forms are they converted, so check their length.
 std::string OutsideTheGroup(const SuiteVectors& suite,
                             const InvalidVector& vector,
                             v1::PointEncoding encoding);

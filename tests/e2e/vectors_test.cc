@@ -114,7 +114,7 @@ TEST_P(VectorsTest, ListedWithTheSizesOfPoints) {
 
   // The vectors give hashed points uncompressed, and generators by default.
   const auto size = [&](const std::string& group, v1::PointEncoding encoding) {
-    if (encoding == v1::POINT_ENCODING_COMPRESSED) {
+    if (encoding == PointEncodings(vectors_).front()) {
       return (group == "g1" ? vectors_.g1 : vectors_.g2).size();
     }
     const auto hashed =

@@ -61,7 +61,7 @@ BaseField::BaseField(const SuiteVectors& suite) {
   if (suite.parameters.contains("p")) {
     p_ = FromHex(suite.parameters.at("p"));
     bytes_ = p_.size();
-    flag_bits_ = HasZcashFlags(suite) ? 0xe0 : 0;
+    flag_bits_ = FlagBits(suite);
     return;
   }
   characteristic_ = suite.suite.starts_with("ss3") ? 3 : 2;

@@ -121,14 +121,6 @@ TEST_P(FaultTest, CarryChainsInCoordinates) {
       if (form.group() == v1::GROUP_G1) members.push_back(sent);
     }
   }
-  // BN254 has no compressed form, and takes its points from OpenSSL.
-  if (suite() == "bn254") {
-    const PrimeCurve curve(vectors_);
-    for (const std::string& x : extremes) {
-      const std::string xy = curve.Lift(x);
-      if (!xy.empty()) members.push_back(EncodedPoint(xy));
-    }
-  }
   ASSERT_EQ(!members.empty(), HasSmallCofactor(vectors_));
   if (!members.empty()) ExpectSoundPairings(engine(), vectors_, members);
 }

@@ -46,13 +46,14 @@ std::vector<PointForm> PointForm::All(const SuiteVectors& suite) {
 }
 
 std::string PointForm::FromCoordinates(std::string_view xy) const {
-  if (encoding_ == v1::POINT_ENCODING_EIP2537 || arkworks()) {
+  if (encoding_ == v1::POINT_ENCODING_EIP2537 || arkworks() ||
+      suite_.suite == "bn254") {
     return FromUncompressed(suite_, xy, encoding_);
   }
   std::string bytes(compressed() ? xy.substr(0, xy.size() / 2) : xy);
   if (HasZcashFlags(suite_)) {
     if (compressed()) bytes[0] |= '\x80';
-  } else if (suite_.suite != "bn254") {
+  } else {
     bytes.insert(0, compressed() ? "\2" : "\4");
   }
   return bytes;
@@ -122,7 +123,8 @@ std::string PointForm::With(std::string bytes, size_t i,
                             std::string element) const {
   if (arkworks()) {
     std::ranges::reverse(element);
-  } else if (HasZcashFlags(suite_) && compressed() && i == 0) {
+  } else if (FlagBits(suite_) != 0 && compressed() && i == 0 &&
+             (element[0] & FlagBits(suite_)) == 0) {
     element[0] |= '\x80';
   }
   return bytes.replace(Offset(bytes, i), field_bytes_, element);

@@ -56,8 +56,9 @@ TEST_P(FaultTest, UnreducedCoordinates) {
 TEST_P(FaultTest, EveryFlagOnAFinitePoint) {
   for (const PointForm& form : PointForm::All(vectors_)) {
     const std::string good = Sample(form);
-    // The flags are a byte of their own, or else the top three bits.
-    const int lowest = good.size() % field_.bytes() == 1 ? 0x01 : 0x20;
+    // The flags are a coordinate's top bits, or else a byte of their own.
+    const int flags = FlagBits(vectors_);
+    const int lowest = flags == 0 ? 1 : flags & -flags;
     Strings points;
     for (int bits = lowest; bits < 256; bits += lowest) {
       points.push_back(
@@ -84,13 +85,14 @@ TEST_P(FaultTest, JunkInTheIdentity) {
   for (const PointForm& form : PointForm::All(vectors_)) {
     const std::string good = Sample(form);
     const std::string identity = Sample(form, 0);
-    Strings points = {identity + '\0', identity + good.substr(1),
-                      identity[0] + good.substr(1)};
+    const size_t flagged = form.arkworks() ? good.size() - 1 : 0;
+    Strings points = {good, identity + '\0', identity + good.substr(1)};
+    points[0][flagged] = identity[flagged];
     std::erase(points, good);
     for (size_t i = 0; i < identity.size(); ++i) {
       for (int bit = 0; bit < 8; ++bit) {
-        // Every bit of the first byte, and one of each other.
-        if (i > 0 && i % 8 != bit) continue;
+        // Every bit of the byte with the flags, and one of each other.
+        if (i != flagged && i % 8 != bit) continue;
         points.push_back(Flipped(identity, i, 1 << bit));
       }
     }
@@ -110,8 +112,8 @@ TEST_P(FaultTest, JunkAboveACoordinate) {
       std::string element = form.Get(good, i);
       element[0] = '\xff';
       points.push_back(form.With(good, i, element));
-      if (!HasZcashFlags(vectors_) || i == flagged) continue;
       for (const int flag : {0x80, 0x40, 0x20}) {
+        if (i == flagged || (flag & FlagBits(vectors_)) == 0) continue;
         points.push_back(
             form.With(good, i, Flipped(form.Get(good, i), 0, flag)));
       }

@@ -134,7 +134,8 @@ TEST_P(FaultTest, PointsWithCoordinatesOfZeroAndOne) {
         }
       }
     }
-    if (suite() == "bn254" || form.encoding() == v1::POINT_ENCODING_EIP2537) {
+    if ((suite() == "bn254" && !form.arkworks()) ||
+        form.encoding() == v1::POINT_ENCODING_EIP2537) {
       std::erase(points, origin);  // It is the identity there.
     }
     ExpectRefused(form, points, "POINT_NOT_(ON_CURVE|IN_SUBGROUP)");

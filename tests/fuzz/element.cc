@@ -130,6 +130,15 @@ std::vector<std::string> Seeds() {
         const auto [encoding, size] = group.encodings()[i];
         std::vector<std::string> strings =
             core::EncodeAll(group, samples, encoding);
+        // Every setting of the two top bits, where most forms have flags.
+        for (int bits = 0x40; id != kGt && bits <= 0xc0; bits += 0x40) {
+          const bool last = encoding == Encoding::kArkworksCompressed ||
+                            encoding == Encoding::kArkworksUncompressed;
+          for (std::string bytes : {strings[0], strings[1]}) {
+            (last ? bytes.back() : bytes.front()) ^= static_cast<char>(bits);
+            strings.push_back(bytes);
+          }
+        }
         for (const auto& [kind, bytes, why] : suite.vectors.invalid) {
           if ((kind == "value") == (id == kGt) && bytes.size() == size) {
             strings.push_back(bytes);

@@ -79,6 +79,12 @@ std::vector<std::string> RequestSeeds(const test::SuiteVectors& suite) {
        MakeTerm(client::HashedPoint("message", "tag"))});
   multiply.set_encoding(v1::POINT_ENCODING_UNCOMPRESSED);
   const auto refused = client::MakePairRequest(name, Fixed(bad), Generator());
+  // Only bn254 has this hash function.
+  const auto keccak = client::MakePairRequest(
+      name,
+      Fixed(
+          client::HashedPoint("message", "tag", v1::HASH_FUNCTION_KECCAK_256)),
+      q);
 
   v1::BatchRequest batch;
   *batch.add_operations() = client::MakeOperation(refused);
@@ -111,6 +117,7 @@ std::vector<std::string> RequestSeeds(const test::SuiteVectors& suite) {
   return {Input("ListSuites", v1::ListSuitesRequest()),
           Input("Pair", pair),
           Input("Pair", refused),
+          Input("Pair", keccak),
           Input("Blind", blind),
           Input("Product", product),
           Input("Check", check),

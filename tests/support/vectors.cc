@@ -72,19 +72,21 @@ SuiteVectors LoadVectors(std::string_view suite) {
     vectors.invalid.push_back(
         {item.at("kind"), Bytes(item, "bytes"), item.at("why")});
   }
-  // A suite's hashes are in its own file, or else in one of these two.
+  // A suite's hashes are in its own file, or else in these.
   for (const json& item : root.value("hash", json::array())) {
     vectors.hash.push_back({item.at("group"), Bytes(item, "message"),
                             Bytes(item, "dst"),
                             Bytes(item, "result_uncompressed")});
   }
-  for (const char* map : {"hash/rfc9380", "hash/try_and_increment"}) {
+  for (const std::string_view map :
+       {"hash/rfc9380", "hash/keccak", "hash/try_and_increment"}) {
     for (const json& item :
          Read(map).at("suites").value(suite, json::array())) {
       for (const char* group : {"g1", "g2"}) {
         vectors.hash.push_back(
             {group, item.at("message"), item.at("dst"),
-             Bytes(item, item.contains(group) ? group : "g1")});
+             Bytes(item, item.contains(group) ? group : "g1"),
+             map == "hash/keccak"});
       }
     }
   }

@@ -45,6 +45,10 @@ struct MultiplyVector {
 
 // Bytes that a decoder must refuse.
 struct InvalidVector {
+  // bn254's x without its y is invalid only big-endian. arkworks reads it
+  // backwards, as some compressed point.
+  bool MayBeArkworksCompressed() const { return why == "EIP-196/197: x alone"; }
+
   std::string kind;  // "g1", "g2" or "value"
   std::string bytes;
   std::string why;
@@ -56,6 +60,8 @@ struct HashVector {
   std::string message;
   std::string dst;
   std::string result;
+  // In place of SHA-256.
+  bool keccak = false;
 };
 
 struct SuiteVectors {

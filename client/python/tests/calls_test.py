@@ -2,6 +2,7 @@
 
 import asyncio
 import concurrent.futures
+import json
 import logging
 import multiprocessing
 import os
@@ -107,6 +108,16 @@ def test_operand_options_reach_the_server(client):
     assert client.batch([]) == []
 
 
+def test_only_bn254_hashes_with_keccak(client):
+    known = json.loads((ROOT / "tests/vectors/hash/keccak.json").read_text())["suites"]["bn254"][1]
+    message, dst = known["message"].encode(), known["dst"].encode()
+    point = pd.Hashed(message, dst, function=pd.HashFunction.KECCAK_256)
+    assert client.multiply(pd.Group.G1, [point], suite="bn254").hex() == known["g1"]
+    with pytest.raises(pd.InvalidArgumentError) as raised:
+        client.pair(point, G)
+    assert (raised.value.reason, raised.value.field) == ("UNSUPPORTED_HASH", "g1.hash.function")
+
+
 @pytest.mark.parametrize("suite", ["bls12-381", "bn254", "ss3-97"])
 @pytest.mark.parametrize("group", pd.Group)
 @pytest.mark.parametrize("public", [False, True])
@@ -195,6 +206,7 @@ def test_errors_carry_their_reason_and_field(client, operation, reason, field):
     [
         (pd.Pair("97f1", G), "g1"),
         (pd.Pair(G, pd.Hashed("text", b"tag")), "g2.hash.message"),
+        (pd.Pair(G, pd.Hashed(b"m", b"tag", function="keccak256")), "g2.hash.function"),
         (pd.Blind(E, b"\x01\x02"), "exponents"),
         (pd.Blind(E, 5), "exponents"),
         (pd.Pair(pd.PointSum([G1, G]), G), "g1.sum.points[1]"),

@@ -16,11 +16,15 @@ namespace pairingd::core {
 
 namespace {
 
-// ZCash's flags are in a string's first byte, and arkworks's in its last.
+// ZCash's and gnark-crypto's flags are in a string's first byte, and arkworks's
+// in its last.
 constexpr int kCompressedShift = 7;
 constexpr int kInfinityShift = 6;
 constexpr int kSignShift = 5;
 constexpr uint8_t kFlags = 0xe0;
+constexpr int kGnarkFiniteShift = 7;
+constexpr int kGnarkSignShift = 6;
+constexpr uint8_t kGnarkFlags = 0xc0;
 constexpr int kArkworksSignShift = 7;
 constexpr uint8_t kArkworksFlags = 0xc0;
 constexpr size_t kEip2537Padding = 16;
@@ -114,7 +118,7 @@ struct Flags {
   Mask infinity, malformed;
 };
 
-// Each of these two takes the flags off a coordinate that has been read.
+// Each of these three takes the flags off a coordinate that has been read.
 
 // Only a finite, compressed point has a sign.
 Flags TakeZcashFlags(const FieldShape& field, PointBytes* point) {
@@ -125,6 +129,16 @@ Flags TakeZcashFlags(const FieldShape& field, PointBytes* point) {
   top &= ~kFlags;
   return {infinity, (compressed ^ Mask(point->compressed)) |
                         (Mask(point->sign) & (infinity | ~compressed))};
+}
+
+// A finite point has the bit 1 and then its sign, and the identity has 01. 00
+// would start an uncompressed point.
+Flags TakeGnarkFlags(const FieldShape& field, PointBytes* point) {
+  uint8_t& top = point->x[field.bytes() - field.coefficient_bytes];
+  const Mask infinity = ~Mask(top >> kGnarkFiniteShift);
+  point->sign = (top >> kGnarkSignShift) & 1;
+  top &= ~kGnarkFlags;
+  return {infinity, infinity & ~Mask(point->sign)};
 }
 
 // Every finite point has a sign. arkworks ignores it beside a y, but then a
@@ -157,9 +171,12 @@ UnprefixedFormat::UnprefixedFormat(const FieldShape& field, Native native,
       native_(native),
       half_(field.characteristic >> 1) {}
 
-bool UnprefixedFormat::IsEthereums(Encoding encoding) const {
-  return encoding == Encoding::kEip2537 ||
-         (native_ == Native::kEthereum && !IsArkworks(encoding));
+UnprefixedFormat::Flagging UnprefixedFormat::FlaggingOf(
+    Encoding encoding) const {
+  if (IsArkworks(encoding)) return Flagging::kArkworks;
+  if (encoding == Encoding::kEip2537) return Flagging::kNone;
+  if (native_ == Native::kZcash) return Flagging::kZcash;
+  return IsCompressed(encoding) ? Flagging::kGnark : Flagging::kNone;
 }
 
 Verdict UnprefixedFormat::Unpack(Encoding encoding, std::string_view bytes,
@@ -168,11 +185,18 @@ Verdict UnprefixedFormat::Unpack(Encoding encoding, std::string_view bytes,
   if (bytes.size() != layout.bytes()) return Verdict::kWrongLength;
   const Mask padded = layout.Read(bytes, point);
   point->compressed = IsCompressed(encoding);
-  // Ethereum's forms have no flags: (0, 0) is the identity.
-  const Flags flags = IsEthereums(encoding)
-                          ? Flags{HasZeroCoordinates(*point), ~padded}
-                      : IsArkworks(encoding) ? TakeArkworksFlags(*this, point)
-                                             : TakeZcashFlags(field(), point);
+  const Flags flags = [&]() -> Flags {
+    switch (FlaggingOf(encoding)) {
+      case Flagging::kNone:  // (0, 0) is the identity.
+        return {HasZeroCoordinates(*point), ~padded};
+      case Flagging::kZcash:
+        return TakeZcashFlags(field(), point);
+      case Flagging::kGnark:
+        return TakeGnarkFlags(field(), point);
+      case Flagging::kArkworks:
+        return TakeArkworksFlags(*this, point);
+    }
+  }();
   // The identity has no coordinates.
   const Mask malformed =
       flags.malformed | (flags.infinity & ~HasZeroCoordinates(*point));
@@ -184,10 +208,15 @@ Verdict UnprefixedFormat::Unpack(Encoding encoding, std::string_view bytes,
 std::string UnprefixedFormat::Pack(Encoding encoding,
                                    const PointBytes& point) const {
   std::string bytes = Layout(field(), encoding).Write(point);
-  if (IsEthereums(encoding)) return bytes;
+  const Flagging flagging = FlaggingOf(encoding);
+  if (flagging == Flagging::kNone) return bytes;
   uint8_t flags = point.identity << kInfinityShift;
-  if (IsArkworks(encoding)) {
+  if (flagging == Flagging::kArkworks) {
     if (!point.identity) flags |= Sign(point) << kArkworksSignShift;
+  } else if (flagging == Flagging::kGnark) {
+    if (!point.identity) {
+      flags = 1 << kGnarkFiniteShift | Sign(point) << kGnarkSignShift;
+    }
   } else if (IsCompressed(encoding)) {
     flags |= 1 << kCompressedShift;
     if (!point.identity) flags |= Sign(point) << kSignShift;
@@ -223,8 +252,11 @@ ZcashAndArkworksFormat::ZcashAndArkworksFormat(const FieldShape& field)
           {Encoding::kCompressed, Encoding::kUncompressed,
            Encoding::kArkworksCompressed, Encoding::kArkworksUncompressed}) {}
 
-Eip197Format::Eip197Format(const FieldShape& field)
-    : UnprefixedFormat(field, Native::kEthereum, {Encoding::kUncompressed}) {}
+Bn254Format::Bn254Format(const FieldShape& field)
+    : UnprefixedFormat(
+          field, Native::kEthereum,
+          {Encoding::kUncompressed, Encoding::kCompressed,
+           Encoding::kArkworksCompressed, Encoding::kArkworksUncompressed}) {}
 
 Verdict Sm9Format::Unpack(Encoding encoding, std::string_view bytes,
                           PointBytes* point) const {

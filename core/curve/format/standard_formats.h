@@ -18,6 +18,7 @@ namespace pairingd::core {
 class UnprefixedFormat : public PointFormat {
  public:
   // Whose compressed and uncompressed forms a suite has as its own.
+  // Ethereum has no compressed form, so that is then gnark-crypto's.
   enum class Native { kZcash, kEthereum };
 
   Verdict Unpack(Encoding encoding, std::string_view bytes,
@@ -27,12 +28,15 @@ class UnprefixedFormat : public PointFormat {
   uint8_t Sign(const PointBytes& point) const override;
 
  protected:
-  // ZCash's forms need three spare bits above p, and arkworks's two.
+  // ZCash's forms need three spare bits above p, and the others' two.
   UnprefixedFormat(const FieldShape& field, Native native,
                    const std::vector<Encoding>& encodings);
 
  private:
-  bool IsEthereums(Encoding encoding) const;
+  // Whose flags a form has.
+  enum class Flagging { kNone, kZcash, kGnark, kArkworks };
+
+  Flagging FlaggingOf(Encoding encoding) const;
 
   Native native_;
   BigUint half_;  // (p - 1) / 2
@@ -50,10 +54,11 @@ class ZcashAndArkworksFormat : public UnprefixedFormat {
   explicit ZcashAndArkworksFormat(const FieldShape& field);
 };
 
-// The uncompressed form of EIP-196 and EIP-197.
-class Eip197Format : public UnprefixedFormat {
+// The uncompressed form of EIP-196 and EIP-197, gnark-crypto's compressed form,
+// and arkworks's two.
+class Bn254Format : public UnprefixedFormat {
  public:
-  explicit Eip197Format(const FieldShape& field);
+  explicit Bn254Format(const FieldShape& field);
 };
 
 // SM9's forms: prefixed, with the highest coefficient of a coordinate first.

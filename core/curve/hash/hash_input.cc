@@ -2,6 +2,7 @@
 
 // OpenSSL's newer interface allocates memory for every hash.
 #define OPENSSL_SUPPRESS_DEPRECATED
+#include <openssl/evp.h>
 #include <openssl/sha.h>
 
 #include <algorithm>
@@ -9,12 +10,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 
 #include "absl/log/absl_check.h"
 #include "core/base/big_uint.h"
+#include "core/base/hash_function.h"
 #include "core/curve/format/point_format.h"
 
 namespace pairingd::core {
@@ -24,14 +27,19 @@ namespace {
 constexpr size_t kSeedBytes = 32;
 constexpr int kSecurityBits = 128;
 
+// Keccak-256 takes this many bytes at a time.
+constexpr size_t kKeccakRate = 136;
+
+// Both functions give 32 bytes.
 using Digest = std::array<char, SHA256_DIGEST_LENGTH>;
+using Parts = std::initializer_list<std::string_view>;
 
 template <size_t kSize>
 std::string_view View(const std::array<char, kSize>& bytes) {
   return {bytes.data(), kSize};
 }
 
-Digest Sha256(std::initializer_list<std::string_view> parts) {
+Digest Sha256(Parts parts) {
   SHA256_CTX state;
   SHA256_Init(&state);
   for (const std::string_view part : parts) {
@@ -39,6 +47,21 @@ Digest Sha256(std::initializer_list<std::string_view> parts) {
   }
   Digest digest;
   SHA256_Final(reinterpret_cast<uint8_t*>(digest.data()), &state);
+  return digest;
+}
+
+Digest Keccak256(Parts parts) {
+  static const EVP_MD* const keccak =
+      EVP_MD_fetch(nullptr, "KECCAK-256", nullptr);
+  const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> state(
+      EVP_MD_CTX_new(), EVP_MD_CTX_free);
+  ABSL_CHECK(state != nullptr && EVP_DigestInit(state.get(), keccak));
+  for (const std::string_view part : parts) {
+    ABSL_CHECK(EVP_DigestUpdate(state.get(), part.data(), part.size()));
+  }
+  Digest digest;
+  ABSL_CHECK(EVP_DigestFinal(
+      state.get(), reinterpret_cast<uint8_t*>(digest.data()), nullptr));
   return digest;
 }
 
@@ -76,24 +99,29 @@ void SampleCoefficient(const FieldShape& field, std::string sample,
 
 std::string ExpandMessageXmd(const HashInput& input, size_t size) {
   ABSL_CHECK_LE(size, 255 * sizeof(Digest));
+  const bool keccak = input.function == HashFunction::kKeccak256;
+  const auto hash = keccak ? Keccak256 : Sha256;
   const std::string_view dst = input.dst;
   if (dst.size() > 255) {  // Section 5.3.3.
-    const Digest short_dst = Sha256({"H2C-OVERSIZE-DST-", dst});
-    return ExpandMessageXmd({input.message, View(short_dst)}, size);
+    const Digest short_dst = hash({"H2C-OVERSIZE-DST-", dst});
+    return ExpandMessageXmd({input.message, View(short_dst), input.function},
+                            size);
   }
   const std::array dst_size = {static_cast<char>(dst.size())};
-  const std::array<char, SHA256_CBLOCK> z_pad = {};
+  const std::array<char, kKeccakRate> zeros = {};
+  const std::string_view z_pad =
+      View(zeros).substr(0, keccak ? kKeccakRate : SHA256_CBLOCK);
   const std::array size_and_zero = {static_cast<char>(size >> 8),
                                     static_cast<char>(size), '\0'};
-  const Digest b_0 = Sha256(
-      {View(z_pad), input.message, View(size_and_zero), dst, View(dst_size)});
+  const Digest b_0 =
+      hash({z_pad, input.message, View(size_and_zero), dst, View(dst_size)});
 
   std::string out(size, 0);
   Digest b_i = {};
   for (size_t at = 0; at < size; at += b_i.size()) {
     for (size_t j = 0; j < b_i.size(); ++j) b_i[j] ^= b_0[j];
     const std::array i = {static_cast<char>(at / b_i.size() + 1)};
-    b_i = Sha256({View(b_i), View(i), dst, View(dst_size)});
+    b_i = hash({View(b_i), View(i), dst, View(dst_size)});
     View(b_i).copy(&out[at], size - at);
   }
   return out;

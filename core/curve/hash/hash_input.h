@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/hash_function.h"
 #include "core/curve/format/point_format.h"
 
 namespace pairingd::core {
@@ -15,14 +16,15 @@ namespace pairingd::core {
 struct HashInput {
   std::string_view message;
   std::string_view dst;
+  HashFunction function = HashFunction::kSha256;
 };
 
-// RFC 9380, section 5.3.1, with SHA-256. `size` is at most 8160. The time
-// depends on the lengths alone.
+// RFC 9380, section 5.3.1. `size` is at most 8160. The time depends on the
+// function and the lengths alone.
 std::string ExpandMessageXmd(const HashInput& input, size_t size);
 
 // The compressed points that try-and-increment hashing tries in turn, as
-// docs/wire-format.md defines them. They can never change.
+// docs/wire-format.md defines them, with SHA-256. They can never change.
 class HashCandidates {
  public:
   HashCandidates(const FieldShape& field, const HashInput& input);

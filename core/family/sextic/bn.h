@@ -133,6 +133,7 @@ struct Bn : SexticPairing<BnCurve<Params>, Fp> {
 
   struct G1 : Base::template Points<SexticCurve<Tower, Curve>, 1> {
     static constexpr std::string_view kGenerator = Params::kG1;
+    static constexpr auto kHashFunctions = Params::kHashFunctions;
 
     static Split ScalarSplit() {
       return Split::FromRelation(Curve::kLambda,
@@ -151,6 +152,7 @@ struct Bn : SexticPairing<BnCurve<Params>, Fp> {
   struct G2
       : Base::template Points<FrobeniusGroup<SexticTwist<Tower, Curve>>, 2> {
     static constexpr std::string_view kGenerator = Params::kG2;
+    static constexpr auto kHashFunctions = Params::kHashFunctions;
 
     // Clears the cofactor as gnark-crypto does, by x + 3 x psi + x psi^2 +
     // psi^3, from the same paper as the hard part.

@@ -90,7 +90,8 @@ struct BlstGroup : Blst::Group {
 
   static AffinePoint<F> Hash(const PointFormat& /*format*/,
                              std::span<const HashInput> inputs) {
-    const auto [message, dst] = inputs.front();
+    // This suite hashes with SHA-256 alone.
+    const auto [message, dst, function] = inputs.front();
     typename Blst::Jacobian point;
     Blst::kHash(&point, reinterpret_cast<const uint8_t*>(message.data()),
                 message.size(), reinterpret_cast<const uint8_t*>(dst.data()),

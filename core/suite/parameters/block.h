@@ -11,6 +11,7 @@
 
 #include "core/base/big_uint.h"
 #include "core/base/encoding.h"
+#include "core/base/hash_function.h"
 #include "core/suite/description.h"
 // IWYU pragma: end_exports
 

@@ -1,4 +1,4 @@
-// BN254, Ethereum's alt_bn128, in the format of EIP-196 and EIP-197.
+// BN254, Ethereum's alt_bn128, by default in the format of EIP-196 and EIP-197.
 
 #ifndef PAIRINGD_CORE_SUITE_PARAMETERS_BN254_H_
 #define PAIRINGD_CORE_SUITE_PARAMETERS_BN254_H_
@@ -30,7 +30,7 @@ struct Bn254Params {
   // No standard fixes the final exponent at (p^12 - 1) / r.
   static constexpr bool kNeedsExactExponent = false;
 
-  using Format = Eip197Format;
+  using Format = Bn254Format;
   static constexpr std::string_view kG1 =
       "0000000000000000000000000000000000000000000000000000000000000001"
       "0000000000000000000000000000000000000000000000000000000000000002";
@@ -46,6 +46,8 @@ struct Bn254Params {
   // The Z of RFC 9380's Shallue-van de Woestijne map to each group.
   static constexpr int kG1Z = 1;
   static constexpr int kG2Z = 1;
+  static constexpr std::array kHashFunctions = {HashFunction::kSha256,
+                                                HashFunction::kKeccak256};
 };
 
 }  // namespace pairingd::core

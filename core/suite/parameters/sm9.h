@@ -42,6 +42,7 @@ struct Sm9Params {
   // The Z of RFC 9380's Shallue-van de Woestijne map to each group.
   static constexpr int kG1Z = -1;
   static constexpr int kG2Z = 1;
+  static constexpr std::array kHashFunctions = {HashFunction::kSha256};
 };
 
 }  // namespace pairingd::core

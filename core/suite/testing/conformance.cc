@@ -14,6 +14,7 @@
 #include "core/base/big_uint.h"
 #include "core/base/encoding.h"
 #include "core/base/fast_path.h"
+#include "core/base/hash_function.h"
 #include "core/group/scalar.h"
 #include "core/kernel/avx2/float_state.h"
 #include "core/kernel/kernel.h"
@@ -208,7 +209,9 @@ TEST_P(ConformanceTest, GivesTheKnownHashes) {
     Strings expected;
     for (const test::HashVector& c : vectors_.hash) {
       if (c.group != name) continue;
-      jobs.push_back({c.message, c.dst});
+      jobs.push_back(
+          {c.message, c.dst,
+           c.keccak ? HashFunction::kKeccak256 : HashFunction::kSha256});
       expected.push_back(c.result);
     }
     ASSERT_FALSE(jobs.empty());
@@ -236,7 +239,10 @@ TEST_P(ConformanceTest, RefusesInvalidStringsWithoutHarmToTheirNeighbours) {
       std::vector<DecodeJob> jobs = {{bytes, encoding}};
       Strings reasons = {""};
       for (const test::InvalidVector& c : vectors_.invalid) {
-        if (c.kind != kind) continue;
+        if (c.kind != kind || (encoding == Encoding::kArkworksCompressed &&
+                               c.MayBeArkworksCompressed())) {
+          continue;
+        }
         jobs.push_back({c.bytes, encoding});
         reasons.push_back(c.why);
         if (jobs.size() % 7 != 0) continue;
