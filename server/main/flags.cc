@@ -18,6 +18,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "absl/time/time.h"
 #include "core/suite/registry.h"
 #include "net/local.h"
@@ -122,7 +123,9 @@ class Parser {
     } catch (const CLI::CallForVersion& version) {
       return Flags{.print_and_exit = absl::StrCat(version.what(), "\n")};
     } catch (const CLI::ParseError& error) {
-      return absl::InvalidArgumentError(error.what());
+      // CLI11 starts some messages with the program's name, as the log does.
+      return absl::InvalidArgumentError(
+          absl::StripPrefix(error.what(), app_.get_name() + ": "));
     }
     if (absl::Status status = ApplySettings(app_); !status.ok()) return status;
     flags_.default_socket = !listen_;

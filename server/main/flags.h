@@ -14,12 +14,13 @@
 #include "absl/time/time.h"
 #include "core/suite/registry.h"
 #include "net/pem.h"
+#include "net/version.h"
 #include "server/main/log.h"
 #include "server/net/address.h"
 
 namespace pairingd::server {
 
-inline constexpr std::string_view kVersion = "0.1.0";
+using net::kVersion;
 
 struct Flags {
   // The text that --help or --version asked for. If set, nothing else is.

@@ -73,6 +73,12 @@ TEST(FlagsTest, HelpAndVersionOnlyPrint) {
   EXPECT_THAT(Parse({"--version"}).value().print_and_exit, HasSubstr(kVersion));
 }
 
+TEST(FlagsTest, AnErrorLeavesTheProgramsNameToTheLog) {
+  EXPECT_THAT(Parse({"--wrokers=2"}).status().message(),
+              testing::AllOf(HasSubstr("--wrokers"),
+                             testing::Not(HasSubstr("pairingd:"))));
+}
+
 TEST(FlagsTest, AnErrorIsOneLineThatNamesTheFlag) {
   for (const std::string word : {"--nonsense",
                                  "--workers=0",
