@@ -16,7 +16,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "client/cli/toolkit/command.h"
+#include "client/cli/toolkit/input.h"
 #include "client/cli/toolkit/report.h"
+#include "net/version.h"
 
 namespace pairingd::cli {
 namespace {
@@ -40,6 +42,8 @@ std::vector<Option> OptionsOf(GeneralOptions& general) {
       {"--allow_plaintext", &general.allow_plaintext, "",
        "Send operands beyond loopback without TLS"},
       {"--suite", &general.suite, "NAME", "One of `pairingctl suites`"},
+      {"--literal", &general.literal, "",
+       "Take text as it is typed, even if it looks like hex or a file"},
       {"--json", &general.json, "", "Print the result as JSON"},
   };
 }
@@ -149,14 +153,17 @@ ExitCode Run(const Command& command, GeneralOptions& general, CLI::App& app) {
               absl::StrCat("name a command; see ", command.name, " --help"));
 }
 
-// A stray word may be part of a secret, so only an option is named.
-std::string DescribeExtras(const CLI::App& app) {
+// An unknown option comes first, since it may be why a required one is missing.
+// Any other stray word may be part of a secret, so it is not named.
+std::string Describe(const CLI::ParseError& error, const CLI::App& app) {
   for (const std::string& word : app.remaining(/*recurse=*/true)) {
     if (word.starts_with("--")) {
       return "unknown option " + word.substr(0, word.find('='));
     }
   }
-  return "a word is neither a command nor the value of an option";
+  return dynamic_cast<const CLI::ExtrasError*>(&error) == nullptr
+             ? error.what()
+             : "a word is neither a command nor the value of an option";
 }
 
 }  // namespace
@@ -164,6 +171,8 @@ std::string DescribeExtras(const CLI::App& app) {
 int RunCommandLine(const Command& program, int argc, char** argv) {
   CLI::App app(program.help, program.name);
   app.get_formatter()->enable_footer_formatting(false);
+  app.set_version_flag("--version",
+                       absl::StrCat(program.name, " ", net::kVersion));
   GeneralOptions general;
   std::set<std::string> with_values;
   Declare(program, general, app, with_values);
@@ -173,11 +182,10 @@ int RunCommandLine(const Command& program, int argc, char** argv) {
     std::ostringstream help;
     app.exit(request_for_help, help);
     return Print(absl::StripSuffix(help.view(), "\n"));
-  } catch (const CLI::ExtrasError&) {
-    return Fail(kBadInput, DescribeExtras(app) + "; see --help");
   } catch (const CLI::ParseError& error) {
-    return Fail(kBadInput, absl::StrCat(error.what(), "; see --help"));
+    return Fail(kBadInput, Describe(error, app) + "; see --help");
   }
+  general.suite = SuiteName(general.suite);
   return Run(program, general, app);
 }
 

@@ -3,12 +3,14 @@
 #include <string>
 #include <string_view>
 
+#include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
 namespace pairingd::cli {
 namespace {
 
 using std::string_view_literals::operator""sv;
+using ::testing::HasSubstr;
 
 std::string Parsed(std::string_view text, HexKind kind = HexKind::kBytes) {
   const auto bytes = ParseHex(text, kind);
@@ -38,6 +40,25 @@ TEST(HexTest, PadsOnlyIntegers) {
   EXPECT_EQ(Parsed("0x102"), "an odd number of hex digits (3)");
 }
 
+TEST(HexTest, OnlyAMessageMayBeEmpty) {
+  for (const char* text : {"", "0x", "\r\n", "base64:"}) {
+    EXPECT_EQ(ParseBytes(text, HexKind::kMessage).value_or("refused"), "");
+    EXPECT_FALSE(ParseBytes(text).ok());
+  }
+}
+
+// The examples are those of RFC 4648, section 10.
+TEST(HexTest, ReadsBase64OnlyAfterItsPrefix) {
+  for (const char* text : {"base64:Zm9vYg==", "base64:Zm9vYg",
+                           "\xef\xbb\xbf BASE64: Zm9v\r\nYg==\r\n"}) {
+    EXPECT_EQ(ParseBytes(text).value_or("refused"), "foob") << text;
+  }
+  EXPECT_FALSE(ParseBytes("base64:Zm9vY").ok());
+  EXPECT_EQ(ParseBytes("Zm9vYg==").status().message(),
+            "character 1 is not a hex digit; if it is base64, put base64: "
+            "before it");
+}
+
 TEST(HexTest, SaysWhatIsWrongWithoutQuoting) {
   EXPECT_EQ(Parsed(""), "no hex digits");
   EXPECT_EQ(Parsed(" 0x\n", HexKind::kInteger), "no hex digits");
@@ -49,8 +70,7 @@ TEST(HexTest, SaysWhatIsWrongWithoutQuoting) {
             "its start");
   EXPECT_EQ(Parsed("1f 2 3c", HexKind::kInteger),
             "a byte has one digit; write each with two");
-  EXPECT_EQ(Parsed("Ag=="),
-            "character 2 is not a hex digit; this looks like base64");
+  EXPECT_THAT(Parsed("\n{\"key\": \"00\"}"), HasSubstr("is a JSON document"));
   // U+0131 has the low byte of the digit 1.
   EXPECT_EQ(Parsed("\xff\xfe"
                    "0\0\x31\x01"sv),

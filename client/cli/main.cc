@@ -20,13 +20,14 @@ namespace pairingd::cli {
 namespace {
 
 constexpr char kFooter[] = R"(Operands:
-  POINT    hex, generator, hash:TEXT or hash_hex:HEX; the length of the hex
-           tells its encoding. Put fixed: before a public point that recurs.
-           Or a sum: sum:HEX,HEX...[,scalars=NUMBER,NUMBER...][,include=HEX],
+  POINT    hex, base64:DATA, a list such as [x,y,1], generator, hash:TEXT or
+           hash_hex:HEX. Put fixed: before a public point that recurs.
+           Or a sum: sum:POINT,POINT...[,scalars=NUMBER,NUMBER...][,include=HEX],
            where an @FILE holds one point or number on each line.
-  VALUE    hex
-  NUMBER   hex, so 10 is sixteen
-  For hex, @FILE reads a file and @- reads standard input: use them for secrets.
+  VALUE    hex or base64:DATA
+  NUMBER   0x5dc, dec:1500, or le:dc05 for little-endian bytes; - negates
+  @FILE reads any of them from a file, and @- from standard input: use these
+  for secrets.
 
 Example:
   pairingctl pair --g1 generator --g2 hash:hello

@@ -10,6 +10,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "absl/time/time.h"
 #include "client/client.h"
 #include "core/suite/registry.h"
@@ -214,8 +215,23 @@ TEST_F(PairingctlTest, Multiplies) {
             Hex(vector.result_uncompressed));
   const std::string sum = Output(
       {"multiply", "--g2", q_, "--scalar", "f", "--g2", q_, "--scalar", "1"});
-  EXPECT_EQ(Output({"multiply", "--g2", q_, "--scalar", "10", "--json"}),
+  EXPECT_EQ(Output({"multiply", "--g2", q_, "--scalar", "0x10", "--json"}),
             json({{"point", sum}}).dump());
+}
+
+TEST_F(PairingctlTest, MultipliesPowers) {
+  const BlindVector& blind = bls_.blind[0];
+  const std::string g1 = Hex(blind.g1), g2 = Hex(blind.g2),
+                    exponent = Hex(blind.exponent), power = Hex(blind.value.t6);
+  EXPECT_EQ(Output({"product", "--factor", p_, q_}), value_);
+  EXPECT_EQ(Output({"product", "--factor", g1, g2, "--exponent", exponent}),
+            power);
+  // The first and the last factor cancel.
+  EXPECT_EQ(
+      Output({"product", "--public", "--json", "--encoding=full", "--factor",
+              power, "--exponent", "1", "--factor", p_, q_, "--exponent", "1",
+              "--factor", g1, g2, "--exponent", "-" + exponent}),
+      json({{"value", Hex(pair_.value.full)}}).dump());
 }
 
 TEST_F(PairingctlTest, ChecksASignature) {
@@ -283,6 +299,19 @@ TEST_F(PairingctlTest, NamesTheOperandAtFault) {
        "^--right #2, G1 point: "},
       {{"check", "--left", p_, q_, p_},
        "^--left takes two points or one value"},
+      {{"check", "--left", "generator"}, "^--left, value: .*two points"},
+      {{"product"}, "^product needs a --factor"},
+      {{"product", "--factor", p_}, "^--factor, value: .*two points"},
+      {{"product", "--factor", value_, "--factor", outside, q_},
+       "^--factor #2, G1 point: "},
+      {{"product", "--factor", value_, "--factor", value_, "--exponent=1"},
+       "one --exponent for each"},
+      {{"product", "--factor", value_, "--exponent", Hex(bls_.order)},
+       "^--exponent: .*SCALAR_NOT_REDUCED"},
+      {{"blind", "--value", value_, "--exponent=-1"},
+       "^--exponent: can be negative only"},
+      {{"bls", "public_key", "--secret-key", "file"},
+       "^unknown option --secret-key;"},
       {{"multiply", "--g1", p_, "--g1", outside}, "^--g1 #2: "},
       {{"multiply", "--g1", p_, "--g1", p_, "--scalar=1"},
        "one --scalar for each"},
@@ -350,6 +379,14 @@ TEST_F(PairingctlTest, NamesAServerThatDoesNotAnswer) {
   const std::string socket = "unix:no-server.sock";
   EXPECT_THAT(Failure(Ctl({"pair", "--g1", p_, "--g2", q_}, "", socket), 3),
               AllOf(HasSubstr(socket), HasSubstr("--server")));
+}
+
+TEST_F(PairingctlTest, HasTheServersVersion) {
+  const auto server = Must(Subprocess::Start({kServerBinary, "--version"}));
+  ASSERT_EQ(server->Wait(absl::Minutes(1)), 0);
+  EXPECT_EQ(
+      Output({"--version"}) + "\n",
+      absl::StrReplaceAll(server->Stdout(), {{"pairingd", "pairingctl"}}));
 }
 
 TEST_F(PairingctlTest, ExplainsItself) {

@@ -41,8 +41,9 @@ namespace pairingd::cli {
 namespace {
 
 constexpr char kFooter[] =
-    R"(Each line is a JSON object. Its "op" is pair, blind, check, multiply or convert,
-and its other keys are that command's options. An "id" is copied to the result.
+    R"(Each line is a JSON object. Its "op" is pair, blind, product, check, multiply or
+convert, and its other keys are that command's options. An "id" is copied to the
+result.
 
 Example:
   {"op": "blind", "g1": "generator", "g2": "hash:alice", "exponent": ["2a", "2b"]}
@@ -274,6 +275,7 @@ ExitCode RunBatch(BatchOptions& options, const GeneralOptions& general) {
   const absl::Cleanup closer = [descriptor] { close(descriptor); };
   LineReader input(descriptor);
   options.defaults.suite = general.suite;
+  options.defaults.literal = general.literal;
   // Connect has checked it.
   absl::Duration timeout;
   absl::ParseDuration(general.timeout, &timeout);

@@ -17,6 +17,7 @@
 #include "client/cli/calls/operands.h"
 #include "client/cli/calls/operations.h"
 #include "client/cli/toolkit/command.h"
+#include "client/cli/toolkit/input.h"
 #include "client/status_macros.h"
 
 namespace pairingd::cli {
@@ -82,7 +83,7 @@ bool Assign(const InputJson& value, bool& flag) {
   return value.is_boolean();
 }
 
-// A JSON number is refused, because it is decimal and every operand is hex.
+// A JSON number is refused, because most writers of JSON round a long one.
 bool Assign(const InputJson& value, std::string& text) {
   if (value.is_string()) text = value.get<std::string>();
   return value.is_string();
@@ -106,11 +107,59 @@ absl::Status Assign(const InputJson& value, const Option& option) {
                  option.variable)) {
     return absl::OkStatus();
   }
-  return absl::InvalidArgumentError(
-      absl::StrCat(option.name, ": must be ",
-                   std::holds_alternative<bool*>(option.variable)
-                       ? "true or false"
-                       : "a string in quotes, with any number in hex"));
+  return absl::InvalidArgumentError(absl::StrCat(
+      option.name, ": must be ",
+      std::holds_alternative<bool*>(option.variable)
+          ? "true or false"
+          : "a string in quotes, with 0x or dec: before a number"));
+}
+
+// Whether a list is one point as snarkjs writes it. No list of points ends so.
+bool IsSnarkjsPoint(const InputJson& list) {
+  const auto is = [](const InputJson& number, int small) {
+    return number == small || number == absl::StrCat(small);
+  };
+  if (list.size() != 3) return false;
+  const InputJson& z = list[2];
+  return z.is_array() ? z.size() == 2 && is(z[0], 1) && is(z[1], 0) : is(z, 1);
+}
+
+// Whether the parser has kept every digit of the numbers in `value`.
+bool IsExact(const InputJson& value) {
+  return value.is_structured()
+             ? std::all_of(value.begin(), value.end(), IsExact)
+             : !value.is_number_float();
+}
+
+// Turns each list that lies `depth` lists deep in `value` into its text, which
+// is how a command line gives a point's coordinates.
+absl::Status QuoteLists(const std::string& key, InputJson& value, int depth) {
+  if (!value.is_array()) return absl::OkStatus();
+  if (depth > 0) {
+    for (InputJson& item : value) {
+      RETURN_IF_ERROR(QuoteLists(key, item, depth - 1));
+    }
+    return absl::OkStatus();
+  }
+  if (!IsExact(value)) return BadOperand(key, "put each coordinate in quotes");
+  value = value.dump();
+  return absl::OkStatus();
+}
+
+// A list stands both for an option that repeats and for a point's coordinates.
+// Its place tells which.
+absl::Status QuoteCoordinates(std::string_view op, const std::string& key,
+                              InputJson& value) {
+  if (key == "left" || key == "right" || key == "factor") {
+    return QuoteLists(key, value, 2);
+  }
+  if ((key != "g1" && key != "g2") || !value.is_array()) {
+    return absl::OkStatus();
+  }
+  const bool is_point = op == "multiply"
+                            ? IsSnarkjsPoint(value)
+                            : value.size() == 2 || value.size() == 3;
+  return QuoteLists(key, value, is_point ? 0 : 1);
 }
 
 }  // namespace
@@ -137,7 +186,7 @@ absl::StatusOr<std::vector<JsonMember>> ParseJsonLine(std::string_view line) {
 }
 
 BatchLine BatchLineParser::Parse(std::string_view text) {
-  const absl::StatusOr<std::vector<JsonMember>> members = ParseJsonLine(text);
+  absl::StatusOr<std::vector<JsonMember>> members = ParseJsonLine(text);
   if (!members.ok()) return {.operation = members.status()};
   BatchLine line;
   if (const auto id = std::ranges::find(*members, "id", &JsonMember::key);
@@ -150,15 +199,14 @@ BatchLine BatchLineParser::Parse(std::string_view text) {
     return line;
   }
   // A line may come from a stranger, so it cannot name a file.
-  OperandReader reader(client_, served_, arguments_,
-                       OperandReader::Files::kRefused);
+  OperandReader reader(client_, served_, arguments_, Files::kRefused);
   line.operation = (*kind)->Build(arguments_, reader);
   line.names = reader.names();
   return line;
 }
 
 absl::StatusOr<const OperationKind*> BatchLineParser::Read(
-    const std::vector<JsonMember>& members) {
+    std::vector<JsonMember>& members) {
   const auto op = std::ranges::find(members, "op", &JsonMember::key);
   const auto kind =
       op != members.end() && op->value.is_string()
@@ -167,30 +215,49 @@ absl::StatusOr<const OperationKind*> BatchLineParser::Read(
           : kinds_.end();
   if (kind == kinds_.end()) {
     return absl::InvalidArgumentError(
-        "op: choose pair, blind, check, multiply or convert");
+        "op: choose pair, blind, product, check, multiply or convert");
   }
   arguments_ = defaults_;
-  for (const auto& [key, value, text] : members) {
-    // With no scalars, multiply adds the points. A scalar that is missing by
-    // mistake must not have that effect.
-    if (key == "scalar" && kind->name == "multiply" && value.empty()) {
-      return absl::InvalidArgumentError(
-          "scalar: is empty; give one for each point, or leave the key out");
+  // A line's own tag replaces the default one, in either form.
+  if (std::ranges::any_of(members, [](const JsonMember& member) {
+        return member.key.starts_with("dst") && !member.value.is_null();
+      })) {
+    arguments_.dst = arguments_.dst_hex = std::nullopt;
+  }
+  for (auto& [key, value, text] : members) {
+    // Without these numbers, each counts as 1. One that is missing by mistake
+    // must not have that effect.
+    if (value.empty() && ((key == "scalar" && kind->name == "multiply") ||
+                          (key == "exponent" && kind->name == "product"))) {
+      return BadOperand(
+          key, "is empty; give one for each operand, or leave the key out");
     }
     if (key == "op" || key == "id" || value.is_null()) continue;
-    const auto option =
-        std::ranges::find(kind->options, "--" + key, &Option::name);
-    if (option == kind->options.end() && key != "suite") {
-      return absl::InvalidArgumentError(
-          absl::StrCat(key, ": is not a key of ", kind->name));
+    const Option* const option = Find(*kind, key);
+    if (option == nullptr) {
+      return BadOperand(key, absl::StrCat("is not a key of ", kind->name));
     }
-    RETURN_IF_ERROR(Assign(value, key == "suite" ? suite_ : *option));
+    RETURN_IF_ERROR(QuoteCoordinates(kind->name, key, value));
+    RETURN_IF_ERROR(Assign(value, *option));
   }
+  arguments_.suite = SuiteName(arguments_.suite);
   return &*kind;
 }
 
+const Option* BatchLineParser::Find(const OperationKind& kind,
+                                    const std::string& key) const {
+  for (const std::vector<Option>* options : {&kind.options, &general_}) {
+    const auto option = std::ranges::find(*options, "--" + key, &Option::name);
+    if (option != options->end()) return &*option;
+  }
+  return nullptr;
+}
+
 std::string BatchLineParser::WithKeys(std::string_view message) const {
-  std::map<std::string, std::string> keys = {{suite_.name, "suite"}};
+  std::map<std::string, std::string> keys;
+  for (const Option& option : general_) {
+    keys[option.name] = option.name.substr(2);
+  }
   for (const OperationKind& kind : kinds_) {
     for (const Option& option : kind.options) {
       keys[option.name] = option.name.substr(2);

@@ -64,15 +64,19 @@ class BatchLineParser {
 
  private:
   // Sets `arguments_`.
-  absl::StatusOr<const OperationKind*> Read(
-      const std::vector<JsonMember>& members);
+  absl::StatusOr<const OperationKind*> Read(std::vector<JsonMember>& members);
+  // Null if a line of that kind has no such key.
+  const Option* Find(const OperationKind& kind, const std::string& key) const;
 
   const client::Client& client_;
   v1::ListSuitesResponse served_;
   const Arguments defaults_;
   Arguments arguments_;
   const std::vector<OperationKind> kinds_ = OperationKinds(arguments_);
-  const Option suite_ = {.name = "--suite", .variable = &arguments_.suite};
+  // The general options that a line may have too.
+  const std::vector<Option> general_ = {
+      {.name = "--suite", .variable = &arguments_.suite},
+      {.name = "--literal", .variable = &arguments_.literal}};
 };
 
 }  // namespace pairingd::cli

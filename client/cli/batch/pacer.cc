@@ -61,7 +61,10 @@ Shape ShapeOf(const v1::Operation& operation) {
             .variant = only_adds ? -multiply.group() : multiply.group(),
             .public_operands = multiply.public_operands()};
   }
-  return {operation.product().suite(), operation.product().factors_size()};
+  const v1::ProductRequest& product = operation.product();
+  return {.suite = product.suite(),
+          .items = product.factors_size(),
+          .public_operands = product.public_operands()};
 }
 
 }  // namespace

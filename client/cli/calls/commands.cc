@@ -11,6 +11,7 @@
 #include "client/cli/calls/output.h"
 #include "client/cli/toolkit/command.h"
 #include "client/cli/toolkit/connect.h"
+#include "client/cli/toolkit/input.h"
 #include "client/cli/toolkit/report.h"
 #include "client/client.h"
 #include "proto/pairingd/v1/pairing.pb.h"
@@ -54,9 +55,9 @@ ExitCode Run(const OperationKind& kind, Arguments& arguments,
   const absl::StatusOr<Client> client = Connect(general);
   if (!client.ok()) return Fail(client.status(), general);
   arguments.suite = general.suite;
+  arguments.literal = general.literal;
   v1::ListSuitesResponse served;
-  OperandReader reader(*client, served, arguments,
-                       OperandReader::Files::kAllowed);
+  OperandReader reader(*client, served, arguments, Files::kAllowed);
   absl::StatusOr<v1::Operation> operation = kind.Build(arguments, reader);
   if (!operation.ok()) return Fail(operation.status(), general);
   const absl::StatusOr<v1::Result> result =

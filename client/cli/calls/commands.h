@@ -9,7 +9,7 @@
 
 namespace pairingd::cli {
 
-// suites, pair, blind, check, multiply, convert and health.
+// suites, pair, blind, product, check, multiply, convert and health.
 std::vector<Command> CallCommands();
 
 }  // namespace pairingd::cli

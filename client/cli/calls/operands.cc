@@ -1,6 +1,5 @@
 #include "client/cli/calls/operands.h"
 
-#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -10,17 +9,21 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "client/cli/calls/encodings.h"
+#include "client/cli/calls/field_names.h"
+#include "client/cli/calls/sum_text.h"
+#include "client/cli/toolkit/coordinates.h"
 #include "client/cli/toolkit/hex.h"
 #include "client/cli/toolkit/input.h"
+#include "client/cli/toolkit/number.h"
+#include "client/cli/toolkit/text.h"
 #include "client/client.h"
-#include "client/errors.h"
+#include "client/protocols/local/scalar_field.h"
+#include "client/protocols/local/secret.h"
 #include "google/protobuf/descriptor.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
@@ -30,98 +33,37 @@ namespace {
 // Enough for a sum that fills a message, in hex and in UTF-16.
 constexpr size_t kMaxListMebibytes = 32;
 
-// The items of each list in POINTS[,scalars=NUMBERS][,include=HEX].
-struct SumText {
-  std::vector<std::string_view> points;
-  std::vector<std::string_view> scalars;
-  std::vector<std::string_view> include;
-};
-
-absl::StatusOr<SumText> SplitSum(std::string_view text) {
-  SumText sum;
-  std::vector<std::string_view>* list = &sum.points;
-  for (std::string_view item : absl::StrSplit(text, ',')) {
-    item = absl::StripAsciiWhitespace(item);
-    const bool scalars = absl::ConsumePrefix(&item, "scalars=");
-    if (scalars || absl::ConsumePrefix(&item, "include=")) {
-      list = scalars ? &sum.scalars : &sum.include;
-      if (!list->empty()) {
-        return absl::InvalidArgumentError(
-            absl::StrCat(scalars ? "scalars" : "include", "= is given twice"));
-      }
-    } else if (!item.starts_with('@') && absl::StrContains(item, '=')) {
-      return absl::InvalidArgumentError(
-          "after its points, a sum takes only ,scalars= and ,include=");
-    }
-    list->push_back(item);
-  }
-  if (sum.points.empty()) {
-    return absl::InvalidArgumentError("a sum starts with its points");
-  }
-  if (sum.include.size() > 1) {
-    return absl::InvalidArgumentError(
-        "include= takes one string of hex, with a bit for each point");
-  }
-  return sum;
-}
-
-// The name of a list's entry, counting from 1 as the options do.
-std::string Entry(std::string_view list, size_t index) {
-  return absl::StrCat(list, " #", index + 1);
-}
-
 }  // namespace
-
-absl::Status FieldNames::Reworded(const absl::Status& status) const {
-  v1::Error error = client::ToError(status);
-  if (error.reason().empty()) return status;
-  const std::string& field = error.field();
-  const std::string_view cause =
-      absl::StripPrefix(status.message(), field + ": ");
-
-  std::string prefix = field.empty() ? "" : field + ": ";
-  if (field == "suite" || field == "encoding") prefix = "--" + prefix;
-  // The name of the innermost enclosing field that has one.
-  for (const auto& [path, name] : names_) {
-    if (field == path || field.starts_with(path + ".")) prefix = name + ": ";
-    std::string_view rest = field;
-    if (size_t index = 0; absl::ConsumePrefix(&rest, path + "[") &&
-                          absl::ConsumeSuffix(&rest, "]") &&
-                          absl::SimpleAtoi(rest, &index)) {
-      prefix = Entry(name, index) + ": ";
-    }
-  }
-  error.set_message(
-      absl::StrCat(prefix, absl::StrReplaceAll(cause, {{"allow.", "--allow_"}}),
-                   " (", error.reason(), ")"));
-  return client::ToStatus(error);
-}
-
-std::string ShortName(std::string_view enumerator) {
-  // Only the names of points' encodings have several words.
-  if (!absl::ConsumePrefix(&enumerator, "POINT_ENCODING_")) {
-    enumerator.remove_prefix(enumerator.rfind('_') + 1);
-  }
-  return absl::AsciiStrToLower(enumerator);
-}
 
 void OperandReader::Refuse(std::string_view name, std::string_view message) {
   status_.Update(BadOperand(name, message));
 }
 
-bool OperandReader::Stops(std::string_view text, std::string_view name) {
-  if (files_ == Files::kRefused && text.starts_with('@')) {
+template <typename T>
+T OperandReader::Take(absl::StatusOr<T> result, std::string_view name,
+                      std::string_view hint) {
+  if (result.ok()) return *std::move(result);
+  Refuse(name, absl::StrCat(result.status().message(), hint));
+  return T{};
+}
+
+bool OperandReader::Stops(std::string_view word, std::string_view name) {
+  if (files_ == Files::kRefused && word.starts_with('@')) {
     Refuse(name, "cannot come from a file here");
   }
   return !status_.ok();
 }
 
-std::string OperandReader::Hex(std::string_view text, std::string_view name,
-                               HexKind kind) {
-  if (Stops(text, name)) return "";
-  const absl::StatusOr<std::string> result = ReadHex(name, text, kind);
-  status_.Update(result.status());
-  return result.value_or("");
+std::string OperandReader::Word(std::string_view word, std::string_view name) {
+  if (Stops(word, name)) return "";
+  absl::StatusOr<std::string> text = ReadWord(name, word);
+  status_.Update(text.status());
+  return std::move(text).value_or("");
+}
+
+std::string OperandReader::Bytes(std::string_view word, std::string_view name,
+                                 HexKind kind) {
+  return Take(ParseBytes(Word(word, name), kind), name);
 }
 
 template <typename Enum>
@@ -143,63 +85,100 @@ Enum OperandReader::Choice(const std::optional<std::string>& text,
   return static_cast<Enum>(index.ok() ? type->value(1 + *index)->number() : 0);
 }
 
-const v1::Suite& OperandReader::Suite() {
+const v1::Suite* OperandReader::Suite() {
   if (status_.ok() && served_.suites().empty()) {
     absl::StatusOr<v1::ListSuitesResponse> list = client_.ListSuites();
     status_.Update(list.status());
     served_ = std::move(list).value_or(v1::ListSuitesResponse());
   }
   for (const v1::Suite& suite : served_.suites()) {
-    if (suite.name() == arguments_.suite) return suite;
+    if (status_.ok() && suite.name() == arguments_.suite) return &suite;
   }
-  return v1::Suite::default_instance();
+  return nullptr;
 }
 
-v1::PointEncoding OperandReader::EncodingOfSize(size_t size, v1::Group group,
-                                                std::string_view name) {
+OperandReader::Encoded OperandReader::EncodedPoint(std::string_view text,
+                                                   std::string_view name,
+                                                   v1::Group group,
+                                                   std::string_view hint) {
+  Encoded point;
+  if (!IsList(text)) point.bytes = Take(ParseBytes(text), name, hint);
+  const v1::Suite* const suite = Suite();
+  if (suite == nullptr) return point;
+  if (IsList(text)) {
+    const ListedPoint listed = Take(ParseCoordinates(text, *suite), name);
+    if (listed.group != group && !suite->symmetric()) {
+      Refuse(name, group == v1::GROUP_G1
+                       ? "each coordinate of a G1 point is one number"
+                       : "each coordinate of a G2 point is a pair of numbers");
+    }
+    return {.bytes = std::string(listed.uncompressed.view()),
+            .encoding = v1::POINT_ENCODING_UNCOMPRESSED};
+  }
+  const size_t size = point.bytes.size();
   if (arguments_.point_encoding.has_value()) {
-    return Choice<v1::PointEncoding>(arguments_.point_encoding,
-                                     "--point_encoding");
+    point.encoding = Choice<v1::PointEncoding>(arguments_.point_encoding,
+                                               "--point_encoding");
+  } else if (size != 1) {  // One byte is the identity, in the default encoding.
+    point.encoding = Take(EncodingOfSize(*suite, group, size), name);
   }
-  // A suite lists its own forms before those of the same lengths.
-  std::vector<std::string> sizes;
-  for (const v1::PointEncodingSize& listed : Suite().point_encodings()) {
-    const size_t expected =
-        group == v1::GROUP_G1 ? listed.g1_size_bytes() : listed.g2_size_bytes();
-    if (expected == size) return listed.encoding();
-    std::string text = absl::StrCat(expected);
-    if (std::ranges::count(sizes, text) == 0) sizes.push_back(std::move(text));
+  point.hint = EncodingHint(*suite, group, size, point.encoding);
+  return point;
+}
+
+std::string OperandReader::Dst() {
+  if (arguments_.dst_hex.has_value()) {
+    if (arguments_.dst.has_value()) Refuse("--dst_hex", "cannot go with --dst");
+    return Bytes(*arguments_.dst_hex, "--dst_hex", HexKind::kBytes);
   }
-  if (sizes.empty()) return v1::POINT_ENCODING_UNSPECIFIED;
-  Refuse(name, absl::StrCat("a ", group == v1::GROUP_G1 ? "G1" : "G2",
-                            " point of ", arguments_.suite, " has ",
-                            Alternatives(sizes), " bytes, not ", size));
-  return v1::POINT_ENCODING_UNSPECIFIED;
+  std::string dst = arguments_.dst.value_or(std::string(kDefaultDst));
+  status_.Update(CheckText("--dst", dst, {"--dst_hex", "--dst_hex @FILE"},
+                           arguments_.literal, files_));
+  return dst;
+}
+
+v1::HashFunction OperandReader::HashFunction(std::string_view dst) {
+  if (!arguments_.hash.has_value()) {
+    if (absl::StrContainsIgnoreCase(dst, "KECCAK-256")) {
+      Refuse("--hash",
+             "the tag names KECCAK-256; give --hash keccak256, or sha256 if "
+             "that is meant");
+    }
+    return v1::HASH_FUNCTION_UNSPECIFIED;
+  }
+  const absl::StatusOr<int> index = Choose(
+      "--hash", absl::StrReplaceAll(*arguments_.hash, {{"-", ""}, {"_", ""}}),
+      {"sha256", "keccak256"});
+  status_.Update(index.status());
+  return index.value_or(0) == 0 ? v1::HASH_FUNCTION_UNSPECIFIED
+                                : v1::HASH_FUNCTION_KECCAK_256;
+}
+
+v1::Point OperandReader::Hashed(std::string_view message,
+                                const Operand& operand) {
+  names_.Add(operand.field + ".hash.dst", "--dst");
+  names_.Add(operand.field + ".hash.function", "--hash");
+  if (!dst_.has_value()) dst_ = Dst();
+  v1::Point point = client::HashedPoint(message, *dst_);
+  point.mutable_hash()->set_function(HashFunction(*dst_));
+  return point;
 }
 
 size_t OperandReader::ReadList(const std::vector<std::string_view>& items,
-                               std::string_view name, HexKind kind,
-                               Visitor visit) {
+                               std::string_view name, Visitor visit) {
   size_t count = 0;
   for (const std::string_view item : items) {
     if (Stops(item, Entry(name, count))) break;
-    absl::StatusOr<std::string> text = std::string(item);
-    if (item.starts_with('@')) {
-      text = ReadText(Entry(name, count), item.substr(1), kMaxListMebibytes);
-      status_.Update(text.status());
-      if (!text.ok()) break;
-    }
+    const absl::StatusOr<std::string> text =
+        item.starts_with('@')
+            ? ReadText(Entry(name, count), item.substr(1), kMaxListMebibytes)
+            : ReadWord(Entry(name, count), item);
+    status_.Update(text.status());
+    if (!text.ok()) break;
     const size_t before = count;
-    for (const std::string_view line : absl::StrSplit(
-             *text, absl::ByAnyChar("\r\n"), absl::SkipWhitespace())) {
-      const std::string entry = Entry(name, count++);
-      const absl::StatusOr<std::string> bytes = ParseHex(line, kind);
-      if (bytes.ok()) {
-        visit(*bytes, entry);
-      } else {
-        Refuse(entry, bytes.status().message());
-      }
-      if (!status_.ok()) break;
+    for (std::string_view rest = *text; !rest.empty() && status_.ok();) {
+      const std::string_view line = ConsumeItem(rest, "\r\n");
+      if (!line.empty()) visit(line, Entry(name, count++));
     }
     if (count == before) Refuse(Entry(name, count), "no hex digits");
   }
@@ -207,22 +186,32 @@ size_t OperandReader::ReadList(const std::vector<std::string_view>& items,
 }
 
 std::string OperandReader::Scalars(const std::vector<std::string_view>& items,
-                                   size_t count, std::string_view name) {
-  const size_t width = Suite().order().size();
+                                   size_t count, std::string_view name,
+                                   std::string_view order) {
+  const size_t width = order.size();
+  const absl::StatusOr<protocols::ScalarField> field =
+      protocols::ScalarField::Create(order);
+  status_.Update(field.status());
   std::string scalars;
   const size_t found = ReadList(
-      items, absl::StrCat(name, ", scalar"), HexKind::kInteger,
-      [&](std::string_view number, std::string_view entry) {
+      items, absl::StrCat(name, ", scalar"),
+      [&](std::string_view text, std::string_view entry) {
+        const Number number = Take(ParseNumber(text, width), entry);
         // Padding stops at the last point, so that memory stays bounded.
         if (scalars.size() == count * width) return;
-        while (number.size() > width && number.front() == '\0') {
-          number.remove_prefix(1);
-        }
-        if (number.size() > width) {
+        std::optional<protocols::Secret> k =
+            Padded(number.magnitude.view(), width);
+        if (!k.has_value()) {
           return Refuse(entry, absl::StrCat("is longer than the group order's ",
                                             width, " bytes"));
         }
-        scalars.append(width - number.size(), '\0').append(number);
+        // The API's sums have no signs, so -k goes as r - k. A k that is not
+        // below r goes as it is, for the server to refuse.
+        if (number.negative &&
+            (field->IsUnit(k->view()) || arguments_.allow_unreduced_scalars)) {
+          k = field->Subtract("", k->view());
+        }
+        scalars.append(k->view());
       });
   if (found != count) {
     Refuse(name, absl::StrCat("a sum takes one scalar for each point, not ",
@@ -234,42 +223,46 @@ std::string OperandReader::Scalars(const std::vector<std::string_view>& items,
 v1::Point OperandReader::Sum(std::string_view text, const Operand& operand,
                              v1::Group group) {
   const std::string& name = operand.name;
-  names_.Add(operand.field + ".sum.points", name + ", point");
-  names_.Add(operand.field + ".sum.scalars", name + ", scalar");
-  names_.Add(operand.field + ".sum.include", name + ", include");
+  const SumText lists = Take(SplitSum(text), name);
+  const v1::Suite* const suite = Suite();
   v1::Point point;
-  const absl::StatusOr<SumText> lists = SplitSum(text);
-  if (!lists.ok()) {
-    Refuse(name, lists.status().message());
-    return point;
-  }
   v1::PointSum& sum = *point.mutable_sum();
+  if (suite == nullptr) return point;
   size_t size = 0;
   const size_t count = ReadList(
-      lists->points, name + ", point", HexKind::kBytes,
-      [&](std::string_view bytes, std::string_view entry) {
-        if (size == 0) {
-          size = bytes.size();
-          point.set_encoding(EncodingOfSize(size, group, entry));
-        } else if (bytes.size() != size) {
-          Refuse(entry, absl::StrCat("has ", bytes.size(),
+      lists.points, name + ", point",
+      [&](std::string_view item, std::string_view entry) {
+        const Encoded next = EncodedPoint(item, entry, group);
+        if (next.bytes.size() == 1) {
+          Refuse(entry, "has one byte, but a sum takes only whole points");
+        } else if (size == 0) {
+          size = next.bytes.size();
+          point.set_encoding(next.encoding);
+          names_.Add(operand.field + ".sum.points", name + ", point",
+                     next.hint);
+        } else if (next.bytes.size() != size) {
+          Refuse(entry, absl::StrCat("has ", next.bytes.size(),
                                      " bytes, but the first has ", size));
+        } else if (next.encoding != point.encoding()) {
+          Refuse(entry, "is not in the encoding of the first");
         }
-        sum.mutable_points()->append(bytes);
+        sum.mutable_points()->append(next.bytes);
       });
-  if (!lists->scalars.empty()) {
-    sum.set_scalars(Scalars(lists->scalars, count, name));
+  if (!lists.scalars.empty()) {
+    names_.Add(operand.field + ".sum.scalars", name + ", scalar");
+    sum.set_scalars(Scalars(lists.scalars, count, name, suite->order()));
   }
-  if (!lists->include.empty()) {
+  if (!lists.include.empty()) {
+    names_.Add(operand.field + ".sum.include", name + ", include");
     sum.set_include(
-        Hex(lists->include[0], name + ", include", HexKind::kBytes));
+        Bytes(lists.include[0], name + ", include", HexKind::kBytes));
   }
   return point;
 }
 
 v1::Point OperandReader::Point(const Operand& operand, v1::Group group) {
-  names_.Add(operand.field, operand.name);
-  names_.Add(operand.field + ".hash.dst", "--dst");
+  const std::string& name = operand.name;
+  names_.Add(operand.field, name);
   names_.Add(operand.field + ".encoding", "--point_encoding");
   std::string_view text = operand.text;
   const bool fixed = absl::ConsumePrefix(&text, "fixed:");
@@ -279,26 +272,19 @@ v1::Point OperandReader::Point(const Operand& operand, v1::Group group) {
   } else if (absl::ConsumePrefix(&text, "sum:")) {
     point = Sum(text, operand, group);
   } else if (absl::ConsumePrefix(&text, "hash:")) {
-    point = client::HashedPoint(text, arguments_.dst);
+    status_.Update(CheckText(name, text, {"hash_hex:HEX", "hash_hex:@FILE"},
+                             arguments_.literal, files_));
+    point = Hashed(text, operand);
   } else if (absl::ConsumePrefix(&text, "hash_hex:")) {
-    point = client::HashedPoint(Hex(text, operand.name, HexKind::kBytes),
-                                arguments_.dst);
+    point = Hashed(Bytes(text, name, HexKind::kMessage), operand);
   } else {
-    if (!text.starts_with('@')) {
-      const absl::Status hex = ParseHex(text, HexKind::kBytes).status();
-      if (!hex.ok()) {
-        Refuse(operand.name,
-               absl::StrCat(
-                   hex.message(),
-                   "; a point is hex, generator, hash:TEXT or sum:POINTS"));
-      }
-    }
-    const std::string bytes = Hex(text, operand.name, HexKind::kBytes);
-    point = client::EncodedPoint(bytes);
-    // A single byte can only be the identity, in the suite's default encoding.
-    if (bytes.size() != 1 || arguments_.point_encoding.has_value()) {
-      point.set_encoding(EncodingOfSize(bytes.size(), group, operand.name));
-    }
+    Encoded encoded = EncodedPoint(
+        Word(text, name), name, group,
+        text.starts_with('@') ? ""
+                              : "; a point is hex, base64:DATA, [x,y], "
+                                "generator, hash:TEXT or sum:POINTS");
+    names_.Add(operand.field, name, std::move(encoded.hint));
+    point = client::EncodedPoint(encoded.bytes, encoded.encoding);
   }
   point.set_fixed(fixed);
   return point;
@@ -312,18 +298,34 @@ v1::Base OperandReader::Pairing(Operand g1, Operand g2) {
   return client::Pairing(std::move(p), std::move(q), Cache());
 }
 
-v1::Base OperandReader::Value(const Operand& operand) {
-  names_.Add(operand.field, operand.name);
-  names_.Add(operand.field + ".value_encoding", "--value_encoding");
-  const std::string bytes = Hex(operand.text, operand.name, HexKind::kBytes);
+v1::Base OperandReader::Value(const Operand& operand, std::string_view hint) {
+  const std::string bytes =
+      Take(ParseBytes(Word(operand.text, operand.name)), operand.name, hint);
   const auto encoding =
       Choice<v1::Encoding>(arguments_.value_encoding, "--value_encoding");
+  if (const v1::Suite* const suite = Suite()) {
+    names_.Add(
+        operand.field, operand.name,
+        absl::StrCat(EncodingHint(*suite, bytes.size(), encoding), hint));
+  }
+  names_.Add(operand.field + ".value_encoding", "--value_encoding");
   return client::EncodedValue(bytes, encoding, Cache());
 }
 
-std::string OperandReader::Number(const Operand& operand) {
+Number OperandReader::Signed(const Operand& operand) {
   names_.Add(operand.field, operand.name);
-  return Hex(operand.text, operand.name, HexKind::kInteger);
+  const std::string text = Word(operand.text, operand.name);
+  const v1::Suite* const suite = Suite();
+  if (suite == nullptr) return {};
+  return Take(ParseNumber(text, suite->order().size()), operand.name);
+}
+
+std::string OperandReader::Unsigned(const Operand& operand) {
+  const Number number = Signed(operand);
+  if (number.negative) {
+    Refuse(operand.name, "can be negative only in multiply and product");
+  }
+  return std::string(number.magnitude.view());
 }
 
 v1::Encoding OperandReader::ValueEncoding() {

@@ -13,6 +13,7 @@
 #include "client/cli/calls/operands.h"
 #include "client/cli/toolkit/command.h"
 #include "client/cli/toolkit/input.h"
+#include "client/cli/toolkit/number.h"
 #include "client/client.h"
 #include "client/status_macros.h"
 #include "proto/pairingd/v1/pairing.pb.h"
@@ -66,33 +67,57 @@ absl::StatusOr<v1::Operation> Blind(const Arguments& arguments,
           : reader.Pairing({arguments.g1[0], "--g1", "base"},
                            {arguments.g2[0], "--g2", "base"});
   for (size_t i = 0; i < arguments.exponent.size(); ++i) {
-    request.add_exponents(reader.Number(
+    request.add_exponents(reader.Unsigned(
         {arguments.exponent[i], Nth("--exponent", i, arguments.exponent.size()),
          absl::StrCat("exponents[", i, "]")}));
   }
   return Finish(std::move(request), arguments);
 }
 
-// `side` is "left" or "right".
+// `option` gives `operands`, which go in the request's field `list`.
 absl::StatusOr<std::vector<v1::Factor>> Factors(
     const std::vector<std::vector<std::string>>& operands,
-    const std::string& side, OperandReader& reader) {
+    std::string_view option, std::string_view list, OperandReader& reader) {
+  constexpr char kHint[] = "; a pairing takes two points, as two operands";
   std::vector<v1::Factor> factors;
   for (size_t i = 0; i < operands.size(); ++i) {
     const std::vector<std::string>& texts = operands[i];
-    const std::string name = Nth("--" + side, i, operands.size());
-    const std::string field = absl::StrCat(side, "[", i, "].base");
+    const std::string name = Nth(option, i, operands.size());
+    const std::string field = absl::StrCat(list, "[", i, "].base");
     if (texts.size() != 1 && texts.size() != 2) {
       return absl::InvalidArgumentError(
           absl::StrCat(name, " takes two points or one value"));
     }
     factors.push_back(client::MakeFactor(
         texts.size() == 1
-            ? reader.Value({texts[0], name + ", value", field})
+            ? reader.Value({texts[0], name + ", value", field}, kHint)
             : reader.Pairing({texts[0], name + ", G1 point", field},
                              {texts[1], name + ", G2 point", field})));
   }
   return factors;
+}
+
+absl::StatusOr<v1::Operation> Product(const Arguments& arguments,
+                                      OperandReader& reader) {
+  const size_t count = arguments.factor.size();
+  if (count == 0) return absl::InvalidArgumentError("product needs a --factor");
+  if (!arguments.exponent.empty() && arguments.exponent.size() != count) {
+    return absl::InvalidArgumentError(
+        "product takes one --exponent for each --factor, or none");
+  }
+  ASSIGN_OR_RETURN(auto factors,
+                   Factors(arguments.factor, "--factor", "factors", reader));
+  for (size_t i = 0; i < arguments.exponent.size(); ++i) {
+    const Number exponent =
+        reader.Signed({arguments.exponent[i], Nth("--exponent", i, count),
+                       absl::StrCat("factors[", i, "].exponent")});
+    factors[i].set_exponent(exponent.magnitude.view());
+    factors[i].set_invert(exponent.negative);
+  }
+  v1::ProductRequest request =
+      client::MakeProductRequest(arguments.suite, std::move(factors));
+  request.set_encoding(reader.ValueEncoding());
+  return Finish(std::move(request), arguments);
 }
 
 absl::StatusOr<v1::Operation> Check(const Arguments& arguments,
@@ -100,8 +125,10 @@ absl::StatusOr<v1::Operation> Check(const Arguments& arguments,
   if (arguments.left.empty()) {
     return absl::InvalidArgumentError("check needs a --left");
   }
-  ASSIGN_OR_RETURN(auto left, Factors(arguments.left, "left", reader));
-  ASSIGN_OR_RETURN(auto right, Factors(arguments.right, "right", reader));
+  ASSIGN_OR_RETURN(auto left,
+                   Factors(arguments.left, "--left", "left", reader));
+  ASSIGN_OR_RETURN(auto right,
+                   Factors(arguments.right, "--right", "right", reader));
   return Finish(client::MakeCheckRequest(arguments.suite, std::move(left),
                                          std::move(right)),
                 arguments);
@@ -130,9 +157,11 @@ absl::StatusOr<v1::Operation> Multiply(const Arguments& arguments,
                       field + ".point"},
                      request.group());
     if (arguments.scalar.empty()) continue;
-    term.set_scalar(
-        reader.Number({arguments.scalar[i], Nth("--scalar", i, points.size()),
-                       field + ".scalar"}));
+    const Number scalar =
+        reader.Signed({arguments.scalar[i], Nth("--scalar", i, points.size()),
+                       field + ".scalar"});
+    term.set_scalar(scalar.magnitude.view());
+    term.set_negate(scalar.negative);
   }
   return Finish(std::move(request), arguments);
 }
@@ -223,6 +252,17 @@ std::vector<OperationKind> OperationKinds(Arguments& to) {
        {g1, g2, value, value_encoding, exponent, encoding(kValueEncodings),
         cache},
        Blind},
+      {"product",
+       "Multiply powers of pairings and values",
+       {{"--factor", &to.factor, "G1 G2 | VALUE",
+         "Two points to pair, or a value. May be repeated"},
+        {"--exponent", &to.exponent, "NUMBER",
+         "One for each factor, in order, or none. -1 divides by it"},
+        value_encoding,
+        encoding(kValueEncodings),
+        cache,
+        PublicOption(to)},
+       Product},
       {"check",
        "Say whether two products of pairings are equal",
        {left, right, value_encoding, cache, PublicOption(to)},
@@ -248,14 +288,21 @@ std::vector<OperationKind> OperationKinds(Arguments& to) {
 
 Option PublicOption(Arguments& to) {
   return {"--public", &to.public_operands, "",
-          "No operand of a check or a multiply is secret, so the server may "
+          "No operand of a product, a check or a multiply is secret, so the "
+          "server may "
           "take faster ways whose time depends on them"};
 }
 
 std::vector<Option> CommonOptions(Arguments& to) {
-  return {{"--dst", &to.dst, "TEXT", "Domain separation tag of hashed points"},
+  return {{"--dst", &to.dst, "TEXT",
+           absl::StrCat("Domain separation tag of hashed points; by default ",
+                        kDefaultDst)},
+          {"--dst_hex", &to.dst_hex, "HEX", "In place of --dst"},
+          {"--hash", &to.hash, "NAME",
+           "Of hashed points: sha256 (the default), or keccak256 on bn254"},
           {"--point_encoding", &to.point_encoding, "NAME",
-           "Of every point in hex. Lengths tell all but arkworks's forms"},
+           "Of every point in hex or base64. Lengths tell all but arkworks's "
+           "forms and bn254's compressed one"},
           {"--allow_identity", &to.allow_identity, "",
            "Accept the identity as a point, a value or a sum"},
           {"--allow_unreduced_scalars", &to.allow_unreduced_scalars, "",

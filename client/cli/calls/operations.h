@@ -1,5 +1,5 @@
-// pair, blind, check, multiply and convert: the options of each, and the
-// operation of the API that they make. Commands and lines of a batch share
+// pair, blind, product, check, multiply and convert: the options of each, and
+// the operation of the API that they make. Commands and lines of a batch share
 // them.
 
 #ifndef PAIRINGD_CLIENT_CLI_CALLS_OPERATIONS_H_
@@ -29,10 +29,10 @@ struct OperationKind {
   absl::StatusOr<v1::Operation> (*build)(const Arguments&, OperandReader&);
 };
 
-// Describes the five commands, whose options store their values in `to`.
+// Describes the six commands, whose options store their values in `to`.
 std::vector<OperationKind> OperationKinds(Arguments& to);
 
-// --public, which check and multiply have.
+// --public, which product, check and multiply have.
 Option PublicOption(Arguments& to);
 
 // The options that every kind has.

@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "client/cli/calls/operands.h"
+#include "client/cli/calls/encodings.h"
 #include "client/cli/toolkit/command.h"
 #include "client/cli/toolkit/terminal.h"
 #include "proto/pairingd/v1/pairing.pb.h"

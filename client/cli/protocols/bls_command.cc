@@ -14,6 +14,7 @@
 #include "client/cli/protocols/invocation.h"
 #include "client/cli/toolkit/command.h"
 #include "client/cli/toolkit/input.h"
+#include "client/cli/toolkit/text.h"
 #include "client/errors.h"
 #include "client/protocols/bls.h"
 #include "client/protocols/bls_records.h"
@@ -57,6 +58,7 @@ constexpr size_t kMaxCopiesMebibytes = 256;
 struct Arguments : BlsWords {
   std::optional<std::string> seed;
   std::optional<std::string> key_info;
+  std::optional<std::string> key_info_hex;
   std::string out;
   bool proofs_checked = false;
   MessageOptions messages;
@@ -152,15 +154,34 @@ absl::Status PrintPoint(std::string_view name, BlsKind kind,
   return invocation.Print(name, text.view());
 }
 
-absl::StatusOr<Secret> NewKey(const Arguments& arguments, const Bls& bls) {
+absl::StatusOr<std::string> ReadKeyInfo(const Arguments& arguments,
+                                        const Invocation& invocation) {
+  if (arguments.key_info_hex.has_value()) {
+    if (arguments.key_info.has_value()) {
+      return BadOperand("--key_info_hex", "cannot go with --key_info");
+    }
+    return ReadBytes("--key_info_hex", *arguments.key_info_hex,
+                     HexKind::kMessage);
+  }
+  std::string text = arguments.key_info.value_or("");
+  RETURN_IF_ERROR(CheckText("--key_info", text,
+                            {"--key_info_hex", "--key_info_hex @FILE"},
+                            invocation.literal()));
+  return text;
+}
+
+absl::StatusOr<Secret> NewKey(const Arguments& arguments, const Bls& bls,
+                              const Invocation& invocation) {
   if (!arguments.seed.has_value()) {
-    if (!arguments.key_info.has_value()) return bls.KeyGen();
+    if (!arguments.key_info && !arguments.key_info_hex) return bls.KeyGen();
     return absl::InvalidArgumentError("--key_info: needs a --seed");
   }
+  ASSIGN_OR_RETURN(const std::string key_info,
+                   ReadKeyInfo(arguments, invocation));
   ASSIGN_OR_RETURN(const Operand operand,
                    Operand::FromFile("--seed", *arguments.seed));
   ASSIGN_OR_RETURN(const Secret seed, operand.Hex());
-  return bls.KeyGen(seed, arguments.key_info.value_or(""));
+  return bls.KeyGen(seed, key_info);
 }
 
 absl::Status KeyGen(const Arguments& arguments, Invocation& invocation) {
@@ -169,7 +190,7 @@ absl::Status KeyGen(const Arguments& arguments, Invocation& invocation) {
                    Output::Create(arguments.out, Output::kSecret));
   ASSIGN_OR_RETURN(const protocols::RemoteSuite suite, invocation.OpenSuite());
   const Bls bls(suite, options);
-  ASSIGN_OR_RETURN(const Secret key, NewKey(arguments, bls));
+  ASSIGN_OR_RETURN(const Secret key, NewKey(arguments, bls, invocation));
   ASSIGN_OR_RETURN(const std::string public_key, bls.SkToPk(key));
   std::optional<BlsOptions> unusual;
   if (bls.options() != Bls(suite).options()) unusual = bls.options();
@@ -189,7 +210,7 @@ absl::Status PublicKey(const Arguments& arguments, Invocation& invocation) {
 
 absl::Status Sign(const Arguments& arguments, Invocation& invocation) {
   ASSIGN_OR_RETURN(const std::string message,
-                   arguments.messages.ReadOne("sign"));
+                   arguments.messages.ReadOne("sign", invocation));
   ASSIGN_OR_RETURN(const BlsSigner signer,
                    OpenBlsSigner(arguments, invocation));
   return PrintPoint("signature", BlsKind::kSignature,
@@ -199,7 +220,7 @@ absl::Status Sign(const Arguments& arguments, Invocation& invocation) {
 absl::Status Verify(const Arguments& arguments, Invocation& invocation) {
   RETURN_IF_ERROR(CheckOne("--signature", arguments.signature));
   RETURN_IF_ERROR(CheckProofCount(arguments));
-  ASSIGN_OR_RETURN(const Strings messages, arguments.messages.Read());
+  ASSIGN_OR_RETURN(const Strings messages, arguments.messages.Read(invocation));
   invocation.Blame("messages", "the messages");
   for (size_t i = 0; i < messages.size(); ++i) {
     invocation.Blame(absl::StrCat("messages[", i, "]"),
@@ -248,8 +269,9 @@ absl::Status VerifyProof(const Arguments& arguments, Invocation& invocation) {
 
 Command BlsCommand() {
   const auto to = std::make_shared<Arguments>();
-  const Option secret_key = {"--secret_key", &to->secret_key, "FILE",
-                             "From keygen, or bare hex", true};
+  const Option secret_key = {
+      "--secret_key", &to->secret_key, "FILE",
+      "From keygen, or a bare number: hex, dec:DIGITS or le:HEX", true};
   const auto [message, message_hex, message_file] = to->messages.Options();
   const Option proofs = {"--proof", &to->proof, "POINT",
                          "From prove. Several keys need one each, in order"};
@@ -269,7 +291,9 @@ Command BlsCommand() {
                         "Derive the key from 32 or more secret bytes, in hex"},
                        {"--key_info", &to->key_info, "TEXT",
                         "Tells apart several keys from one seed",
-                        /*required=*/false, /*may_be_empty=*/true}},
+                        /*required=*/false, /*may_be_empty=*/true},
+                       {"--key_info_hex", &to->key_info_hex, "HEX",
+                        "In place of --key_info"}},
            .run = Runner(to, KeyGen)},
           {.name = "public_key",
            .help = "Print a secret key's public key",

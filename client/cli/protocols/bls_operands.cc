@@ -41,14 +41,18 @@ struct GivenPoint {
   v1::Group group = v1::GROUP_UNSPECIFIED;
 };
 
-// Reads a record, which names its suite, or bare hex, which is taken to be for
-// the suite that the other operands name.
+// Reads a record, which names its suite, or a bare operand, which is taken to
+// be for the suite that the other operands name.
 absl::StatusOr<BlsRecord> Decode(const absl::StatusOr<Operand>& operand,
                                  std::string_view option, BlsKind kind,
                                  Invocation& invocation) {
   RETURN_IF_ERROR(operand.status());
   if (!operand->is_record()) {
-    ASSIGN_OR_RETURN(Secret bytes, operand->Hex());
+    ASSIGN_OR_RETURN(
+        Secret bytes,
+        kind == BlsKind::kSecretKey
+            ? operand->SecretKey(invocation)
+            : operand->Point(invocation, v1::POINT_ENCODING_UNCOMPRESSED));
     return BlsRecord{.bytes = std::move(bytes)};
   }
   ASSIGN_OR_RETURN(BlsRecord record, operand->Parse([&](std::string_view text) {

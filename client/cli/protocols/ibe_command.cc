@@ -7,6 +7,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "client/cli/protocols/commands.h"
 #include "client/cli/protocols/drand_operands.h"
 #include "client/cli/protocols/files.h"
@@ -58,6 +59,7 @@ struct Arguments {
   std::optional<std::string> identity_hex;
   std::optional<std::string> round;
   std::string cache = "default";
+  std::string scalar;
   std::string point;
   std::string key;
   std::string wrapped;
@@ -73,14 +75,22 @@ absl::StatusOr<std::string> ReadIdentity(const Arguments& arguments,
     return absl::InvalidArgumentError(
         "give one of --identity, --identity_hex and --round");
   }
-  if (arguments.identity.has_value()) return *arguments.identity;
-  if (arguments.identity_hex.has_value()) {
-    invocation.Blame("identity", "--identity_hex");
-    return ReadHex("--identity_hex", *arguments.identity_hex, HexKind::kBytes);
+  if (!arguments.round.has_value()) {
+    return schemes::ReadIdentity(arguments.identity, arguments.identity_hex,
+                                 invocation);
   }
   ASSIGN_OR_RETURN(const uint64_t round,
                    ReadRound("--round", arguments.round.value_or("")));
   return protocols::RoundIdentity(round);
+}
+
+template <typename Key>
+absl::StatusOr<Key> ParseKey(const Operand& operand,
+                             absl::StatusOr<Key> (*parse)(std::string_view)) {
+  return operand.Parse([&](std::string_view text) -> absl::StatusOr<Key> {
+    RETURN_IF_ERROR(RefuseJson(text));
+    return parse(text);
+  });
 }
 
 absl::StatusOr<IbePublicKey> ReadPublicKey(const Arguments& arguments,
@@ -93,17 +103,22 @@ absl::StatusOr<IbePublicKey> ReadPublicKey(const Arguments& arguments,
         "bare hex names no scheme; see `pairingctl ibe import_public_key`");
   }
   ASSIGN_OR_RETURN(IbePublicKey key,
-                   operand.Parse(protocols::ParseIbePublicKey));
+                   ParseKey(operand, protocols::ParseIbePublicKey));
   RETURN_IF_ERROR(invocation.UseSuite(kOption, key.suite));
   return key;
 }
 
+// The subcommand `importer` takes a bare key of this kind.
 template <typename Key>
 absl::StatusOr<Key> ReadSecretKey(
-    std::string_view option, std::string_view path,
+    std::string_view option, std::string_view path, std::string_view importer,
     absl::StatusOr<Key> (*parse)(std::string_view), Invocation& invocation) {
   ASSIGN_OR_RETURN(const Operand operand, Operand::FromFile(option, path));
-  ASSIGN_OR_RETURN(Key key, operand.Parse(parse));
+  if (operand.Hex().ok()) {
+    return operand.Refusal(absl::StrCat(
+        "bare hex names no scheme; see `pairingctl ibe ", importer, "`"));
+  }
+  ASSIGN_OR_RETURN(Key key, ParseKey(operand, parse));
   RETURN_IF_ERROR(invocation.UseSuite(option, key.public_key.suite));
   return key;
 }
@@ -111,13 +126,31 @@ absl::StatusOr<Key> ReadSecretKey(
 absl::StatusOr<IbeMasterKey> ReadMasterKey(const Arguments& arguments,
                                            Invocation& invocation) {
   return ReadSecretKey("--master_key", arguments.master_key,
-                       protocols::ParseIbeMasterKey, invocation);
+                       "import_master_key", protocols::ParseIbeMasterKey,
+                       invocation);
 }
 
 absl::StatusOr<IbePrivateKey> ReadPrivateKey(const Arguments& arguments,
                                              Invocation& invocation) {
   return ReadSecretKey("--private_key", arguments.private_key,
-                       protocols::ParseIbePrivateKey, invocation);
+                       "import_private_key", protocols::ParseIbePrivateKey,
+                       invocation);
+}
+
+// The point of a public or private key, in the encoding that its record has.
+absl::StatusOr<Secret> PointOf(const absl::StatusOr<Operand>& operand,
+                               IbeScheme scheme, Invocation& invocation) {
+  RETURN_IF_ERROR(operand.status());
+  if (scheme != IbeScheme::kSakaiKasahara ||
+      invocation.suite() != protocols::kSakkeSuite) {
+    return operand->Point(invocation, v1::POINT_ENCODING_UNSPECIFIED);
+  }
+  ASSIGN_OR_RETURN(const Secret point,
+                   operand->Point(invocation, v1::POINT_ENCODING_UNCOMPRESSED));
+  // Some key servers give x and y without the byte that goes before them.
+  constexpr size_t kCoordinatesBytes = 2 * 128;
+  return Secret::Join(
+      {point.size() == kCoordinatesBytes ? "\x04" : "", point.view()});
 }
 
 absl::StatusOr<Secret> HexOf(const absl::StatusOr<Operand>& operand) {
@@ -141,16 +174,28 @@ absl::Status WriteSecret(const Arguments& arguments, const Secret& line) {
   return output.CommitLine(line.view());
 }
 
-absl::Status SetUp(const Arguments& arguments, Invocation& invocation) {
+// From --scalar if there is one, and otherwise at random.
+absl::StatusOr<IbeMasterKey> NewMasterKey(const Arguments& arguments,
+                                          Invocation& invocation) {
+  constexpr IbeScheme kSchemes[] = {IbeScheme::kBonehFranklin,
+                                    IbeScheme::kSakaiKasahara};
+  constexpr v1::Group kGroups[] = {v1::GROUP_G1, v1::GROUP_G2};
   ASSIGN_OR_RETURN(const int scheme,
                    Choose("--scheme", arguments.scheme, {"bf", "sk"}));
   ASSIGN_OR_RETURN(const int group,
                    Choose("--group", arguments.group, {"g1", "g2"}));
   ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(arguments, invocation));
-  ASSIGN_OR_RETURN(const IbeMasterKey key,
-                   ibe.SetUp(scheme == 0 ? IbeScheme::kBonehFranklin
-                                         : IbeScheme::kSakaiKasahara,
-                             group == 0 ? v1::GROUP_G1 : v1::GROUP_G2));
+  if (arguments.scalar.empty()) {
+    return ibe.SetUp(kSchemes[scheme], kGroups[group]);
+  }
+  ASSIGN_OR_RETURN(const Operand operand,
+                   Operand::FromFile("--scalar", arguments.scalar));
+  ASSIGN_OR_RETURN(const Secret scalar, operand.SecretKey(invocation));
+  return ibe.SetUp(kSchemes[scheme], kGroups[group], scalar);
+}
+
+absl::Status SetUp(const Arguments& arguments, Invocation& invocation) {
+  ASSIGN_OR_RETURN(const IbeMasterKey key, NewMasterKey(arguments, invocation));
   RETURN_IF_ERROR(WriteSecret(arguments, FormatKey(key)));
   if (arguments.out == "-") return absl::OkStatus();
   return invocation.Print("public_key", FormatKey(key.public_key));
@@ -198,18 +243,19 @@ absl::Status Decrypt(const Arguments& arguments, Invocation& invocation) {
 
 absl::Status ImportPublicKey(const Arguments& arguments,
                              Invocation& invocation) {
-  ASSIGN_OR_RETURN(const Secret point,
-                   HexOf(Operand::FromFileOrText("--point", arguments.point)));
-  const absl::StatusOr<IbePublicKey> key =
+  absl::StatusOr<IbePublicKey> key =
       arguments.standard == "sakke"
           ? IbePublicKey{.suite = std::string(protocols::kSakkeSuite),
-                         .scheme = IbeScheme::kSakaiKasahara,
-                         .point = std::string(point.view())}
-          : protocols::DrandPublicKey(arguments.standard, point.view());
+                         .scheme = IbeScheme::kSakaiKasahara}
+          : protocols::DrandPublicKey(arguments.standard, "");
   invocation.Blame("scheme", "--standard, unless it is sakke");
   invocation.Blame("public_key", "--point");
   RETURN_IF_ERROR(key.status());
   RETURN_IF_ERROR(invocation.UseSuite("--standard", key->suite));
+  ASSIGN_OR_RETURN(const Secret point,
+                   PointOf(Operand::FromFileOrText("--point", arguments.point),
+                           key->scheme, invocation));
+  key->point = point.view();
   ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(arguments, invocation));
   RETURN_IF_ERROR(ibe.Validate(*key));
   return invocation.Print("public_key", FormatKey(*key));
@@ -221,7 +267,8 @@ absl::Status ImportPrivateKey(const Arguments& arguments,
   ASSIGN_OR_RETURN(key.public_key, ReadPublicKey(arguments, invocation));
   ASSIGN_OR_RETURN(key.identity, ReadIdentity(arguments, invocation));
   ASSIGN_OR_RETURN(key.point,
-                   HexOf(Operand::FromFile("--point", arguments.point)));
+                   PointOf(Operand::FromFile("--point", arguments.point),
+                           key.public_key.scheme, invocation));
   ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(arguments, invocation));
   invocation.Blame("private_key", "--point");
   RETURN_IF_ERROR(ibe.Validate(key));
@@ -256,8 +303,12 @@ absl::Status Unwrap(const Arguments& arguments, Invocation& invocation) {
 
 Command IbeCommand() {
   const auto to = std::make_shared<Arguments>();
+  const Option scheme = {"--scheme", &to->scheme, "NAME",
+                         "bf for Boneh-Franklin, or sk for Sakai-Kasahara"};
+  const Option group = {"--group", &to->group, "NAME",
+                        "Of the public key and ciphertexts: g1 or g2"};
   const Option master_key = {"--master_key", &to->master_key, "FILE",
-                             "From setup", true};
+                             "From setup or import_master_key", true};
   const Option public_key = {"--public_key", &to->public_key, "TEXT",
                              "From setup or import_public_key", true};
   const Option private_key = {"--private_key", &to->private_key, "FILE",
@@ -283,11 +334,7 @@ Command IbeCommand() {
       .subcommands = {
           {.name = "setup",
            .help = "Make a master key, and print its public key",
-           .options = {{"--scheme", &to->scheme, "NAME",
-                        "bf for Boneh-Franklin, or sk for Sakai-Kasahara"},
-                       {"--group", &to->group, "NAME",
-                        "Of the public key and ciphertexts: g1 or g2"},
-                       key_out},
+           .options = {scheme, group, key_out},
            .run = Runner(to, SetUp)},
           {.name = "public_key",
            .help = "Print a master key's public key",
@@ -306,6 +353,16 @@ Command IbeCommand() {
            .help = "Write the whole message, or nothing",
            .options = {private_key, in, out},
            .run = Runner(to, Decrypt)},
+          {.name = "import_master_key",
+           .help = "Store a bare master secret, and print its public key",
+           .options = {{"--scalar", &to->scalar, "FILE",
+                        "The secret: hex as long as the group order, "
+                        "dec:DIGITS or le:HEX",
+                        true},
+                       scheme,
+                       group,
+                       key_out},
+           .run = Runner(to, SetUp)},
           {.name = "import_public_key",
            .help = "Check and print the key of a drand chain or a SAKKE server",
            .options = {{"--standard", &to->standard, "NAME",

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -18,8 +19,11 @@
 #include "absl/strings/strip.h"
 #include "client/cli/toolkit/command.h"
 #include "client/cli/toolkit/connect.h"
+#include "client/cli/toolkit/coordinates.h"
 #include "client/cli/toolkit/input.h"
+#include "client/cli/toolkit/number.h"
 #include "client/cli/toolkit/report.h"
+#include "client/cli/toolkit/text.h"
 #include "client/client.h"
 #include "client/protocols/local/der.h"
 #include "client/protocols/local/record.h"
@@ -27,6 +31,7 @@
 #include "client/protocols/refusal.h"
 #include "client/protocols/remote_suite.h"
 #include "client/status_macros.h"
+#include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::cli::schemes {
 namespace {
@@ -76,12 +81,12 @@ absl::StatusOr<Operand> Operand::FromFileOrText(std::string_view option,
                                                 Form form) {
   if (word == "-" || word.starts_with('@')) return FromFile(option, word, form);
   if (HoldsKey(word)) return FromBytes(option, std::string(word));
-  const absl::Status hex = ParseHex(word, HexKind::kBytes).status();
+  const absl::Status hex = ParseBytes(word).status();
   if (access(std::string(word).c_str(), F_OK) == 0) {
     if (!hex.ok()) return FromFile(option, word, form);
     return BadOperand(option, "is both hex and a file; write @FILE or 0xHEX");
   }
-  if (hex.ok()) return FromBytes(option, std::string(word));
+  if (hex.ok() || IsList(word)) return FromBytes(option, std::string(word));
   return BadOperand(option, absl::StrCat("there is no such file, and as hex: ",
                                          hex.message()));
 }
@@ -90,9 +95,33 @@ bool Operand::is_record() const { return protocols::IsRecord(text_.view()); }
 
 absl::StatusOr<Secret> Operand::Hex() const {
   if (is_record()) return Refusal("takes bare hex, not a stored key");
-  absl::StatusOr<std::string> bytes = ParseHex(text_.view(), HexKind::kBytes);
+  absl::StatusOr<std::string> bytes = ParseBytes(text_.view());
   if (!bytes.ok()) return Refusal(bytes.status().message());
   return Secret::Take(*bytes);
+}
+
+absl::StatusOr<Secret> Operand::Point(Invocation& invocation,
+                                      v1::PointEncoding encoding) const {
+  if (!IsList(text_.view())) return Hex();
+  ASSIGN_OR_RETURN(const protocols::RemoteSuite suite, invocation.OpenSuite());
+  ASSIGN_OR_RETURN(const ListedPoint point, Parse([&](std::string_view text) {
+                     return ParseCoordinates(text, suite.listing());
+                   }));
+  if (encoding == v1::POINT_ENCODING_UNCOMPRESSED) return point.uncompressed;
+  invocation.Blame(option_, option_);
+  return suite.Multiply({.group = point.group,
+                         .terms = {{{protocols::Point::Kind::kSecret, option_,
+                                     point.uncompressed.view(),
+                                     v1::POINT_ENCODING_UNCOMPRESSED}}},
+                         .encoding = encoding});
+}
+
+absl::StatusOr<Secret> Operand::SecretKey(Invocation& invocation) const {
+  if (is_record()) return Refusal("takes a bare number, not a stored key");
+  ASSIGN_OR_RETURN(const protocols::RemoteSuite suite, invocation.OpenSuite());
+  return Parse([&](std::string_view text) {
+    return ParseSecretKey(text, suite.scalars().bytes());
+  });
 }
 
 absl::StatusOr<Secret> Operand::PemOrDer() const {
@@ -116,22 +145,32 @@ std::array<Option, 3> MessageOptions::Options() {
             .type = "TEXT",
             .help = "The message, byte for byte",
             .may_be_empty = true},
-           {"--message_hex", &hex_, "HEX", "In place of --message"},
+           {.name = "--message_hex",
+            .variable = &hex_,
+            .type = "HEX",
+            .help = "In place of --message",
+            .may_be_empty = true},
            {"--message_file", &files_, "FILE", "In place of --message"}}};
 }
 
-absl::StatusOr<std::vector<std::string>> MessageOptions::Read() const {
+absl::StatusOr<std::vector<std::string>> MessageOptions::Read(
+    const Invocation& invocation) const {
   // Only one form is allowed, since the order of messages in different options
   // is not known.
   if (texts_.empty() + hex_.empty() + files_.empty() != 2) {
     return absl::InvalidArgumentError(
         "give one of --message, --message_hex and --message_file");
   }
+  for (size_t i = 0; i < texts_.size(); ++i) {
+    RETURN_IF_ERROR(CheckText(Nth("--message", i, texts_.size()), texts_[i],
+                              {"--message_hex", "--message_file"},
+                              invocation.literal()));
+  }
   std::vector<std::string> messages = texts_;
   for (size_t i = 0; i < hex_.size(); ++i) {
     ASSIGN_OR_RETURN(messages.emplace_back(),
-                     ReadHex(Nth("--message_hex", i, hex_.size()), hex_[i],
-                             HexKind::kBytes));
+                     ReadBytes(Nth("--message_hex", i, hex_.size()), hex_[i],
+                               HexKind::kMessage));
   }
   for (size_t i = 0; i < files_.size(); ++i) {
     ASSIGN_OR_RETURN(messages.emplace_back(),
@@ -142,11 +181,24 @@ absl::StatusOr<std::vector<std::string>> MessageOptions::Read() const {
 }
 
 absl::StatusOr<std::string> MessageOptions::ReadOne(
-    std::string_view command) const {
-  ASSIGN_OR_RETURN(std::vector<std::string> messages, Read());
+    std::string_view command, const Invocation& invocation) const {
+  ASSIGN_OR_RETURN(std::vector<std::string> messages, Read(invocation));
   if (messages.size() == 1) return std::move(messages[0]);
   return absl::InvalidArgumentError(
       absl::StrCat(command, " takes one message"));
+}
+
+absl::StatusOr<std::string> ReadIdentity(const std::optional<std::string>& text,
+                                         const std::optional<std::string>& hex,
+                                         Invocation& invocation) {
+  if (text.has_value()) {
+    RETURN_IF_ERROR(CheckText("--identity", *text,
+                              {"--identity_hex", "--identity_hex @FILE"},
+                              invocation.literal()));
+    return *text;
+  }
+  invocation.Blame("identity", "--identity_hex");
+  return ReadBytes("--identity_hex", hex.value_or(""));
 }
 
 Invocation::Invocation(const GeneralOptions& general)
@@ -174,8 +226,11 @@ absl::Status Invocation::UseSuite(std::string_view option,
 
 absl::StatusOr<protocols::RemoteSuite> Invocation::OpenSuite() {
   if (suite_option_.has_value()) Blame("suite", *suite_option_);
+  if (opened_.has_value() && opened_->name() == suite_) return *opened_;
   ASSIGN_OR_RETURN(const client::Client client, Connect(general_));
-  return protocols::RemoteSuite::Open(client, suite_);
+  ASSIGN_OR_RETURN(const protocols::RemoteSuite suite,
+                   protocols::RemoteSuite::Open(client, suite_));
+  return opened_.emplace(suite);
 }
 
 absl::Status Invocation::Print(std::string_view key, std::string_view text) {

@@ -20,11 +20,14 @@
 #include "client/cli/toolkit/command.h"
 #include "client/protocols/local/secret.h"
 #include "client/protocols/remote_suite.h"
+#include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::cli::schemes {
 
+class Invocation;
+
 // The text of an operand: a record (client/protocols/local/record.h), PEM, or
-// else hex.
+// else what the parsers in toolkit/ read.
 class Operand {
  public:
   // Whether a file may be binary DER too.
@@ -40,8 +43,15 @@ class Operand {
                                                 Form form = kText);
 
   bool is_record() const;
+  // The bytes of its hex, or of its base64.
   absl::StatusOr<protocols::Secret> Hex() const;
-  // PEM or DER as it is, and otherwise the bytes of its hex.
+  // The same, or the point whose coordinates it lists, in `encoding`. Unless
+  // that is UNCOMPRESSED, a list takes a round trip.
+  absl::StatusOr<protocols::Secret> Point(Invocation& invocation,
+                                          v1::PointEncoding encoding) const;
+  // A bare secret key of the invocation's suite, as ParseSecretKey reads it.
+  absl::StatusOr<protocols::Secret> SecretKey(Invocation& invocation) const;
+  // PEM or DER as it is, and otherwise Hex().
   absl::StatusOr<protocols::Secret> PemOrDer() const;
 
   // What `parse` makes of the record.
@@ -70,14 +80,21 @@ class MessageOptions {
   // They write to this object.
   std::array<Option, 3> Options();
 
-  absl::StatusOr<std::vector<std::string>> Read() const;
-  absl::StatusOr<std::string> ReadOne(std::string_view command) const;
+  absl::StatusOr<std::vector<std::string>> Read(
+      const Invocation& invocation) const;
+  absl::StatusOr<std::string> ReadOne(std::string_view command,
+                                      const Invocation& invocation) const;
 
  private:
   std::vector<std::string> texts_;
   std::vector<std::string> hex_;
   std::vector<std::string> files_;
 };
+
+// Reads --identity or --identity_hex, of which exactly one was given.
+absl::StatusOr<std::string> ReadIdentity(const std::optional<std::string>& text,
+                                         const std::optional<std::string>& hex,
+                                         Invocation& invocation);
 
 // One run of a command.
 class Invocation {
@@ -91,7 +108,11 @@ class Invocation {
   absl::Status UseSuite(std::string_view option, std::string_view suite);
   const std::string& suite() const { return suite_; }
 
+  // Connects only the first time, unless the suite has changed since.
   absl::StatusOr<protocols::RemoteSuite> OpenSuite();
+
+  // Whether --literal was given.
+  bool literal() const { return general_.literal; }
 
   // Makes an error of the library about `operand` name `option`. By default it
   // names the option --`operand`.
@@ -121,6 +142,7 @@ class Invocation {
   std::string suite_;
   // The option that set `suite_`, unless it is the default.
   std::optional<std::string> suite_option_;
+  std::optional<protocols::RemoteSuite> opened_;
   std::map<std::string, std::string> options_;
   ExitCode code_ = kSuccess;
 };

@@ -528,7 +528,8 @@ TEST_F(CommandTest, ChecksEveryProofOfALargeSet) {
   Write("other", Run("bls sign --secret_key secret --message m"));
   std::string add = "bls aggregate --public_key key";
   for (int i = 1; i < 70; ++i) add += " --proof proof --public_key key";
-  EXPECT_EQ(Run(add + " --proof proof"), Run("multiply --g1 @key --scalar 46"));
+  EXPECT_EQ(Run(add + " --proof proof"),
+            Run("multiply --g1 @key --scalar 0x46"));
   EXPECT_EQ(Run(add + " --proof other"),
             "2 " + NotVerified("--proof #70", "POP"));
 }
@@ -647,7 +648,11 @@ TEST_F(CommandTest, NamesTheOperandAndTheCause) {
       {sign + secret,
        "--secret_key: takes a file or -, since others can see a command line"},
       {sign + Part(secret, 4),
-       "--secret_key: takes a file, and not hex: No such file or directory"},
+       "--secret_key: takes a file, and not what it holds: No such file or "
+       "directory"},
+      {sign + "dec:1500",
+       "--secret_key: takes a file, and not what it holds: No such file or "
+       "directory"},
       {verify + "old/bls.ss3-97.signature",
        "--signature: is for ss3-97, but --public_key says bn254"},
       {verify + "old/bls.bn254.proof",

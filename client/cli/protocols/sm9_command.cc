@@ -80,13 +80,9 @@ absl::StatusOr<User> ReadUser(const Arguments& arguments,
     return absl::InvalidArgumentError(
         "give one of --identity and --identity_hex");
   }
-  User user = {.name = arguments.identity.value_or("")};
-  if (arguments.identity_hex.has_value()) {
-    invocation.Blame("identity", "--identity_hex");
-    ASSIGN_OR_RETURN(
-        user.name,
-        ReadHex("--identity_hex", *arguments.identity_hex, HexKind::kBytes));
-  }
+  User user;
+  ASSIGN_OR_RETURN(user.name, ReadIdentity(arguments.identity,
+                                           arguments.identity_hex, invocation));
   if (!arguments.hid.has_value()) return user;
   uint32_t hid = 0;
   if (!absl::SimpleAtoi(*arguments.hid, &hid) || hid > UINT8_MAX) {
@@ -185,7 +181,7 @@ absl::Status Extract(const Arguments& arguments, Invocation& invocation) {
 absl::Status Sign(const Arguments& arguments, Invocation& invocation) {
   ASSIGN_OR_RETURN(const Sm9PrivateKey key, ReadPrivateKey(arguments));
   ASSIGN_OR_RETURN(const std::string message,
-                   arguments.messages.ReadOne("sign"));
+                   arguments.messages.ReadOne("sign", invocation));
   ASSIGN_OR_RETURN(const Sm9 sm9, OpenSm9(invocation));
   ASSIGN_OR_RETURN(const std::string signature, sm9.Sign(key, message));
   return invocation.Print("signature", protocols::ToHex(signature).view());
@@ -195,7 +191,7 @@ absl::Status Verify(const Arguments& arguments, Invocation& invocation) {
   ASSIGN_OR_RETURN(const Sm9PublicKey key, ReadPublicKey(arguments));
   ASSIGN_OR_RETURN(const User user, ReadUser(arguments, invocation));
   ASSIGN_OR_RETURN(const std::string message,
-                   arguments.messages.ReadOne("verify"));
+                   arguments.messages.ReadOne("verify", invocation));
   ASSIGN_OR_RETURN(const Secret signature,
                    ReadPublic("--signature", arguments.signature));
   ASSIGN_OR_RETURN(const Sm9 sm9, OpenSm9(invocation));

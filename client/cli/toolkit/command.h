@@ -48,9 +48,12 @@ struct GeneralOptions {
   std::optional<std::string> tls_server_name;
   bool allow_plaintext = false;
 
+  // The server's name for it, however it was typed.
   std::string suite = "bls12-381";
   // Whether `suite` was typed, for a command that can also tell it from a file.
   bool suite_given = false;
+  // Whether text is taken as typed, whatever it looks like; see text.h.
+  bool literal = false;
   bool json = false;
 };
 

@@ -31,10 +31,18 @@ std::string_view Hint(std::string_view text, size_t i) {
   }
   if (c == '"' || c == '\'') return "; leave out the quotes";
   if (c == ':' || c == ',') return "; only spaces may separate bytes";
-  if (absl::StripTrailingAsciiWhitespace(text).ends_with('=')) {
-    return "; this looks like base64";
-  }
+  if (c == '[') return "; only a point may be a JSON list";
   return "";
+}
+
+// A short word without padding is more likely a name, or a slip in hex.
+bool MayBeBase64(std::string_view text) {
+  constexpr size_t kShortest = 20;
+  return (text.size() >= kShortest || text.ends_with('=')) &&
+         !absl::StartsWithIgnoreCase(text, "0x") &&
+         std::ranges::all_of(text, [](char c) {
+           return absl::ascii_isalnum(c) || absl::StrContains("+/=\r\n", c);
+         });
 }
 
 // "1 2" could be one byte, 12, or two whose zeros were left out.
@@ -58,6 +66,15 @@ absl::StatusOr<std::string> PlainText(std::string bytes) {
   return absl::StrReplaceAll(text, {{"\u00a0", " "}});
 }
 
+absl::Status RefuseJson(std::string_view text) {
+  if (!absl::StripLeadingAsciiWhitespace(text).starts_with('{')) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(
+      "is a JSON document; give only the field that is meant, or decrypt it "
+      "first if it is a keystore");
+}
+
 absl::StatusOr<std::string> ParseHex(std::string_view text, HexKind kind) {
   ASSIGN_OR_RETURN(std::string plain, PlainText(std::string(text)));
   std::string digits;
@@ -66,6 +83,7 @@ absl::StatusOr<std::string> ParseHex(std::string_view text, HexKind kind) {
     OPENSSL_cleanse(plain.data(), plain.size());
     OPENSSL_cleanse(digits.data(), digits.size());
   };
+  RETURN_IF_ERROR(RefuseJson(plain));
   std::string_view rest = absl::StripLeadingAsciiWhitespace(plain);
   if (absl::StartsWithIgnoreCase(rest, "0x")) rest.remove_prefix(2);
 
@@ -77,7 +95,9 @@ absl::StatusOr<std::string> ParseHex(std::string_view text, HexKind kind) {
     }
     digits.push_back(plain[i]);
   }
-  if (digits.empty()) return absl::InvalidArgumentError("no hex digits");
+  if (digits.empty() && kind != HexKind::kMessage) {
+    return absl::InvalidArgumentError("no hex digits");
+  }
   if (HasShortBytes(rest)) {
     return absl::InvalidArgumentError(
         "a byte has one digit; write each with two");
@@ -91,6 +111,27 @@ absl::StatusOr<std::string> ParseHex(std::string_view text, HexKind kind) {
         absl::StrCat("an odd number of hex digits (", digits.size(), ")"));
   }
   return bytes;
+}
+
+absl::StatusOr<std::string> ParseBytes(std::string_view text, HexKind kind) {
+  ASSIGN_OR_RETURN(std::string plain, PlainText(std::string(text)));
+  const absl::Cleanup wiper = [&] {
+    OPENSSL_cleanse(plain.data(), plain.size());
+  };
+  const std::string_view word = absl::StripAsciiWhitespace(plain);
+  if (absl::StartsWithIgnoreCase(word, kBase64Prefix)) {
+    std::string bytes;
+    if (absl::Base64Unescape(word.substr(kBase64Prefix.size()), &bytes) &&
+        (!bytes.empty() || kind == HexKind::kMessage)) {
+      return bytes;
+    }
+    return absl::InvalidArgumentError(
+        "what follows base64: is not base64 in the standard alphabet");
+  }
+  absl::StatusOr<std::string> bytes = ParseHex(text, kind);
+  if (bytes.ok() || !MayBeBase64(word)) return bytes;
+  return absl::InvalidArgumentError(absl::StrCat(
+      bytes.status().message(), "; if it is base64, put base64: before it"));
 }
 
 }  // namespace pairingd::cli

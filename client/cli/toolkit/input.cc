@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstddef>
 #include <cstring>
@@ -15,14 +16,32 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "client/cli/toolkit/hex.h"
+#include "client/cli/toolkit/number.h"
 #include "client/status_macros.h"
 #include "net/read_file.h"
 
 namespace pairingd::cli {
+namespace {
+
+// Whether what was given as a path has the form of an operand, and so may be
+// the secret itself.
+bool MayBeSecret(std::string_view path) {
+  const std::array<std::string_view, 5> starts = {
+      kDecimalPrefix, kLittleEndianPrefix, kBase64Prefix, "[", "{"};
+  path = absl::StripLeadingAsciiWhitespace(path);
+  return ParseHex(path, HexKind::kInteger).ok() ||
+         std::ranges::any_of(starts, [&](std::string_view start) {
+           return absl::StartsWithIgnoreCase(path, start);
+         });
+}
+
+}  // namespace
 
 absl::Status BadOperand(std::string_view name, std::string_view cause) {
   return absl::InvalidArgumentError(absl::StrCat(name, ": ", cause));
@@ -47,6 +66,12 @@ absl::StatusOr<int> Choose(std::string_view name, std::string_view text,
   return BadOperand(name, "choose " + Alternatives(choices));
 }
 
+std::string SuiteName(std::string_view typed) {
+  const std::string name =
+      absl::StrReplaceAll(absl::AsciiStrToLower(typed), {{"_", "-"}});
+  return name == "bn128" || name == "alt-bn128" ? "bn254" : name;
+}
+
 bool TakeStandardInput() {
   static bool taken = false;
   return !std::exchange(taken, true);
@@ -59,10 +84,9 @@ absl::StatusOr<std::string> ReadFile(std::string_view name,
     return BadOperand(name, "only one operand can come from standard input");
   }
   const auto failure = [&](std::string_view cause) {
-    // A path that is all hex may be the secret itself.
     return BadOperand(
-        name, ParseHex(path, HexKind::kInteger).ok()
-                  ? absl::StrCat("takes a file, and not hex: ", cause)
+        name, MayBeSecret(path)
+                  ? absl::StrCat("takes a file, and not what it holds: ", cause)
                   : absl::StrCat("cannot read \"", path, "\": ", cause));
   };
   const int file = path == "-" ? dup(STDIN_FILENO)
@@ -83,14 +107,18 @@ absl::StatusOr<std::string> ReadText(std::string_view name,
   return text;
 }
 
-absl::StatusOr<std::string> ReadHex(std::string_view name,
-                                    std::string_view text, HexKind kind) {
-  std::string contents;
-  if (absl::ConsumePrefix(&text, "@")) {
-    ASSIGN_OR_RETURN(contents, ReadFile(name, text));
-    text = contents;
-  }
-  absl::StatusOr<std::string> bytes = ParseHex(text, kind);
+absl::StatusOr<std::string> ReadWord(std::string_view name,
+                                     std::string_view word) {
+  if (absl::ConsumePrefix(&word, "@")) return ReadText(name, word, 1);
+  absl::StatusOr<std::string> text = PlainText(std::string(word));
+  if (!text.ok()) return BadOperand(name, text.status().message());
+  return text;
+}
+
+absl::StatusOr<std::string> ReadBytes(std::string_view name,
+                                      std::string_view word, HexKind kind) {
+  ASSIGN_OR_RETURN(const std::string text, ReadWord(name, word));
+  absl::StatusOr<std::string> bytes = ParseBytes(text, kind);
   if (!bytes.ok()) return BadOperand(name, bytes.status().message());
   return bytes;
 }

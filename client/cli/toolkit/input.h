@@ -16,6 +16,9 @@
 
 namespace pairingd::cli {
 
+// Whether an operand may be @FILE or @-.
+enum class Files { kAllowed, kRefused };
+
 // The error "NAME: CAUSE".
 absl::Status BadOperand(std::string_view name, std::string_view cause);
 
@@ -30,6 +33,10 @@ std::string Alternatives(std::vector<std::string> items);
 absl::StatusOr<int> Choose(std::string_view name, std::string_view text,
                            const std::vector<std::string>& choices);
 
+// The server's name for a suite that was typed in any case, with _ for -, or
+// by the name that Ethereum's tools give it.
+std::string SuiteName(std::string_view typed);
+
 // Returns true the first time only, since standard input can be read once.
 bool TakeStandardInput();
 
@@ -43,9 +50,14 @@ absl::StatusOr<std::string> ReadText(std::string_view name,
                                      std::string_view path,
                                      size_t max_mebibytes);
 
-// `text` is hex, or @FILE or @- to read the hex from a file or standard input.
-absl::StatusOr<std::string> ReadHex(std::string_view name,
-                                    std::string_view text, HexKind kind);
+// The PlainText of `word`, or of the file that it names as @FILE or @-.
+absl::StatusOr<std::string> ReadWord(std::string_view name,
+                                     std::string_view word);
+
+// ParseBytes of that text.
+absl::StatusOr<std::string> ReadBytes(std::string_view name,
+                                      std::string_view word,
+                                      HexKind kind = HexKind::kBytes);
 
 }  // namespace pairingd::cli
 

@@ -1,0 +1,32 @@
+// What the length of a point or a value says about its encoding.
+
+#ifndef PAIRINGD_CLIENT_CLI_CALLS_ENCODINGS_H_
+#define PAIRINGD_CLIENT_CLI_CALLS_ENCODINGS_H_
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "proto/pairingd/v1/pairing.pb.h"
+
+namespace pairingd::cli {
+
+// An enumerator as the command line spells it: ENCODING_T2 is "t2".
+std::string ShortName(std::string_view enumerator);
+
+// The suite's own encoding of that size. Returns InvalidArgument if there is
+// none, or if a point in another could be taken for a valid one in it.
+absl::StatusOr<v1::PointEncoding> EncodingOfSize(const v1::Suite& suite,
+                                                 v1::Group group, size_t size);
+
+// What to add to the refusal of a point or a value that was read as `used`: the
+// option that reads the other encodings of its size. Empty if there are none.
+std::string EncodingHint(const v1::Suite& suite, v1::Group group, size_t size,
+                         v1::PointEncoding used);
+std::string EncodingHint(const v1::Suite& suite, size_t size,
+                         v1::Encoding used);
+
+}  // namespace pairingd::cli
+
+#endif  // PAIRINGD_CLIENT_CLI_CALLS_ENCODINGS_H_
