@@ -122,12 +122,27 @@ step_go() {
   return "$status"
 }
 
-step_interop() { use_go && bazel_build //tests/interop:open_age && run_pytest interop tests/interop; }
+arkworks_tests=tests/interop/points_test.py::test_arkworks
+
+step_interop() {
+  use_go && bazel_build //tests/interop:open_age &&
+    run_pytest interop tests/interop --deselect "$arkworks_tests"
+}
+
+# Installing Rust and building arkworks are slow, so this step lints that program too.
+step_arkworks() {
+  local prefix
+  prefix=$(tools/toolchain.sh rust) || return
+  export PATH=$prefix/bin:$PATH CARGO_HOME=$prefix/cache/cargo CARGO_TARGET_DIR=$prefix/cache/target \
+    CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=x86_64-conda-linux-gnu-gcc
+  (cd tests/interop/arkworks && cargo fmt --check && cargo clippy --quiet --locked -- -D warnings) &&
+    run_pytest arkworks "$arkworks_tests"
+}
 
 step_go_vet() {
   use_go && diff /dev/null <(on_files '*.go' -- gofmt -d) && go -C client/go vet ./... &&
     CGO_ENABLED=1 go -C client/go/internal/dev vet ./... &&
-    cd tests/interop/gnark && go generate && go vet . && cd ../gmsm && go vet . &&
+    cd tests/interop/gnark && go generate && go vet ./... && cd ../gmsm && go vet . &&
     cd ../age && go vet .
 }
 
