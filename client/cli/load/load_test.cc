@@ -146,15 +146,16 @@ TEST_F(LoadTest, CountsAsTheServerDoesInEveryMode) {
 }
 
 TEST_F(LoadTest, VerifiesSignaturesAndSums) {
+  // Combining pays only for several sets of lanes.
   for (const char* options :
        {"signature --bases 9", "signature --bases 9 --messages 1 --suite bn254",
         "signature --bases 1 --cache bypass", "check --public"}) {
     const double combined = Metric("pairingd_combined_checks_total");
     const Json report = Succeed(
-        StrCat("--batch 4 --false_one_in 3 --workload ", options, kBrief));
+        StrCat("--batch 32 --false_one_in 3 --workload ", options, kBrief));
     EXPECT_GT(Metric("pairingd_combined_checks_total"), combined) << options;
     EXPECT_EQ(report["verification"], Json({{"values", 0},
-                                            {"verdicts", 48},
+                                            {"verdicts", 384},
                                             {"wrong", 0},
                                             {"complete", true}}));
   }
