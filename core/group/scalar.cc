@@ -40,18 +40,18 @@ Verdict Order::Parse(std::string_view bytes, bool allow_unreduced,
 }
 
 void Order::Reduce(const uint64_t* wide, uint64_t* residue) const {
-  struct {
-    uint64_t scaled[4 * Scalar::kMaxWords];
-    uint64_t rest[3 * Scalar::kMaxWords];
-  } s;
-  const int count = 2 * words_;
+  // The reciprocal, the quotient and 2 r all fit in `count` words.
+  const int count = words_ + 1;
+  uint64_t scaled[3 * Scalar::kMaxWords + 1];
+  uint64_t rest[2 * Scalar::kMaxWords + 1];
   // The estimated quotient is at most one too small.
-  MultiplyWords(wide, count, reciprocal_.data(), count, s.scaled);
-  MultiplyWords(s.scaled + count, count, r_.data(), words_, s.rest);
-  SubtractWords(wide, s.rest, count, s.rest);
-  const Mask below_r(SubtractWords(s.rest, r_.data(), count, s.scaled));
-  SelectWords(below_r.Word(), s.rest, s.scaled, words_, residue);
-  Wipe(&s, sizeof(s));
+  MultiplyWords(wide, 2 * words_, reciprocal_.data(), count, scaled);
+  MultiplyWords(scaled + 2 * words_, count, r_.data(), words_, rest);
+  SubtractWords(wide, rest, count, rest);
+  const Mask below_r(SubtractWords(rest, r_.data(), count, scaled));
+  SelectWords(below_r.Word(), rest, scaled, words_, residue);
+  Wipe(scaled, (2 * words_ + count) * sizeof(uint64_t));
+  Wipe(rest, (words_ + count) * sizeof(uint64_t));
 }
 
 }  // namespace pairingd::core

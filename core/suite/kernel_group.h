@@ -48,6 +48,7 @@ class KernelGroup : public Interface {
   explicit KernelGroup(const Order& order)
       : variable_base_(order), fixed_base_(order) {}
 
+  size_t element_words() const override { return G::kWords; }
   size_t table_bytes() const override {
     return fixed_base_.words() * sizeof(uint64_t);
   }

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "core/base/big_uint.h"
+#include "core/base/slices.h"
 #include "core/base/words.h"
 #include "core/group/public_digits.h"
 #include "core/group/public_scalar.h"
@@ -30,28 +31,41 @@ constexpr size_t kRowCost = 11;
 
 constexpr int kMaxBucketWidth = 13;
 
-size_t DivideUp(size_t a, size_t b) { return (a + b - 1) / b; }
+// Splitting this many scalars takes about as long as sorting a long window.
+constexpr size_t kSplitAtOnce = 512;
+
+// The word that extends a number in two's complement.
+uint64_t SignWord(std::span<const uint64_t> words) {
+  return 0 - (words.back() >> 63);
+}
 
 // The bits that a number in two's complement needs, with its sign. 0 for zero.
 int SignedLength(std::span<const uint64_t> words) {
-  const uint64_t sign = 0 - (words.back() >> 63);
+  const uint64_t sign = SignWord(words);
   for (int i = words.size() - 1; i >= 0; --i) {
     if (words[i] != sign) return 64 * i + std::bit_width(words[i] ^ sign) + 1;
   }
   return sign & 1;
 }
 
-// Sets `parts`, which is all zero, to those of `k`, and returns the sum of
+// Sets `parts` to those of `k`, and returns the sum of
 // their lengths. Each has scalar_words() + 1 words.
 int SplitInto(const Order& order, const Splitter& splitter,
               const PublicScalar& k, std::span<uint64_t> parts) {
   const int words = splitter.scalar_words() + 1;
   uint64_t whole[Splitter::kMaxWords];
   std::fill(std::ranges::copy(k.words(), whole).out, whole + words, 0);
-  splitter.AddParts(whole, words, parts.data());
+  const int short_words = splitter.range().WordLength();
+  uint64_t split[Splitter::kMaxParts * Splitter::kMaxWords];
+  std::fill_n(split, splitter.parts() * short_words, 0);
+  splitter.AddParts(whole, short_words, split);
   int bits = 0;
   for (int i = 0; i < splitter.parts(); ++i) {
-    bits += SignedLength(parts.subspan(i * words, words));
+    const std::span<const uint64_t> part(split + i * short_words, short_words);
+    const std::span<uint64_t> extended = parts.subspan(i * words, words);
+    std::fill(std::ranges::copy(part, extended.begin()).out, extended.end(),
+              SignWord(part));
+    bits += SignedLength(part);
   }
   // A short scalar of either sign can have long parts, and then is left whole.
   uint64_t less_r[Splitter::kMaxWords];
@@ -70,7 +84,7 @@ int SplitInto(const Order& order, const Splitter& splitter,
 
 bool IsShort(const Order& order, const Splitter& splitter,
              const PublicScalar& k) {
-  uint64_t parts[Splitter::kMaxParts * Splitter::kMaxWords] = {};
+  uint64_t parts[Splitter::kMaxParts * Splitter::kMaxWords];
   return 4 * SplitInto(order, splitter, k, parts) <=
          3 * splitter.parts() * splitter.range().BitLength();
 }
@@ -140,13 +154,35 @@ MultiScalarVartime::MultiScalarVartime(const Order& order,
                                        std::span<const Term> terms,
                                        const Options& options)
     : options_(options),
-      scalars_(std::make_unique<SplitScalars>(order, splitter, terms.size())) {
-  SplitScalars& scalars = *scalars_;
-  for (const auto& [element, scalar] : terms) {
+      scalars_(std::make_unique<SplitScalars>(order, splitter, terms.size())),
+      unsplit_(terms) {}
+
+MultiScalarVartime::~MultiScalarVartime() = default;
+
+bool MultiScalarVartime::Prepare() {
+  if (!unsplit_.empty()) {
+    SplitSome();
+    if (unsplit_.empty()) ChooseMethod();
+  } else if (unsorted_ > 0) {
+    SortWindow();
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void MultiScalarVartime::SplitSome() {
+  const size_t count = std::min(unsplit_.size(), kSplitAtOnce);
+  for (const auto& [element, scalar] : unsplit_.first(count)) {
     if (element->is_identity || scalar->is_zero()) continue;
     bases_.push_back(element);
-    scalars.Add(*scalar);
+    scalars_->Add(*scalar);
   }
+  unsplit_ = unsplit_.subspan(count);
+}
+
+void MultiScalarVartime::ChooseMethod() {
+  const SplitScalars& scalars = *scalars_;
   if (bases_.empty()) return;
   width_ = ChooseWidth(scalars);
   if (width_ > 0) {
@@ -169,8 +205,6 @@ MultiScalarVartime::MultiScalarVartime(const Order& order,
   }
 }
 
-MultiScalarVartime::~MultiScalarVartime() = default;
-
 int MultiScalarVartime::ChooseWidth(const SplitScalars& scalars) const {
   if (options_.method == Method::kInterleaving) return 0;
   // Costs are in additions, and a doubling counts as one.
@@ -188,9 +222,14 @@ int MultiScalarVartime::ChooseWidth(const SplitScalars& scalars) const {
     for (int part = 0; part < scalars.parts(); ++part) {
       windows += scalars.Windows(part, width);
     }
-    const size_t cost = scalars.Digits(width) +
-                        windows * ((1 << (width - 1)) + kNormalizationCost) +
-                        interleaving(windows, windows);
+    const size_t additions =
+        scalars.Digits(width) +
+        windows * ((1 << (width - 1)) + kNormalizationCost);
+    // The lanes that the last jobs leave empty cost as much as full ones.
+    const size_t jobs =
+        windows * DivideUp(additions / windows, options_.max_additions);
+    const size_t cost =
+        additions * FillLanes(jobs) / jobs + interleaving(windows, windows);
     if (cost >= least) continue;
     least = cost;
     best = width;
@@ -198,8 +237,7 @@ int MultiScalarVartime::ChooseWidth(const SplitScalars& scalars) const {
   return best;
 }
 
-bool MultiScalarVartime::SortWindow() {
-  if (unsorted_ == 0) return false;
+void MultiScalarVartime::SortWindow() {
   const int window = --unsorted_;
   std::vector<int> digits(bases_.size());
   std::vector<size_t> ends((1 << (width_ - 1)) + 1);
@@ -226,7 +264,6 @@ bool MultiScalarVartime::SortWindow() {
     bases_.clear();
     for (const BucketJob& job : buckets_) bases_.push_back(&job.out);
   }
-  return true;
 }
 
 void MultiScalarVartime::AddBucketJobs(std::span<const BucketSum::Term> window,
@@ -238,15 +275,17 @@ void MultiScalarVartime::AddBucketJobs(std::span<const BucketSum::Term> window,
                        .base = static_cast<int>(buckets_.size()),
                        .part = part,
                        .magnitude = 1});
-    buckets_.push_back({{{window.begin() + window.size() * i / jobs,
-                          window.begin() + window.size() * (i + 1) / jobs}}});
+    buckets_.push_back({{Share(window, i, jobs)}});
   }
 }
 
 size_t MultiScalarVartime::CountInterleaveJobs(size_t bases,
                                                size_t digits) const {
-  const size_t needed = DivideUp(digits, options_.max_additions);
-  return std::min(bases, DivideUp(needed, options_.spread) * options_.spread);
+  return std::min(bases, FillLanes(DivideUp(digits, options_.max_additions)));
+}
+
+size_t MultiScalarVartime::FillLanes(size_t jobs) const {
+  return DivideUp(jobs, options_.spread) * options_.spread;
 }
 
 // The bases are dealt out in turn, so that lanes have digits at the same
@@ -254,6 +293,9 @@ size_t MultiScalarVartime::CountInterleaveJobs(size_t bases,
 std::vector<InterleaveJob> MultiScalarVartime::Interleave() const {
   std::vector<InterleaveJob> jobs(
       CountInterleaveJobs(bases_.size(), digits_.size()));
+  for (InterleaveJob& job : jobs) {
+    job.sum.digits.reserve(DivideUp(digits_.size(), jobs.size()));
+  }
   // Each base's place in its job.
   std::vector<int> places(bases_.size());
   for (size_t base = 0; base < bases_.size(); ++base) {

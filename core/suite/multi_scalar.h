@@ -2,7 +2,7 @@
 // any lanes and any threads may run:
 //
 //   MultiScalarVartime method(order, group.splitter(), terms, options);
-//   while (method.SortWindow()) ...other work may run...
+//   while (method.Prepare()) ...other work may run...
 //   ...run SumBucketsVartime on method.buckets()...
 //   std::vector<InterleaveJob> shares = method.Interleave();
 //   ...run InterleaveVartime on those, and add up their results...
@@ -51,15 +51,16 @@ class MultiScalarVartime {
     Method method = Method::kCheapest;
   };
 
-  // The terms' elements must outlive the jobs.
+  // `terms` must outlive this object, and their elements the jobs.
   MultiScalarVartime(const Order& order, const Splitter& splitter,
                      std::span<const Term> terms, const Options& options);
   MultiScalarVartime(const MultiScalarVartime&) = delete;
   ~MultiScalarVartime();
 
-  // Sorts another window into buckets, or returns false if none is left.
-  bool SortWindow();
-  // Call this once all are sorted. It is empty if buckets would not pay.
+  // Does a short stretch of the work on the scalars, or returns false if none
+  // is left.
+  bool Prepare();
+  // Call this once all is prepared. It is empty if buckets would not pay.
   std::vector<BucketJob>& buckets() { return buckets_; }
   // Call this once the buckets have run. The jobs borrow from this object.
   std::vector<InterleaveJob> Interleave() const;
@@ -67,15 +68,23 @@ class MultiScalarVartime {
  private:
   class SplitScalars;
 
+  // Takes some terms from `unsplit_`.
+  void SplitSome();
+  // Once all are split, lists the digits or else the windows to sort.
+  void ChooseMethod();
+  void SortWindow();
   // Returns the width of a window of buckets, or 0 for interleaving alone.
   int ChooseWidth(const SplitScalars& scalars) const;
   // Cuts one window's sorted terms into jobs.
   void AddBucketJobs(std::span<const BucketSum::Term> window, int part,
                      int shift);
   size_t CountInterleaveJobs(size_t bases, size_t digits) const;
+  // Rounds up to whole sets of the spare lanes.
+  size_t FillLanes(size_t jobs) const;
 
   const Options options_;
   const std::unique_ptr<SplitScalars> scalars_;
+  std::span<const Term> unsplit_;
   // The width of a window of buckets, and how many are yet to be sorted.
   int width_ = 0;
   int unsorted_ = 0;

@@ -140,7 +140,8 @@ class Group {
 
   // The forms that this group reads and writes. The first is the default.
   virtual std::span<const EncodingSize> encodings() const = 0;
-  // The size of a Table.
+  // The length of an Element, and the size of a Table.
+  virtual size_t element_words() const = 0;
   virtual size_t table_bytes() const = 0;
   // About how many multiplications of one base repay the making of its Table.
   virtual int table_payoff() const = 0;

@@ -79,6 +79,7 @@ class RoutedGroup : public Interface {
   std::span<const EncodingSize> encodings() const override {
     return lanes_.encodings();
   }
+  size_t element_words() const override { return lanes_.element_words(); }
   size_t table_bytes() const override { return lanes_.table_bytes(); }
   int table_payoff() const override { return lanes_.table_payoff(); }
   const Splitter& splitter() const override { return lanes_.splitter(); }
@@ -95,7 +96,7 @@ class RoutedGroup : public Interface {
                 router_.Leftover(jobs, crossovers_.interleave),
                 [&](InterleaveJob& job) {
                   for (const uint64_t*& base : job.sum.bases) {
-                    const Element element = {{base, base + words_}};
+                    const Element element = {{base, base + element_words()}};
                     base = router_.Export(&element, bases)->words.data();
                   }
                 });
@@ -143,12 +144,6 @@ class RoutedGroup : public Interface {
   const Interface& lanes_;
   const Interface& scalar_;
   const Crossovers::OfGroup& crossovers_;
-  // The length of an Element.
-  const size_t words_ = [this] {
-    SumJob empty;
-    lanes_.Sum({{&empty}});
-    return empty.out.words.size();
-  }();
 };
 
 class RoutedPoints final : public RoutedGroup<PointGroup> {

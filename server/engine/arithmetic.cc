@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/container/fixed_array.h"
+#include "core/base/slices.h"
 #include "core/group/scalar.h"
 #include "core/suite/suite.h"
 #include "server/engine/cache/cache.h"
@@ -20,6 +21,8 @@
 
 namespace pairingd::server {
 namespace {
+
+using core::Share;
 
 // A long job holds up other requests. A job of a sum also ends in an inversion,
 // which a short one would not repay.
@@ -60,13 +63,6 @@ std::vector<core::MillerJob> CutIntoJobs(std::span<const PreparedPair> prepared,
     }
   }
   return jobs;
-}
-
-// Share `index` of `count` nearly equal ones.
-template <typename T>
-std::span<T> Share(std::span<T> list, size_t index, size_t count) {
-  return {list.begin() + list.size() * index / count,
-          list.begin() + list.size() * (index + 1) / count};
 }
 
 }  // namespace

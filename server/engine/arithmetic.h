@@ -12,6 +12,7 @@
 #include <span>
 #include <vector>
 
+#include "core/base/slices.h"
 #include "core/group/scalar.h"
 #include "core/suite/suite.h"
 #include "server/engine/catalog.h"
@@ -21,11 +22,11 @@
 
 namespace pairingd::server {
 
+using core::DivideUp;
+
 // Long lists of terms and exponents are worked through in slices, a few at a
 // time. That bounds their memory, and the length of any one job.
 inline constexpr size_t kSliceLength = 256;
-
-inline size_t DivideUp(size_t a, size_t b) { return (a + b - 1) / b; }
 
 template <typename List>
 auto Slice(List& list, size_t index, size_t length = kSliceLength) {

@@ -17,6 +17,7 @@
 #include "core/suite/suite.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "server/engine/error.h"
+#include "server/engine/scheduler/queue.h"
 #include "server/engine/scheduler/scheduler.h"
 #include "server/engine/vartime/weights.h"
 
@@ -42,13 +43,9 @@ class StepMaker {
 
   void MakeAll() {
     const core::Suite& math = *suite_.math;
-    // A pause stands for the work of the task that it resumes. At the least
-    // cost that a queue can learn, this weight puts about 15 in a batch.
+    // A pause stands for the work of the task that it resumes.
     suite_.pause = scheduler_.AddStep<PauseJob>(
-        {.run = [](auto /*jobs*/) {},
-         .weigh = [](const PauseJob& /*job*/) -> size_t { return 4096; }});
-    PauseJob pause;
-    suite_.pause.Calibrate({&pause, 1});
+        {.run = [](auto /*jobs*/) {}, .fixed_cost = kQuantum / 16});
     MakePointGroup("g1", math.g1(), suite_.g1);
     if (!math.symmetric()) {
       MakePointGroup("g2", math.g2(), suite_.distinct_g2);

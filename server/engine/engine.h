@@ -76,7 +76,7 @@ class Engine {
   // this.
   Results Run(std::string_view caller, const Operations& operations);
 
-  // Has a worker call `function`.
+  // Calls `function` on one of the scheduler's threads.
   void Post(std::function<void()> function);
   // Finishes every computation, and joins the workers. None may start
   // afterwards.

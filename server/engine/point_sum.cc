@@ -23,7 +23,7 @@
 namespace pairingd::server {
 
 void ListOperand::AddToKey(KeyBuilder& key) const {
-  key.Add("list").Add(static_cast<uint32_t>(form_.encoding)).Add(bytes_);
+  key.Add("list").Add(static_cast<uint32_t>(form_.encoding)).Add(key_field_);
 }
 
 Duration ListOperand::Cost() const {
@@ -76,7 +76,7 @@ core::Scalar SumOperand::ScalarAt(size_t index) const {
   const size_t bytes = order_.bytes();
   core::Scalar scalar;
   order_.Parse(coefficients_.scalars.substr(index * bytes, bytes),
-               /*allow_unreduced=*/true, &scalar);
+               coefficients_.may_be_unreduced, &scalar);
   return scalar;
 }
 
@@ -102,8 +102,6 @@ Task SumOperand::Compute(const Evaluator& evaluator, Value& out) const {
   out.own.has_identity = list.content().has_identity;
   const Members members = list.content().members;
   const Arithmetic& arithmetic = evaluator.arithmetic();
-  // Finding a long list's key has taken a while.
-  if (members.size() > kMaxMultiples && !co_await arithmetic.Pause()) co_return;
   std::vector<size_t> indices;
   for (size_t i = 0; i < members.size(); ++i) {
     if (Includes(i)) indices.push_back(i);

@@ -25,7 +25,7 @@ class ListOperand final : public Operand {
  public:
   ListOperand(const Properties& properties, std::string_view bytes,
               core::EncodingSize form)
-      : Operand(properties), bytes_(bytes), form_(form) {}
+      : Operand(properties), bytes_(bytes), key_field_(bytes), form_(form) {}
 
   size_t size() const { return bytes_.size() / form_.bytes; }
   // The most members that are loaded at once. Many lists may be open together,
@@ -40,6 +40,8 @@ class ListOperand final : public Operand {
   Task LoadMember(const Evaluator& evaluator, size_t index, Value& out) const;
 
   const std::string_view bytes_;
+  // Made with the plan, since a worker would take too long over it.
+  const KeyField key_field_;
   const core::EncodingSize form_;
 };
 
@@ -51,6 +53,7 @@ class SumOperand final : public Operand {
     std::string_view scalars;
     std::string_view include;
     bool are_public;
+    bool may_be_unreduced;
   };
 
   SumOperand(const Properties& properties, const core::Order& order,

@@ -310,7 +310,7 @@ class Validator {
         Operand::Properties{point.steps, point.path, Kept::kNowhere},
         plan_.suite->math->order(), list,
         SumOperand::Coefficients{sum.scalars(), sum.include(),
-                                 plan_.public_operands});
+                                 plan_.public_operands, allow_unreduced_});
     return (!sum.has_scalars() ||
             ReadScalars(sum.scalars(), list.size(), path)) &&
            (!sum.has_include() ||

@@ -18,6 +18,12 @@ namespace {
 using google::protobuf::Arena;
 using google::protobuf::Message;
 
+bool IsPublic(const v1::Operation& operation) {
+  return operation.check().public_operands() ||
+         operation.product().public_operands() ||
+         operation.multiply().public_operands();
+}
+
 }  // namespace
 
 const google::protobuf::MethodDescriptor& DescriptorOf(Method method) {
@@ -56,7 +62,9 @@ void Messages::MakeLists() {
 }
 
 Messages::~Messages() {
-  Wipe(*request_);
+  for (v1::Operation& operation : *operations_) {
+    if (!IsPublic(operation)) Wipe(operation);
+  }
   Wipe(*response_);
 }
 

@@ -106,7 +106,7 @@ void Stream::OnReadDone(bool ok) {
   Prepare(*request);
 }
 
-std::function<void()> Stream::OnWorker(std::function<void()> function) const {
+std::function<void()> Stream::Posted(std::function<void()> function) const {
   return [&engine = backend_.engine, function = std::move(function)] {
     engine.Post(function);
   };
@@ -114,9 +114,9 @@ std::function<void()> Stream::OnWorker(std::function<void()> function) const {
 
 bool Stream::AdmitOrWait(Budget& budget, Budget::Ticket& ticket,
                          void (Stream::*stage)(Request&)) {
-  return budget.AdmitOrWait(ticket,
-                            OnWorker(std::bind_front(stage, shared_from_this(),
-                                                     std::ref(*waiting_))));
+  return budget.AdmitOrWait(
+      ticket,
+      Posted(std::bind_front(stage, shared_from_this(), std::ref(*waiting_))));
 }
 
 void Stream::Prepare(Request& request) {
@@ -238,7 +238,7 @@ void Stream::Read() {
     if (!self->finished_) self->StartRead(&self->incoming_);
   };
   if (backend_.admission.stream_intake().ReadOrWait(read_ticket_,
-                                                    OnWorker(start))) {
+                                                    Posted(start))) {
     StartRead(&incoming_);
   }
 }

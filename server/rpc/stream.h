@@ -57,13 +57,13 @@ class Stream
   // request does not block a worker that has another one to mark as answered.
   void Prepare(Request& request) ABSL_LOCKS_EXCLUDED(mutex_);
   void Run(Request& request) ABSL_LOCKS_EXCLUDED(mutex_);
-  // Wraps `function` so that a worker runs it. A budget calls back on the
+  // Wraps `function` so that the scheduler runs it. A budget calls back on the
   // thread that made room, which has work of its own, and may even hold this
   // mutex.
-  std::function<void()> OnWorker(std::function<void()> function) const;
+  std::function<void()> Posted(std::function<void()> function) const;
 
-  // Returns true if `budget` admits `ticket` at once. Otherwise a worker will
-  // call `stage` for the waiting request, once it is admitted.
+  // Returns true if `budget` admits `ticket` at once. Otherwise the scheduler
+  // will call `stage` for the waiting request, once it is admitted.
   bool AdmitOrWait(Budget& budget, Budget::Ticket& ticket,
                    void (Stream::*stage)(Request&))
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);

@@ -64,6 +64,7 @@ class ToyGroup : public core::PointGroup {
   std::span<const core::EncodingSize> encodings() const override {
     return encodings_;
   }
+  size_t element_words() const override { return 2; }
   size_t table_bytes() const override { return kPrecomputedWords * 8; }
   int table_payoff() const override { return 5; }
   const core::Splitter& splitter() const override { return splitter_; }

@@ -122,7 +122,8 @@ struct Bn : SexticPairing<BnCurve<Params>, Fp> {
     }
 
     static Mask Contains(const typename Law::Affine& p) {
-      const auto times_x = PublicMultiple<Law, kX>(p);
+      const auto times_x =
+          PublicMultiple<Law, kX, /*kWidth=*/4>(Law::ToProjective(p));
       auto sum = Law::Negate(Law::Double(times_x));
       for (int i = 0; i < 3; ++i) {
         sum = Law::Add(Law::Endomorphism(sum), times_x);

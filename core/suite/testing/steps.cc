@@ -87,7 +87,7 @@ Element SumVartime(const Suite& suite, const Group& group,
     terms[i] = {&bases[i], &disclosed[i]};
   }
   MultiScalarVartime method(suite.order(), group.splitter(), terms, options);
-  while (method.SortWindow()) continue;
+  while (method.Prepare()) continue;
   RunStep(group, &Group::SumBucketsVartime, method.buckets());
   SumJob sum;
   const std::vector<Element> shares =

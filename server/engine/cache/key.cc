@@ -9,7 +9,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <memory>
 #include <string_view>
 
@@ -19,7 +18,6 @@
 namespace pairingd::server {
 namespace {
 
-// A longer field is hashed where it lies, and its digest stands for it.
 constexpr size_t kMaxCopiedBytes = 4096;
 
 using Mac = std::unique_ptr<EVP_MAC_CTX, decltype(&EVP_MAC_CTX_free)>;
@@ -50,17 +48,21 @@ EVP_MAC_CTX* ThisThreadsMac() {
 
 }  // namespace
 
-KeyBuilder::KeyBuilder() { message_.reserve(256); }
+KeyField::KeyField(std::string_view bytes) : bytes_(bytes) {
+  if (bytes.size() <= kMaxCopiedBytes) return;
+  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(),
+         digest_.emplace().data());
+}
 
-KeyBuilder& KeyBuilder::Add(std::string_view field) {
+KeyBuilder::KeyBuilder() { message_.reserve(512); }
+
+KeyBuilder& KeyBuilder::Add(const KeyField& field) {
   // gRPC's messages are shorter than 2^32 bytes.
-  Add(static_cast<uint32_t>(field.size()));
-  if (field.size() > kMaxCopiedBytes) {
-    message_.resize(message_.size() + SHA256_DIGEST_LENGTH);
-    SHA256(reinterpret_cast<const unsigned char*>(field.data()), field.size(),
-           &message_[message_.size() - SHA256_DIGEST_LENGTH]);
-  } else if (!field.empty()) {
-    Append(field.data(), field.size());
+  Add(static_cast<uint32_t>(field.bytes_.size()));
+  if (field.digest_) {
+    Append(field.digest_->data(), field.digest_->size());
+  } else {
+    Append(field.bytes_.data(), field.bytes_.size());
   }
   return *this;
 }
@@ -71,8 +73,8 @@ KeyBuilder& KeyBuilder::Add(uint32_t field) {
 }
 
 void KeyBuilder::Append(const void* data, size_t size) {
-  message_.resize(message_.size() + size);
-  std::memcpy(message_.data() + message_.size() - size, data, size);
+  const auto* const bytes = static_cast<const unsigned char*>(data);
+  message_.insert(message_.end(), bytes, bytes + size);
 }
 
 CacheKey KeyBuilder::Finish() const {

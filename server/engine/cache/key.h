@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "core/base/secret.h"
@@ -14,6 +15,19 @@ namespace pairingd::server {
 
 using CacheKey = std::array<uint64_t, 4>;
 
+// A string in a key. A long one is hashed at once, where it lies, and its
+// digest stands for it. A short one is borrowed.
+class KeyField {
+ public:
+  explicit KeyField(std::string_view bytes);
+
+ private:
+  friend class KeyBuilder;
+
+  const std::string_view bytes_;
+  std::optional<std::array<unsigned char, 32>> digest_;
+};
+
 // Computes HMAC-SHA-256 of a list of fields, under a secret that the process
 // draws at random, so no caller can aim at a bucket of the cache's hash table.
 // Strings are prefixed with their length, so that fields never run together.
@@ -21,7 +35,8 @@ class KeyBuilder {
  public:
   KeyBuilder();
 
-  KeyBuilder& Add(std::string_view field);
+  KeyBuilder& Add(const KeyField& field);
+  KeyBuilder& Add(std::string_view field) { return Add(KeyField(field)); }
   KeyBuilder& Add(uint32_t field);
   CacheKey Finish() const;
 

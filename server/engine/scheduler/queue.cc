@@ -29,10 +29,11 @@ void Learn(std::atomic<Duration>& cost, Duration ran, size_t weight) {
 
 }  // namespace
 
-Queue::Queue(size_t rank, size_t lanes, Runner runner, BatchObserver observer,
-             TimeSource now)
+Queue::Queue(size_t rank, size_t lanes, std::optional<Duration> fixed_cost,
+             Runner runner, BatchObserver observer, TimeSource now)
     : rank_(rank),
       lanes_(lanes),
+      fixed_cost_(fixed_cost),
       runner_(std::move(runner)),
       observer_(std::move(observer)),
       now_(std::move(now)) {}
@@ -146,6 +147,7 @@ void Queue::Calibrate(std::span<const Item> batch, const TimeSource& now) {
 }
 
 std::optional<Duration> Queue::measured_cost() const {
+  if (fixed_cost_) return fixed_cost_;
   const Duration measured = measured_cost_.load(std::memory_order_relaxed);
   if (measured == Duration()) return std::nullopt;
   return measured;
@@ -158,7 +160,7 @@ Duration Queue::unit_cost() const {
 Duration Queue::SetCost(size_t jobs, size_t weight) const {
   const Duration lone = lone_cost_.load(std::memory_order_relaxed);
   const Duration full = unit_cost() * static_cast<int64_t>(lanes_);
-  return (jobs == 1 && lone != Duration() ? lone : full) *
+  return (jobs == 1 && lone != Duration() && !fixed_cost_ ? lone : full) *
          static_cast<int64_t>(weight);
 }
 

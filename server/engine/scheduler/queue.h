@@ -133,8 +133,8 @@ class Queue {
   enum class Order { kByTurn, kByAge };
 
   // Between equal turns, the queue of lower `rank` is served first.
-  Queue(size_t rank, size_t lanes, Runner runner, BatchObserver observer,
-        TimeSource now);
+  Queue(size_t rank, size_t lanes, std::optional<Duration> fixed_cost,
+        Runner runner, BatchObserver observer, TimeSource now);
 
   bool empty() const { return size_ == 0; }
   // The first job in that order. If only small requests wait, both orders are
@@ -166,8 +166,8 @@ class Queue {
 
   size_t rank() const { return rank_; }
   size_t lanes() const { return lanes_; }
-  // The time that one unit of weight adds to a batch with full lanes. It is
-  // empty until a batch has been timed.
+  // The time that one unit of weight adds to a batch with full lanes. Unless
+  // that is fixed, it is empty until a batch has been timed.
   std::optional<Duration> measured_cost() const;
   // The same, or else a guess that keeps the first batch to one set of lanes.
   Duration unit_cost() const;
@@ -184,6 +184,7 @@ class Queue {
 
   const size_t rank_;
   const size_t lanes_;
+  const std::optional<Duration> fixed_cost_;
   const Runner runner_;
   const BatchObserver observer_;
   const TimeSource now_;

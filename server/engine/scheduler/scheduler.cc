@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <exception>
 #include <functional>
+#include <optional>
 #include <span>
 #include <thread>
 #include <tuple>
@@ -34,6 +35,10 @@ constexpr int64_t kMaxRoundsOwed = 4;
 // The bound on the small requests' credit, and on their debt.
 constexpr Duration kMaxCredit = 8 * kQuantum;
 
+// These take over from threads that do chores. When a stream's request ends,
+// the next is often parsed at the same time.
+constexpr int kSpareThreads = 2;
+
 // A coroutine that nothing awaits, and that frees itself.
 struct Detached {
   // NOLINTNEXTLINE(readability-identifier-naming): the language's name.
@@ -49,11 +54,6 @@ struct Detached {
 
   std::coroutine_handle<> handle;
 };
-
-Detached Call(std::function<void()> function) {
-  function();
-  co_return;
-}
 
 // Locks the mutex, spinning briefly before it sleeps. The mutex is only held
 // for microseconds. A worker that slept on it would be gone for longer, and
@@ -84,8 +84,12 @@ struct Scheduler::Desk {
   // Runs `task`, and leaves `done` on the desk of the thread that ends it.
   static Detached RunThen(Task task, bool small, std::function<void()> done) {
     co_await Task(std::move(task));
-    (small ? current->small_ended : current->large_ended)
-        .push_back(std::move(done));
+    (small ? current->answers : current->chores).push_back(std::move(done));
+  }
+
+  static Detached LeaveChore(std::function<void()> chore) {
+    current->chores.push_back(std::move(chore));
+    co_return;
   }
 
   // Null unless this thread is a worker or a guest.
@@ -96,14 +100,16 @@ struct Scheduler::Desk {
   std::vector<Queue::Item> submitted;
   std::vector<Queue::Item> batch;
   std::vector<Queue::Item> dropped;
-  Callbacks small_ended;
-  Callbacks large_ended;
+  // The `done` of each small request that has ended.
+  Callbacks answers;
+  Callbacks chores;
 };
 
 Scheduler::Scheduler(int workers, TimeSource now)
     : workers_(workers), now_(std::move(now)) {
-  // The spare thread takes over from one that is ending a large request.
-  for (int i = 0; i <= workers; ++i) threads_.emplace_back([this] { Work(); });
+  for (int i = 0; i < workers + kSpareThreads; ++i) {
+    threads_.emplace_back([this] { Work(); });
+  }
 }
 
 void Scheduler::Start(Flow& flow, Task task, std::function<void()> done,
@@ -139,7 +145,7 @@ void Scheduler::Resume(std::coroutine_handle<> task) {
 }
 
 void Scheduler::Post(std::function<void()> function) {
-  Resume(Call(std::move(function)).handle);
+  Resume(Desk::LeaveChore(std::move(function)).handle);
 }
 
 void Scheduler::Stop() {
@@ -159,11 +165,11 @@ void Scheduler::Submit(const Queue::Item& item) {
   Desk::current->submitted.push_back(item);
 }
 
-Queue* Scheduler::AddQueue(size_t lanes, Queue::Runner runner,
-                           BatchObserver observer) {
+Queue* Scheduler::AddQueue(size_t lanes, std::optional<Duration> fixed_cost,
+                           Queue::Runner runner, BatchObserver observer) {
   const MutexLock lock(mutex_);
-  return &queues_.emplace_back(queues_.size(), lanes, std::move(runner),
-                               std::move(observer), now_);
+  return &queues_.emplace_back(queues_.size(), lanes, fixed_cost,
+                               std::move(runner), std::move(observer), now_);
 }
 
 void Scheduler::Work() {
@@ -186,12 +192,12 @@ void Scheduler::Work() {
     // Sending an answer often costs a thread its processor, so the caller's
     // next request may come first. That must find the scheduler idle.
     ++answering_;
-    CallAll(desk.small_ended);
+    CallAll(desk.answers);
     --answering_;
     --busy_;
-    // A long answer takes milliseconds to write out and to wipe.
-    if (!desk.large_ended.empty() && HasWork()) wake_.notify_one();
-    CallAll(desk.large_ended);
+    // A long message takes milliseconds to parse, or to write out and wipe.
+    if (!desk.chores.empty() && HasWork()) wake_.notify_one();
+    CallAll(desk.chores);
   }
   wake_.notify_all();
 }
@@ -208,7 +214,7 @@ void Scheduler::Visit(std::coroutine_handle<> task) {
   }
   --busy_;
   if (HasWork()) wake_.notify_one();
-  CallAll(desk.small_ended);
+  CallAll(desk.answers);
   // Once the mutex is free, Stop may return and the scheduler be destroyed.
   if (--guests_ == 0 && stopping_) wake_.notify_all();
 }

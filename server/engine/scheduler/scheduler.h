@@ -41,6 +41,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <optional>
 #include <span>
 #include <thread>
 #include <utility>
@@ -66,6 +67,8 @@ struct StepOptions {
   std::function<void(std::span<Job* const>)> run;
   // Returns a job's size, which is at least 1. Null if all jobs are alike.
   size_t (*weigh)(const Job&) = nullptr;
+  // If set, what a job of weight 1 is taken to cost, whatever it does take.
+  std::optional<Duration> fixed_cost;
   // Optional. Called after each batch, on the thread that ran it.
   BatchObserver observer;
 };
@@ -125,7 +128,9 @@ class Scheduler {
   // Has a worker resume a task that waited for something other than a step.
   void Resume(std::coroutine_handle<> task);
 
-  // Has a worker call `function`, ahead of any batch.
+  // Calls `function` as a *chore*: on a thread that does not count as a worker
+  // meanwhile, so that no job waits for it. A large request's `done` is one
+  // too.
   void Post(std::function<void()> function);
 
   // Finishes every task, and joins the workers. Nothing may start afterwards.
@@ -143,7 +148,8 @@ class Scheduler {
   // mutex.
   static void Submit(const Queue::Item& item);
 
-  Queue* AddQueue(size_t lanes, Queue::Runner runner, BatchObserver observer);
+  Queue* AddQueue(size_t lanes, std::optional<Duration> fixed_cost,
+                  Queue::Runner runner, BatchObserver observer);
   // The life of a worker, and the stay of a guest.
   void Work();
   void Visit(std::coroutine_handle<> task);
@@ -275,9 +281,9 @@ Step<Job> Scheduler::AddStep(StepOptions<Job> options) {
         }
         run(jobs);
       };
-  return Step<Job>(
-      AddQueue(options.lanes, std::move(runner), std::move(options.observer)),
-      options.weigh);
+  return Step<Job>(AddQueue(options.lanes, options.fixed_cost,
+                            std::move(runner), std::move(options.observer)),
+                   options.weigh);
 }
 
 }  // namespace pairingd::server

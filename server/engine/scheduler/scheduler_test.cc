@@ -22,6 +22,7 @@
 #include "server/base/clock.h"
 #include "server/engine/scheduler/queue.h"
 #include "server/engine/scheduler/task.h"
+#include "server/engine/scheduler/test_requests.h"
 
 namespace pairingd::server {
 namespace {
@@ -31,47 +32,13 @@ using ::testing::ElementsAre;
 using ::testing::Le;
 using ::testing::SizeIs;
 
-struct Job {
-  int owner = 0;
-  int runs = 0;
-};
-
-void CountRuns(std::span<Job* const> jobs) {
-  for (Job* job : jobs) ++job->runs;
-}
-
-// Takes its jobs through a list of steps.
-struct Request {
-  Request(int owner, size_t count,
-          std::optional<Clock::time_point> deadline = std::nullopt)
-      : flow(deadline), jobs(count, {.owner = owner}) {}
-
-  Task Work(std::vector<Step<Job>> steps) {
-    for (const Step<Job>& step : steps) {
-      if (!co_await step.Run(flow, jobs)) co_return;
-    }
-    completed = true;
-  }
-
-  void Start(Scheduler& scheduler, std::vector<Step<Job>> steps,
-             Estimate estimate = {}, Scheduler::Guest* guest = nullptr) {
-    scheduler.Start(
-        flow, Work(std::move(steps)), [this] { done = true; }, estimate, guest);
-  }
-
-  Flow flow;
-  std::vector<Job> jobs;
-  bool completed = false;
-  bool done = false;
-};
-
 // One worker, which starts nothing until the test calls Finish. Time passes
 // only when a step says so, which makes the order of jobs the same on every
 // run.
 class OneWorkerTest : public testing::Test {
  protected:
   OneWorkerTest() {
-    scheduler_.Post([this] { gate_.wait(); });
+    scheduler_.Start(idle_, HoldWorker(gate_), [] {});
   }
 
   // Each set of lanes takes `time`.
@@ -98,6 +65,7 @@ class OneWorkerTest : public testing::Test {
   }
 
   std::latch gate_{1};
+  Flow idle_;
   std::deque<Request> requests_;
   std::vector<size_t> sizes_;
   // Of every job, in the order in which they ran.
@@ -288,6 +256,37 @@ TEST_F(OneWorkerTest, NothingWaitsForTheAnswerToALargeRequest) {
   EXPECT_THAT(owners_, ElementsAre(0, 1));
 }
 
+TEST_F(OneWorkerTest, NothingWaitsForTwoChores) {
+  const Step<Job> step = AddStep(1);
+  Request small(0, 1);
+  std::latch answered(1);
+  std::latch chores(2);
+  scheduler_.Post([&] {
+    scheduler_.Post([&] {
+      scheduler_.Start(small.flow, small.Work({step}),
+                       [&] { answered.count_down(); }, {kQuantum});
+      answered.wait();
+      chores.count_down();
+    });
+    answered.wait();
+    chores.count_down();
+  });
+  gate_.count_down();
+  chores.wait();
+  scheduler_.Stop();
+  EXPECT_THAT(owners_, ElementsAre(0));
+}
+
+TEST_F(OneWorkerTest, AFixedCostSizesBatchesThatTakeNoTime) {
+  const auto run = [this](std::span<Job* const> jobs) {
+    sizes_.push_back(jobs.size());
+  };
+  Start(12,
+        {scheduler_.AddStep<Job>({.run = run, .fixed_cost = kQuantum / 4})});
+  Finish();
+  EXPECT_THAT(sizes_, ElementsAre(4, 4, 4));
+}
+
 TEST_F(OneWorkerTest, AHeavyJobDoesNotJoinTheLanesOfASmallRequest) {
   Step<Job> step;
   step = scheduler_.AddStep<Job>({
@@ -373,145 +372,6 @@ TEST_F(OneWorkerTest, ForEachKeepsToItsWindow) {
   EXPECT_THAT(sizes_, Each(Le(3)));
   EXPECT_EQ(sizes_.front(), 3);
   EXPECT_EQ(std::ranges::count(jobs, 1, &Job::runs), 50);
-}
-
-// An idle scheduler, whose steps note who runs each batch: `g` for this thread,
-// as a guest, and `w` for a worker.
-class GuestTest : public testing::Test {
- protected:
-  static constexpr Estimate kSmall = {.work = kQuantum};
-
-  // A batch is known to take `time`. It also calls `during`.
-  Step<Job> AddStep(
-      Duration time = kQuantum / 10,
-      const std::function<void()>& during = [] {}) {
-    const auto run = [=, this](std::span<Job* const> jobs) {
-      now_ = now_.load() + time;
-      if (jobs.front()->owner < 0) return;
-      threads_ += std::this_thread::get_id() == guest_ ? 'g' : 'w';
-      during();
-    };
-    const Step<Job> step = scheduler_.AddStep<Job>({.run = run});
-    Job trial = {.owner = -1};
-    step.Calibrate({&trial, 1}, [this] { return now_.load(); });
-    return step;
-  }
-
-  Request& Visit(std::vector<Step<Job>> steps, Estimate estimate = kSmall) {
-    Scheduler::Guest guest;
-    Request& request = requests_.emplace_back(0, 1);
-    request.Start(scheduler_, std::move(steps), estimate, &guest);
-    return request;
-  }
-
-  std::string Threads() {
-    scheduler_.Stop();
-    for (const Request& request : requests_) EXPECT_TRUE(request.done);
-    return threads_;
-  }
-
-  const std::thread::id guest_ = std::this_thread::get_id();
-  std::string threads_;
-  std::deque<Request> requests_;
-  std::atomic<Clock::time_point> now_{};
-  Scheduler scheduler_{1, [this] { return now_.load(); }};
-};
-
-TEST_F(GuestTest, DoesAllOfEachLoneSmallRequest) {
-  const std::vector steps = {AddStep(), AddStep()};
-  for (int i = 0; i < 3; ++i) EXPECT_TRUE(Visit(steps).completed);
-  EXPECT_EQ(Threads(), "gggggg");
-}
-
-TEST_F(GuestTest, IsNotTakenForALargeRequest) {
-  Visit({AddStep()}, {.work = 3 * kQuantum});
-  EXPECT_EQ(Threads(), "w");
-}
-
-TEST_F(GuestTest, IsNotTakenWhileAWorkerIsBusy) {
-  std::latch gate(1);
-  scheduler_.Post([&] { gate.wait(); });
-  Visit({AddStep()});
-  gate.count_down();
-  EXPECT_EQ(Threads(), "w");
-}
-
-TEST_F(GuestTest, IsTakenWhileTheLastAnswerIsBeingSent) {
-  std::latch sending(1);
-  std::latch sent(1);
-  Request last(0, 1);
-  scheduler_.Start(
-      last.flow, last.Work({AddStep()}),
-      [&] {
-        sending.count_down();
-        sent.wait();
-      },
-      kSmall);
-  sending.wait();
-  Visit({AddStep()});
-  sent.count_down();
-  EXPECT_EQ(Threads(), "wg");
-}
-
-TEST_F(GuestTest, LeavesWhenTheEstimateProvesLow) {
-  Visit(std::vector(6, AddStep(kQuantum)));
-  EXPECT_EQ(Threads(), "ggggww");
-}
-
-TEST_F(GuestTest, LeavesBeforeALongBatch) {
-  Visit({AddStep(), AddStep(Scheduler::kLongestVisit)});
-  EXPECT_EQ(Threads(), "gw");
-}
-
-TEST_F(GuestTest, LeavesBeforeAStepThatWasNeverTimed) {
-  Visit({AddStep(), scheduler_.AddStep<Job>({.run = CountRuns}), AddStep()});
-  EXPECT_EQ(Threads(), "gw");
-}
-
-TEST_F(GuestTest, LeavesWhenAnotherRequestArrives) {
-  const Step<Job> step = AddStep();
-  Visit({AddStep({}, [&] { Visit({step, step}); }), AddStep()});
-  EXPECT_EQ(Threads(), "gwww");
-}
-
-TEST_F(GuestTest, DoesNotWaitWithItsTask) {
-  struct Pause : std::suspend_always {
-    void await_suspend(std::coroutine_handle<> task) const { paused = task; }
-    std::coroutine_handle<>& paused;
-  };
-  std::coroutine_handle<> paused;
-  const Step<Job> step = AddStep();
-  Flow flow;
-  const auto work = [&]() -> Task {
-    Job job;
-    co_await step.Run(flow, job);
-    co_await Pause{.paused = paused};
-    co_await step.Run(flow, job);
-  };
-  {
-    Scheduler::Guest guest;
-    scheduler_.Start(flow, work(), [] {}, kSmall, &guest);
-  }
-  scheduler_.Resume(paused);
-  EXPECT_EQ(Threads(), "gw");
-}
-
-TEST_F(GuestTest, HeedsCancellation) {
-  const auto cancel = [this] { requests_.front().flow.Cancel(); };
-  EXPECT_FALSE(Visit({AddStep({}, cancel), AddStep()}).completed);
-  EXPECT_EQ(Threads(), "g");
-}
-
-// Its last step is left to a worker, so that must not have gone.
-TEST_F(GuestTest, StopWaitsForIt) {
-  std::jthread stopper;
-  const auto stop = [&] {
-    stopper = std::jthread([this] { scheduler_.Stop(); });
-    std::this_thread::sleep_for(20 * kQuantum);
-  };
-  Visit({AddStep({}, stop), AddStep(Scheduler::kLongestVisit * 2)});
-  stopper.join();
-  EXPECT_EQ(Threads(), "gw");
 }
 
 TEST(SchedulerTest, AnIdleWorkerHelpsWithALargeRequest) {

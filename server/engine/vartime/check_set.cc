@@ -37,8 +37,13 @@ void CheckSet::Add(std::span<const PublicTerm> terms,
 
 Task CheckSet::Verify() {
   const ServedSuite& suite = together_.suite();
-  weights_ = suite.weights->Draw(checks_.size());
-  for (size_t i = 0; i < checks_.size(); ++i) checks_[i].weight = &weights_[i];
+  for (size_t slice = 0; slice * kSliceLength < checks_.size(); ++slice) {
+    if (slice > 0 && !co_await together_.Pause()) co_return;
+    const std::span<Weighted> checks = Slice(checks_, slice);
+    const auto& drawn =
+        weights_.emplace_back(suite.weights->Draw(checks.size()));
+    for (size_t i = 0; i < checks.size(); ++i) checks[i].weight = &drawn[i];
+  }
   combined_ = CombiningPays(checks_);
   if (!combined_) {
     co_await OneByOne(checks_);

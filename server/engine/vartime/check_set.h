@@ -8,6 +8,7 @@
 #define PAIRINGD_SERVER_ENGINE_VARTIME_CHECK_SET_H_
 
 #include <cstddef>
+#include <deque>
 #include <span>
 #include <vector>
 
@@ -68,7 +69,8 @@ class CheckSet {
   const bool always_combine_;
   std::vector<Weighted> checks_;
   std::vector<v1::CheckResponse*> responses_;
-  std::vector<core::PublicScalar> weights_;
+  // Those of each slice of `checks_`.
+  std::deque<std::vector<core::PublicScalar>> weights_;
   bool combined_ = false;
   bool searched_ = false;
 };

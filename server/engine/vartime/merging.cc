@@ -37,21 +37,29 @@ struct Cursor {
 // pairs are its edges.
 class Piece {
  public:
-  // Takes as many terms from `rest` as it can.
-  Piece(const ServedSuite& suite, const GroupSteps& steps, Cursor& rest)
-      : suite_(suite), steps_(steps), order_(suite.math->order()) {
+  Piece(const ServedSuite& suite, const GroupSteps& steps)
+      : suite_(suite), steps_(steps), order_(suite.math->order()) {}
+
+  // Takes a slice of the terms in `rest`, and returns whether it can take more.
+  // The piece is ready once this returns false.
+  bool Take(Cursor& rest) {
     const PublicScalar one = PublicScalar::Unit(order_);
-    for (size_t taken = 0; !rest.sums.empty();) {
+    const size_t limit = taken_ + kSliceLength;
+    while (!rest.sums.empty()) {
       const auto& [terms, weight] = rest.sums.front();
       if (rest.term == terms.size()) {
         rest = {rest.sums.subspan(1)};
-      } else if (taken++ < kMaxMultiples) {
-        Add(terms[rest.term++], weight ? *weight : one);
-      } else {
+      } else if (taken_ == kMaxMultiples) {
         break;
+      } else if (taken_ == limit) {
+        return true;
+      } else {
+        Add(terms[rest.term++], weight ? *weight : one);
+        ++taken_;
       }
     }
     for (Edge& edge : edges_) Place(edge);
+    return false;
   }
 
   Duration Cost() const {
@@ -192,6 +200,7 @@ class Piece {
   const GroupSteps& steps_;
   const core::Order& order_;
 
+  size_t taken_ = 0;
   std::deque<Node> nodes_;
   absl::flat_hash_map<std::pair<const GroupSteps*, absl::Span<const uint64_t>>,
                       Node*>
@@ -212,7 +221,10 @@ Task AddMerged(const Arithmetic& arithmetic, const GroupSteps& steps,
   std::vector<core::Element> parts;
   for (Cursor rest = {sums}; !rest.sums.empty();) {
     if (arithmetic.flow().cancelled()) co_return;
-    const Piece piece(arithmetic.suite(), steps, rest);
+    Piece piece(arithmetic.suite(), steps);
+    while (piece.Take(rest)) {
+      if (!co_await arithmetic.Pause()) co_return;
+    }
     co_await piece.Compute(arithmetic, parts.emplace_back());
   }
   co_await arithmetic.Add(steps, parts, out);
@@ -221,7 +233,9 @@ Task AddMerged(const Arithmetic& arithmetic, const GroupSteps& steps,
 Duration MergedCost(const ServedSuite& suite, std::span<const Weighted> sums) {
   Duration cost{};
   for (Cursor rest = {sums}; !rest.sums.empty();) {
-    cost += Piece(suite, suite.gt, rest).Cost();
+    Piece piece(suite, suite.gt);
+    while (piece.Take(rest)) continue;
+    cost += piece.Cost();
   }
   return cost;
 }

@@ -40,7 +40,7 @@ Task ShareDoublings(const Arithmetic& arithmetic, const GroupSteps& steps,
       {.spread = spread,
        .max_additions = std::max<size_t>(
            kQuantum / queue.unit_cost() / queue.lanes(), kMinAdditionsPerJob)});
-  while (method.SortWindow()) {
+  while (method.Prepare()) {
     if (is_long && !co_await arithmetic.Pause()) co_return;
   }
   if (!co_await steps.buckets.Run(arithmetic.flow(), method.buckets())) {

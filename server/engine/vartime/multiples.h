@@ -16,8 +16,7 @@
 
 namespace pairingd::server {
 
-// Longer sums are cut into pieces of this many terms. Splitting one piece's
-// scalars takes a worker about a quantum.
+// Longer sums are cut into pieces of this many terms.
 inline constexpr size_t kMaxMultiples = 4096;
 
 struct Multiple {
