@@ -142,7 +142,7 @@ step_arkworks() {
 step_go_vet() {
   use_go && diff /dev/null <(on_files '*.go' -- gofmt -d) && go -C client/go vet ./... &&
     CGO_ENABLED=1 go -C client/go/internal/dev vet ./... &&
-    cd tests/interop/gnark && go generate && go vet ./... && cd ../gmsm && go vet . &&
+    cd tests/interop/gnark && go vet ./... && cd ../gmsm && go vet . &&
     cd ../age && go vet .
 }
 

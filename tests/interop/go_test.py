@@ -1,4 +1,4 @@
-"""Runs the Go programs here against a real server. It needs go and protoc on the PATH."""
+"""Runs the Go programs here against a real server. It needs go on the PATH."""
 
 import pathlib
 import subprocess
@@ -16,7 +16,6 @@ def go(program, *arguments):
 
 
 def test_generated_stubs_agree_with_gnark_crypto():
-    go("gnark", "generate")
     with serve() as server:
         assert go("gnark", "run", ".", server.address).splitlines() == [
             "bls12-381: 50 random pairings agree",

@@ -1,10 +1,7 @@
-// Checks a running pairingd against gnark-crypto, through nothing but the stubs that protoc
-// generates from pairing.proto.
+// Checks a running pairingd against gnark-crypto, through nothing but the generated stubs.
 //
-//	go generate && go run . HOST:PORT
+//	go run . HOST:PORT
 package main
-
-//go:generate sh -c "protoc -I../../../proto --plugin=protoc-gen-go=$(go tool -n protoc-gen-go) --plugin=protoc-gen-go-grpc=$(go tool -n protoc-gen-go-grpc) --go_out=. --go-grpc_out=. '--go_opt=Mpairingd/v1/pairing.proto=./pb' '--go-grpc_opt=Mpairingd/v1/pairing.proto=./pb' pairingd/v1/pairing.proto"
 
 import (
 	"bytes"
@@ -19,7 +16,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 
-	"pairingd/interop/pb"
+	"pairingd/pb"
 )
 
 const trials = 50
