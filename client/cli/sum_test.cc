@@ -81,8 +81,9 @@ TEST_F(SumTest, ReadsListsFromFiles) {
   const std::string points = File(
       "points", absl::StrCat("\xef\xbb\xbf", "0x", one_, "\r\n\r\n ", two_));
   std::string utf16 = "\xff\xfe";
-  for (const char c : std::string_view("0x10\r\n1\r\n2\r\n"))
+  for (const char c : std::string_view("0x10\r\n1\r\n2\r\n")) {
     utf16 += {c, '\0'};
+  }
   const std::string sum = absl::StrCat("sum:", points, ",", three_);
   EXPECT_EQ(Total(sum + ",scalars=" + File("scalars", utf16)), Times("0x18"));
   EXPECT_EQ(

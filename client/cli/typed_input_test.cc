@@ -257,7 +257,7 @@ TEST_F(TypedInputTest, ReadsCoordinatesOnEverySuite) {
        {"bls12-381", "bls12-377", "bn254", "sm9", "ssp-1536", "sakke-1024"}) {
     const SuiteVectors vectors = LoadVectors(suite);
     for (const std::string group : {"g1", "g2"}) {
-      SCOPED_TRACE(suite + " " + group);
+      SCOPED_TRACE(StrCat(suite, " ", group));
       const bool symmetric = vectors.g1 == vectors.g2;
       const MultiplyVector& known = *std::ranges::find(
           vectors.multiply, symmetric ? "g1" : group, &MultiplyVector::group);

@@ -120,9 +120,10 @@ absl::StatusOr<Secret> ParseDecimal(std::string_view digits) {
     return absl::InvalidArgumentError(
         absl::StrCat("has over ", kMaxDecimalDigits, " decimal digits"));
   }
-  const Secret terminated = Secret::Join({digits, std::string_view("\0", 1)});
+  std::string terminated(digits);
   BIGNUM* number = nullptr;
-  ABSL_CHECK(BN_dec2bn(&number, terminated.view().data()) > 0);
+  ABSL_CHECK(BN_dec2bn(&number, terminated.c_str()) > 0);
+  protocols::Wipe(terminated);
   Secret bytes(std::max(1, BN_num_bytes(number)));
   ABSL_CHECK(BN_bn2binpad(number, bytes.data(), bytes.size()) > 0);
   BN_clear_free(number);
