@@ -51,8 +51,9 @@ std::string ToArkworks(const SuiteVectors& suite, std::string_view xy,
   const std::string_view y = xy.substr(x.size());
   std::string bytes(x.rbegin(), x.rend());
   if (!compressed) bytes.append(y.rbegin(), y.rend());
-  if (IsIdentity(suite, xy))
+  if (IsIdentity(suite, xy)) {
     return std::string(bytes.size() - 1, '\0') + '\x40';
+  }
   if (HasLargerY(suite, xy)) bytes.back() |= '\x80';
   return bytes;
 }
