@@ -149,9 +149,17 @@ step_go_vet() {
 step_deploy() {
   local PATH=$PATH:/usr/sbin
   need bwrap bubblewrap && need haproxy haproxy && need prometheus prometheus &&
-    bazel_build //:dist &&
-    run_pytest deploy tests/deploy/{cut_answers,dist,monitoring,replicas}_test.py
+    run_pytest deploy tests/deploy/{cut_answers,monitoring,replicas}_test.py
 }
+
+# The tarball with its systemd unit, and the wheel.
+step_archives() {
+  need bwrap bubblewrap && need /usr/bin/python3 python3 && need strace strace &&
+    need systemd-analyze systemd && bazel_build //:dist //:wheel &&
+    run_pytest archives tests/deploy/{dist,systemd,wheel}_test.py
+}
+
+step_outside() { need cmake cmake && need ninja ninja-build && run_pytest outside tests/outside; }
 
 step_manifests() {
   local PATH=$PATH:/usr/sbin prefix

@@ -1,4 +1,4 @@
-"""Names the code of others in the tarball, and gathers the texts of its licences."""
+"""Names the code of others in an archive, and gathers the texts of its licences."""
 
 import json
 import pathlib
@@ -90,7 +90,7 @@ def _own_texts(toolchain: pathlib.Path, name: str, files: Iterable[str]) -> dict
 
 
 def gather(toolchain: pathlib.Path, libraries: Iterable[pathlib.Path]) -> dict[str, bytes]:
-    """Returns THIRD_PARTY.txt and the files under licenses/, by their paths in the tarball."""
+    """Returns THIRD_PARTY.txt and the files under licenses/, by their paths."""
     unclaimed = {str(file.resolve().relative_to(toolchain.resolve())) for file in libraries}
     unclaimed.update(BUILT_IN)
     lines = [_HEADING]

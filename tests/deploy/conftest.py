@@ -2,7 +2,21 @@ import json
 
 import pytest
 
+from tests.deploy.programs import run
+from tests.deploy.sandbox import TARBALL
 from tests.support.server_process import ROOT
+
+
+@pytest.fixture(scope="session")
+def toolchain():
+    return run(ROOT / "tools/toolchain.sh").strip()
+
+
+@pytest.fixture(scope="session")
+def unpacked(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
+    run("tar", "-xzf", TARBALL, "-C", folder)
+    return folder / "pairingd"
 
 
 @pytest.fixture(scope="session")

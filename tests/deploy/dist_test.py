@@ -12,24 +12,12 @@ import pytest
 from deploy.dist import licences
 from tests.deploy.certificate import make_certificate
 from tests.deploy.programs import CommandError, run
-from tests.deploy.sandbox import confine, serve_confined
+from tests.deploy.sandbox import TARBALL, confine, serve_confined
 from tests.support.server_process import BINARY, ROOT
 
-TARBALL = ROOT / "bazel-bin/pairingd.tar.gz"
 PROTO = "proto/pairingd/v1/pairing.proto"
+UNIT = "deploy/systemd/pairingd.service"
 HOME = "/some other/folder"
-
-
-@pytest.fixture(scope="module")
-def toolchain():
-    return run(ROOT / "tools/toolchain.sh").strip()
-
-
-@pytest.fixture(scope="module")
-def unpacked(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("dist")
-    run("tar", "-xzf", TARBALL, "-C", folder)
-    return folder / "pairingd"
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +47,14 @@ def test_its_own_openssl_serves_mutual_tls(bare_machine, tmp_path):
     ) as server:
         call = (f"{HOME}/bin/pairingctl", "health", "--tls_ca=/tls/tls.crt", *own)
         assert server.run(*call) == "SERVING\n"
+
+
+@pytest.mark.parametrize("program", ["pairingd", "pairingctl"])
+def test_it_prefers_its_own_libraries_to_those_of_ld_library_path(unpacked, tmp_path, program):
+    for library in (unpacked / "lib").iterdir():
+        (tmp_path / library.name).write_text("not a library")
+    usage = run(unpacked / "bin" / program, "--help", env={"LD_LIBRARY_PATH": str(tmp_path)})
+    assert "health" in usage
 
 
 def test_the_binary_that_bazel_built_cannot_run_there(bare_machine):
@@ -153,10 +149,12 @@ def test_packing_again_from_other_copies_gives_the_same_bytes(tmp_path, toolchai
     programs = [
         shutil.copy(file, tmp_path) for file in (BINARY, ROOT / "bazel-bin/client/pairingctl")
     ]
-    (tmp_path / PROTO).parent.mkdir(parents=True)
-    os.chmod(shutil.copy(ROOT / PROTO, tmp_path / PROTO), 0o600)
+    for file in (PROTO, UNIT):
+        (tmp_path / file).parent.mkdir(parents=True)
+        os.chmod(shutil.copy(ROOT / file, tmp_path / file), 0o600)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     pack = (sys.executable, "-Bm", "deploy.dist.pack", f"--toolchain={toolchain}")
-    run(*pack, "--output=again.tgz", "--programs", *programs, "--data", PROTO)
-    run("cmp", "again.tgz", TARBALL)
+    data = ("--data", PROTO, UNIT, "--strip_prefix=deploy/")
+    run(*pack, "--output=again.tar.gz", "--programs", *programs, *data)
+    run("cmp", "again.tar.gz", TARBALL)

@@ -9,6 +9,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tests.deploy.programs import PATIENCE_SECONDS, Daemon, Word, daemon, run
+from tests.support.server_process import ROOT
+
+TARBALL = ROOT / "bazel-bin/pairingd.tar.gz"
+
+# The layout of a machine with this one's own programs, but no toolchain.
+SYSTEM = [
+    *(word for path in ("/usr", "/bin", "/lib", "/lib64") for word in ("--ro-bind", path, path)),
+    *("--tmpfs", "/tmp"),
+]
 
 
 def confine(layout: Sequence[Word]) -> list[Word]:
