@@ -11,8 +11,10 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "client/cli/toolkit/input.h"
+#include "google/protobuf/descriptor.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::cli {
@@ -36,6 +38,23 @@ std::string ShortName(std::string_view enumerator) {
     enumerator.remove_prefix(enumerator.rfind('_') + 1);
   }
   return absl::AsciiStrToLower(enumerator);
+}
+
+absl::StatusOr<int> ChooseEnumerator(
+    std::string_view name, std::string_view text,
+    const google::protobuf::EnumDescriptor& type) {
+  std::vector<std::string> choices;
+  for (int i = 1; i < type.value_count(); ++i) {  // The first is UNSPECIFIED.
+    choices.push_back(ShortName(type.value(i)->name()));
+  }
+  // A hyphen is an underscore, or else means nothing, as in "EIP-2537".
+  absl::StatusOr<int> index =
+      Choose(name, absl::StrReplaceAll(text, {{"-", "_"}}), choices);
+  if (!index.ok()) {
+    index = Choose(name, absl::StrReplaceAll(text, {{"-", ""}}), choices);
+  }
+  if (!index.ok()) return index;
+  return type.value(1 + *index)->number();
 }
 
 absl::StatusOr<v1::PointEncoding> EncodingOfSize(const v1::Suite& suite,

@@ -8,12 +8,19 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "google/protobuf/descriptor.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::cli {
 
 // An enumerator as the command line spells it: ENCODING_T2 is "t2".
 std::string ShortName(std::string_view enumerator);
+
+// The number of the enumerator whose ShortName is `text`, which is the value of
+// the option `name`.
+absl::StatusOr<int> ChooseEnumerator(
+    std::string_view name, std::string_view text,
+    const google::protobuf::EnumDescriptor& type);
 
 // The suite's own encoding of that size. Returns InvalidArgument if there is
 // none, or if a point in another could be taken for a valid one in it.

@@ -70,19 +70,10 @@ template <typename Enum>
 Enum OperandReader::Choice(const std::optional<std::string>& text,
                            std::string_view name) {
   if (!text.has_value()) return Enum{};
-  const auto* type = google::protobuf::GetEnumDescriptor<Enum>();
-  std::vector<std::string> choices;
-  for (int i = 1; i < type->value_count(); ++i) {  // The first is UNSPECIFIED.
-    choices.push_back(ShortName(type->value(i)->name()));
-  }
-  // A hyphen is an underscore, or else means nothing, as in "EIP-2537".
-  std::string typed = absl::StrReplaceAll(*text, {{"-", "_"}});
-  if (!Choose(name, typed, choices).ok()) {
-    typed = absl::StrReplaceAll(*text, {{"-", ""}});
-  }
-  const absl::StatusOr<int> index = Choose(name, typed, choices);
-  status_.Update(index.status());
-  return static_cast<Enum>(index.ok() ? type->value(1 + *index)->number() : 0);
+  const absl::StatusOr<int> number = ChooseEnumerator(
+      name, *text, *google::protobuf::GetEnumDescriptor<Enum>());
+  status_.Update(number.status());
+  return static_cast<Enum>(number.value_or(0));
 }
 
 const v1::Suite* OperandReader::Suite() {

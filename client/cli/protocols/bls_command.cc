@@ -278,6 +278,10 @@ Command BlsCommand() {
   const Option proofs_checked = {
       "--proofs_checked", &to->proofs_checked, "",
       "In place of --proof: every key has passed verify_proof"};
+  const Option point_encoding = {"--point_encoding", &to->point_encoding,
+                                 "NAME",
+                                 "Of bare points, if they are in arkworks's "
+                                 "forms, or compressed on bn254"};
   Command bls = {
       .name = "bls",
       .help = "Make, verify and aggregate BLS signatures",
@@ -315,7 +319,8 @@ Command BlsCommand() {
                        message_hex,
                        message_file,
                        {"--signature", &to->signature, "POINT",
-                        "From sign or aggregate", true}},
+                        "From sign or aggregate", true},
+                       point_encoding},
            .run = Runner(to, Verify)},
           {.name = "aggregate",
            .help = "Add up signatures, or public keys",
@@ -324,7 +329,8 @@ Command BlsCommand() {
                        {"--public_key", &to->public_key, "POINT",
                         "Repeat it for each"},
                        proofs,
-                       proofs_checked},
+                       proofs_checked,
+                       point_encoding},
            .run = Runner(to, Aggregate)},
           {.name = "prove",
            .help = "Print the proof of possession of a secret key",
@@ -334,7 +340,8 @@ Command BlsCommand() {
            .help = "Verify a proof of possession",
            .options = {{"--public_key", &to->public_key, "POINT",
                         "Whose proof it is", true},
-                       {"--proof", &to->proof, "POINT", "From prove", true}},
+                       {"--proof", &to->proof, "POINT", "From prove", true},
+                       point_encoding},
            .run = Runner(to, VerifyProof)},
       }};
   for (Command& command : bls.subcommands) {

@@ -1,5 +1,6 @@
 #include "client/cli/protocols/bls_operands.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -10,8 +11,11 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "client/cli/calls/encodings.h"
 #include "client/cli/protocols/invocation.h"
 #include "client/cli/toolkit/input.h"
+#include "client/errors.h"
 #include "client/protocols/bls.h"
 #include "client/protocols/bls_records.h"
 #include "client/protocols/local/secret.h"
@@ -29,6 +33,9 @@ using protocols::BlsRecord;
 using protocols::RemoteSuite;
 using protocols::Secret;
 
+constexpr std::string_view kFormHint =
+    "; for another library's form, give --point_encoding";
+
 // A key, a signature or a proof.
 struct GivenPoint {
   BlsKind kind;
@@ -36,48 +43,75 @@ struct GivenPoint {
   std::string option;
   std::string operand;
   std::string bytes;
+  // From --point_encoding, if that applies.
+  v1::PointEncoding named = v1::POINT_ENCODING_UNSPECIFIED;
+  // Unspecified until they are known.
   v1::PointEncoding encoding = v1::POINT_ENCODING_UNSPECIFIED;
-  // Unspecified until it is known.
   v1::Group group = v1::GROUP_UNSPECIFIED;
 };
 
-// Reads a record, which names its suite, or a bare operand, which is taken to
-// be for the suite that the other operands name.
-absl::StatusOr<BlsRecord> Decode(const absl::StatusOr<Operand>& operand,
-                                 std::string_view option, BlsKind kind,
-                                 Invocation& invocation) {
-  RETURN_IF_ERROR(operand.status());
-  if (!operand->is_record()) {
-    ASSIGN_OR_RETURN(
-        Secret bytes,
-        kind == BlsKind::kSecretKey
-            ? operand->SecretKey(invocation)
-            : operand->Point(invocation, v1::POINT_ENCODING_UNCOMPRESSED));
-    return BlsRecord{.bytes = std::move(bytes)};
-  }
-  ASSIGN_OR_RETURN(BlsRecord record, operand->Parse([&](std::string_view text) {
+// A record names its suite. A bare operand is taken to be for the suite that
+// the other operands name.
+absl::StatusOr<BlsRecord> ReadRecord(const Operand& operand,
+                                     std::string_view option, BlsKind kind,
+                                     Invocation& invocation) {
+  ASSIGN_OR_RETURN(BlsRecord record, operand.Parse([&](std::string_view text) {
     return ParseBlsRecord(kind, text);
   }));
   RETURN_IF_ERROR(invocation.UseSuite(option, record.suite));
   return record;
 }
 
-// Appends the operands of the option --`name`, which the library calls `name`s.
-absl::Status ReadPoints(const std::string& name,
-                        const std::vector<std::string>& words, BlsKind kind,
-                        Invocation& invocation,
-                        std::vector<GivenPoint>& points) {
-  invocation.Blame(name + "s", "--" + name);
-  for (size_t i = 0; i < words.size(); ++i) {
-    const std::string option = Nth("--" + name, i, words.size());
-    const std::string operand = absl::StrCat(name, "s[", i, "]");
-    invocation.Blame(operand, option);
+absl::Status ReadPoint(std::string_view word, GivenPoint& point,
+                       Invocation& invocation) {
+  ASSIGN_OR_RETURN(const Operand operand,
+                   Operand::FromFileOrText(point.option, word));
+  if (operand.is_record()) {
     ASSIGN_OR_RETURN(const BlsRecord record,
-                     Decode(Operand::FromFileOrText(option, words[i]), option,
-                            kind, invocation));
-    points.push_back({kind, option, operand, std::string(record.bytes.view())});
+                     ReadRecord(operand, point.option, point.kind, invocation));
+    point.bytes = record.bytes.view();
+    point.named = v1::POINT_ENCODING_UNSPECIFIED;
+    return absl::OkStatus();
   }
+  ASSIGN_OR_RETURN(
+      const Secret bytes,
+      operand.Point(invocation, point.named == v1::POINT_ENCODING_UNSPECIFIED
+                                    ? v1::POINT_ENCODING_UNCOMPRESSED
+                                    : point.named));
+  point.bytes = bytes.view();
   return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<GivenPoint>> ReadPoints(const BlsWords& words,
+                                                   Invocation& invocation) {
+  int named = v1::POINT_ENCODING_UNSPECIFIED;
+  if (words.point_encoding.has_value()) {
+    ASSIGN_OR_RETURN(named,
+                     ChooseEnumerator("--point_encoding", *words.point_encoding,
+                                      *v1::PointEncoding_descriptor()));
+  }
+  const struct {
+    BlsKind kind;
+    // The option is --`name`, and the library's list is `name`s.
+    std::string name;
+    const std::vector<std::string>& words;
+  } lists[] = {{BlsKind::kPublicKey, "public_key", words.public_key},
+               {BlsKind::kSignature, "signature", words.signature},
+               {BlsKind::kProof, "proof", words.proof}};
+  std::vector<GivenPoint> points;
+  for (const auto& [kind, name, list] : lists) {
+    invocation.Blame(name + "s", "--" + name);
+    for (size_t i = 0; i < list.size(); ++i) {
+      GivenPoint point = {.kind = kind,
+                          .option = Nth("--" + name, i, list.size()),
+                          .operand = absl::StrCat(name, "s[", i, "]"),
+                          .named = static_cast<v1::PointEncoding>(named)};
+      invocation.Blame(point.operand, point.option);
+      RETURN_IF_ERROR(ReadPoint(list[i], point, invocation));
+      points.push_back(std::move(point));
+    }
+  }
+  return points;
 }
 
 // Whether a point's first byte marks it as compressed.
@@ -86,25 +120,50 @@ bool LooksCompressed(std::string_view suite, std::string_view point) {
   return suite.starts_with("bls12-") ? (point[0] & 0x80) != 0 : point[0] != 4;
 }
 
-// Sets a point's group and encoding, if it has any known form. Its length is
-// not enough, since G1's uncompressed points may be as long as G2's compressed.
-void TellForm(const v1::Suite& suite, GivenPoint& point) {
+// These are as long as the suite's own, so they must be named.
+bool IsArkworks(const v1::PointEncodingSize& form) {
+  return form.encoding() == v1::POINT_ENCODING_ARKWORKS_COMPRESSED ||
+         form.encoding() == v1::POINT_ENCODING_ARKWORKS_UNCOMPRESSED;
+}
+
+bool Fits(const v1::PointEncodingSize& form, const GivenPoint& point) {
+  return point.bytes.size() == form.g1_size_bytes() ||
+         point.bytes.size() == form.g2_size_bytes();
+}
+
+// Whether a point may be in a form that needs --point_encoding.
+bool MayBeForeign(const v1::Suite& suite, const GivenPoint& point) {
+  return point.named == v1::POINT_ENCODING_UNSPECIFIED &&
+         std::ranges::any_of(suite.point_encodings(), [&](const auto& form) {
+           return IsArkworks(form) && Fits(form, point);
+         });
+}
+
+// Sets a point's group and encoding, or else leaves it for the server to
+// refuse. Its length is not enough, since G1's uncompressed points may be as
+// long as G2's compressed.
+absl::Status TellForm(const v1::Suite& suite, GivenPoint& point) {
+  const bool is_named = point.named != v1::POINT_ENCODING_UNSPECIFIED;
   const bool compressed = LooksCompressed(suite.name(), point.bytes);
   for (const v1::PointEncodingSize& form : suite.point_encodings()) {
-    // These are as long as the suite's own.
-    if (form.encoding() == v1::POINT_ENCODING_ARKWORKS_COMPRESSED ||
-        form.encoding() == v1::POINT_ENCODING_ARKWORKS_UNCOMPRESSED) {
-      continue;
-    }
-    if (compressed != (form.encoding() == v1::POINT_ENCODING_COMPRESSED)) {
-      continue;
-    }
-    const bool g1 = point.bytes.size() == form.g1_size_bytes();
-    if (g1 || point.bytes.size() == form.g2_size_bytes()) {
-      point.group = g1 ? v1::GROUP_G1 : v1::GROUP_G2;
+    const bool shown =
+        !IsArkworks(form) &&
+        compressed == (form.encoding() == v1::POINT_ENCODING_COMPRESSED);
+    if (Fits(form, point) &&
+        (is_named ? form.encoding() == point.named : shown)) {
       point.encoding = form.encoding();
+      point.group = point.bytes.size() == form.g1_size_bytes() ? v1::GROUP_G1
+                                                               : v1::GROUP_G2;
+      return absl::OkStatus();
     }
   }
+  if (!is_named && !MayBeForeign(suite, point)) return absl::OkStatus();
+  return BadOperand(
+      point.option,
+      is_named
+          ? absl::StrCat("has ", point.bytes.size(), " bytes, and no point of ",
+                         suite.name(), " has so many in that --point_encoding")
+          : absl::StrCat("is not a point as pairingd writes one", kFormHint));
 }
 
 // The group of signatures on which `chosen` and all the points agree.
@@ -131,16 +190,17 @@ absl::StatusOr<v1::Group> SignatureGroup(const std::vector<GivenPoint>& points,
 }
 
 // Rewrites each point in the default encoding, which is the one that proofs and
-// the scheme aug sign.
+// the scheme aug sign. One whose form is in doubt is checked on the way.
 absl::Status Convert(const RemoteSuite& suite,
                      std::vector<GivenPoint>& points) {
   std::vector<GivenPoint*> others;
   std::vector<protocols::Sum> sums;
   for (GivenPoint& point : points) {
-    if (point.group == v1::GROUP_UNSPECIFIED ||
-        point.bytes.size() == suite.PointBytes(point.group)) {
-      continue;
-    }
+    const bool is_default =
+        point.named == v1::POINT_ENCODING_UNSPECIFIED &&
+        point.bytes.size() == suite.PointBytes(point.group) &&
+        !MayBeForeign(suite.listing(), point);
+    if (is_default || point.group == v1::GROUP_UNSPECIFIED) continue;
     others.push_back(&point);
     sums.push_back({.group = point.group,
                     .terms = {{{protocols::Point::Kind::kOneOff, point.operand,
@@ -150,7 +210,16 @@ absl::Status Convert(const RemoteSuite& suite,
   }
   const std::vector<absl::StatusOr<Secret>> results = suite.MultiplyEach(sums);
   for (size_t i = 0; i < results.size(); ++i) {
-    RETURN_IF_ERROR(results[i].status());
+    const absl::Status& status = results[i].status();
+    if (client::ErrorField(status) == others[i]->operand &&
+        MayBeForeign(suite.listing(), *others[i])) {
+      return BadOperand(
+          others[i]->option,
+          absl::StrCat(
+              absl::StripPrefix(status.message(), others[i]->operand + ": "),
+              kFormHint));
+    }
+    RETURN_IF_ERROR(status);
     others[i]->bytes = results[i]->view();
   }
   return absl::OkStatus();
@@ -187,9 +256,15 @@ absl::StatusOr<BlsOptions> ReadBlsOptions(const BlsWords& words,
 absl::StatusOr<BlsSigner> OpenBlsSigner(const BlsWords& words,
                                         Invocation& invocation) {
   constexpr char kOption[] = "--secret_key";
-  ASSIGN_OR_RETURN(BlsRecord key,
-                   Decode(Operand::FromFile(kOption, words.secret_key), kOption,
-                          BlsKind::kSecretKey, invocation));
+  ASSIGN_OR_RETURN(const Operand operand,
+                   Operand::FromFile(kOption, words.secret_key));
+  BlsRecord key;
+  if (operand.is_record()) {
+    ASSIGN_OR_RETURN(
+        key, ReadRecord(operand, kOption, BlsKind::kSecretKey, invocation));
+  } else {
+    ASSIGN_OR_RETURN(key.bytes, operand.SecretKey(invocation));
+  }
   ASSIGN_OR_RETURN(const BlsOptions options,
                    ReadBlsOptions(words, key.options.value_or(BlsOptions())));
   ASSIGN_OR_RETURN(const RemoteSuite suite, invocation.OpenSuite());
@@ -199,20 +274,17 @@ absl::StatusOr<BlsSigner> OpenBlsSigner(const BlsWords& words,
 absl::StatusOr<BlsPoints> OpenBlsPoints(const BlsWords& words,
                                         Invocation& invocation) {
   ASSIGN_OR_RETURN(BlsOptions options, ReadBlsOptions(words));
-  std::vector<GivenPoint> points;
-  RETURN_IF_ERROR(ReadPoints("public_key", words.public_key,
-                             BlsKind::kPublicKey, invocation, points));
-  RETURN_IF_ERROR(ReadPoints("signature", words.signature, BlsKind::kSignature,
-                             invocation, points));
-  RETURN_IF_ERROR(
-      ReadPoints("proof", words.proof, BlsKind::kProof, invocation, points));
+  ASSIGN_OR_RETURN(std::vector<GivenPoint> points,
+                   ReadPoints(words, invocation));
   ASSIGN_OR_RETURN(const RemoteSuite suite, invocation.OpenSuite());
-  for (GivenPoint& point : points) TellForm(suite.listing(), point);
+  for (GivenPoint& point : points) {
+    RETURN_IF_ERROR(TellForm(suite.listing(), point));
+  }
+  RETURN_IF_ERROR(Convert(suite, points));
   if (!suite.listing().symmetric()) {
     ASSIGN_OR_RETURN(options.signature_group,
                      SignatureGroup(points, options.signature_group));
   }
-  RETURN_IF_ERROR(Convert(suite, points));
   return BlsPoints{Bls(suite, options), BytesOf(points, BlsKind::kPublicKey),
                    BytesOf(points, BlsKind::kSignature),
                    BytesOf(points, BlsKind::kProof)};

@@ -19,6 +19,7 @@ namespace pairingd::cli::schemes {
 struct BlsWords {
   std::optional<std::string> scheme;
   std::optional<std::string> signature_group;
+  std::optional<std::string> point_encoding;
   std::string secret_key;
   std::vector<std::string> public_key;
   std::vector<std::string> signature;

@@ -461,6 +461,32 @@ TEST_F(CommandTest, TakesUncompressedBlsPoints) {
               StartsWith("2 pairingctl: --signature: "));
 }
 
+TEST_F(CommandTest, TakesOtherLibrariesBlsPointsOnlyByName) {
+  Write("message", "A stored message.");
+  const std::string verify =
+      "bls verify --suite bn254 --message_file message --signature signature "
+      "--public_key ";
+  for (const std::string form :
+       {"compressed", "arkworks_compressed", "arkworks_uncompressed"}) {
+    SCOPED_TRACE(form);
+    const std::string convert = "convert --suite bn254 --encoding " + form;
+    Write("key",
+          Run(convert + " --g2 " + Part(Read("old/bls.bn254.public"), 4)));
+    Write("signature",
+          Run(convert + " --g1 " + Part(Read("old/bls.bn254.signature"), 4)));
+    EXPECT_THAT(Run(verify + "key"),
+                MatchesRegex("2 pairingctl: --.*, give --point_encoding\n"));
+    // A record is always in the default form.
+    for (const char* key : {"key", "old/bls.bn254.public"}) {
+      EXPECT_EQ(Run(absl::StrCat(verify, key, " --point_encoding ", form)),
+                "true\n");
+    }
+  }
+  EXPECT_EQ(Run(verify + "key --point_encoding eip2537"),
+            Refused("--public_key: has 128 bytes, and no point of bn254 has so "
+                    "many in that --point_encoding"));
+}
+
 TEST_F(CommandTest, VerifiesDrandsBeaconsAsBasicSignatures) {
   if (!test::HasPublicData()) GTEST_SKIP() << test::kNoPublicData;
   int quicknet = 0;
