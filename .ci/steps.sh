@@ -75,6 +75,9 @@ step_compare() {
       //tests/bench/peers:{peer,blst,flint,gmp,mcl,ntl,pari}
 }
 
+# One round checks that both sides give the same bytes, and not their speed.
+step_compare_python() { tests/bench/fame --rounds=1; }
+
 step_valgrind() { bazel_test "$(only "${suites[@]}")" //tests/constant_time:valgrind_test; }
 
 # Without IFMA every case would be skipped, so .ci/run does not build them.
@@ -202,7 +205,7 @@ step_buildifier() {
 
 step_buf() { "$bin/buf" lint; }
 
-step_shellcheck() { on_files '*.sh' bazelw .ci/run .ci/full tests/bench/compare -- "$bin/shellcheck" -x; }
+step_shellcheck() { on_files '*.sh' bazelw .ci/run .ci/full tests/bench/{compare,fame} -- "$bin/shellcheck" -x; }
 
 step_ruff() {
   on_files '*.py' -- "$bin/ruff" check && on_files '*.py' -- "$bin/ruff" format --check

@@ -2,6 +2,7 @@
 
 import asyncio
 import concurrent.futures
+import enum
 import json
 import logging
 import multiprocessing
@@ -205,13 +206,13 @@ def test_errors_carry_their_reason_and_field(client, operation, reason, field):
     ("operation", "path"),
     [
         (pd.Pair("97f1", G), "g1"),
-        (pd.Pair(G, pd.Hashed("text", b"tag")), "g2.hash.message"),
-        (pd.Pair(G, pd.Hashed(b"m", b"tag", function="keccak256")), "g2.hash.function"),
+        (pd.Pair(G, pd.Hashed("text", b"tag")), "g2.message"),
+        (pd.Pair(G, pd.Hashed(b"m", b"tag", function="keccak256")), "g2.function"),
         (pd.Blind(E, b"\x01\x02"), "exponents"),
         (pd.Blind(E, 5), "exponents"),
-        (pd.Pair(pd.PointSum([G1, G]), G), "g1.sum.points[1]"),
-        (pd.Pair(pd.PointSum([G1], 5), G), "g1.sum.scalars"),
-        (pd.Pair(pd.PointSum([G1] * 2, include=[0, 1]), G), "g1.sum.include[0]"),
+        (pd.Pair(pd.PointSum([G1, G]), G), "g1.points[1]"),
+        (pd.Pair(pd.PointSum([G1], 5), G), "g1.scalars"),
+        (pd.Pair(pd.PointSum([G1] * 2, include=[0, 1]), G), "g1.include[0]"),
         (pd.Check([E], iter([E])), "right"),
         (pd.Blind(E, [1.0]), "exponents[0]"),
         (pd.Blind(E, [True]), "exponents[0]"),
@@ -226,6 +227,26 @@ def test_errors_carry_their_reason_and_field(client, operation, reason, field):
 def test_a_wrong_type_is_named(client, operation, path):
     with pytest.raises(TypeError, match="^" + re.escape(path + ": must be")):
         client.run(operation)
+
+
+@pytest.mark.parametrize(
+    ("operation", "message"),
+    [
+        (pd.Pair(IDENTITY, G), "g1: is the identity; set allow_identity=True "),
+        (pd.Multiply(pd.Group.G1, [pd.Term(G, 0)]), "terms: .* set allow_identity=True "),
+        (pd.Blind(E, [2**255]), r"exponents\[0\]: .* set allow_unreduced_scalars=True "),
+        (pd.Blind(pd.Value(b"", encoding=pd.Encoding.SM9), [1]), "base.encoding: "),
+        (pd.Blind(pd.Value(b""), [1]), "base: "),
+        (pd.Blind(pd.Pairing(G, pd.Hashed(b"", b"")), [1]), "base.g2.dst: "),
+        (pd.Pair(pd.PointSum([G1], [-1]), G), r"g1.scalars\[0\]: "),
+    ],
+)
+def test_a_message_has_pythons_keywords(client, operation, message):
+    for error in (
+        pytest.raises(pd.InvalidArgumentError, client.run, operation).value,
+        *client.batch([operation, operation], return_exceptions=True),
+    ):
+        assert re.match(message, error.message)
 
 
 def test_an_error_does_not_pass_for_a_verdict(server, client):
@@ -344,8 +365,17 @@ def test_every_encoding_is_split_within_the_limit(client):
                 assert len(value) == suite.encodings.get(encoding, min(suite.encodings.values()))
 
 
-def test_the_manual_runs(server):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+def test_the_manual_names_every_member_of_every_enum():
+    manual = (ROOT / "docs/python.md").read_text()
+    for kind in vars(pd).values():
+        if isinstance(kind, enum.EnumMeta):
+            [row] = re.findall(rf"^\| `{kind.__name__}` .*", manual, re.MULTILINE)
+            assert [member for member in kind if f"`{member.name}`" not in row] == []
+
+
+@pytest.mark.parametrize("page", ["python.md", "python-operators.md"])
+def test_the_manual_runs(server, page):
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
     program = "\n".join(map(textwrap.dedent, blocks))
     environment = os.environ | {"PAIRINGD_SERVER": server.address}
     run = subprocess.run(

@@ -5,6 +5,9 @@ with pairingd.Client() as client:
     [mask] = client.blind(base, [secret_exponent])
 """
 
+from pairingd._algebra.elements import CurvePoint, Element, PairingValue
+from pairingd._algebra.groups import AsyncPairingGroup, PairingGroup
+from pairingd._algebra.scalars import FieldScalar
 from pairingd._clients import AsyncClient, Client
 from pairingd._errors import (
     DeadlineExceededError,
@@ -39,15 +42,19 @@ from pairingd._suites import Security, Suite
 __all__ = [
     "GENERATOR",
     "AsyncClient",
+    "AsyncPairingGroup",
     "Base",
     "Blind",
     "Cache",
     "Check",
     "Client",
+    "CurvePoint",
     "DeadlineExceededError",
+    "Element",
     "Encoded",
     "Encoding",
     "Factor",
+    "FieldScalar",
     "Generator",
     "Group",
     "HashFunction",
@@ -58,6 +65,8 @@ __all__ = [
     "Operation",
     "Pair",
     "Pairing",
+    "PairingGroup",
+    "PairingValue",
     "PairingdError",
     "Point",
     "PointEncoding",

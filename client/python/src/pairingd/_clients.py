@@ -9,6 +9,8 @@ from typing import Any, Concatenate, Generic, Literal, ParamSpec, TypeVar, overl
 import grpc
 
 from pairingd import _addresses
+from pairingd._algebra.groups import AsyncPairingGroup, PairingGroup
+from pairingd._algebra.spaces import Spaces, learn_spaces
 from pairingd._channels import Channel, Channels
 from pairingd._errors import PairingdError
 from pairingd._operations import Blind, Check, Multiply, Operation, Pair, Product
@@ -54,6 +56,16 @@ class _Client(Generic[Channel]):
         addresses = _addresses.choose(address, tls is not None, allow_plaintext)
         self._session = Session(addresses, suite, timeout, retry or Retry(), route)
         self._channels: Channels[Channel] = Channels(self._grpc, addresses, tls)
+        self._spaces: dict[str, Spaces] = {}
+
+    def _spaces_of(self, suite: str | None, timeout: float | None) -> Steps[Spaces]:
+        """Learns a suite once, so that all this client's elements of it can be combined."""
+        name = self._session.suite if suite is None else suite
+        if not isinstance(name, str):
+            raise TypeError(f"suite: must be str, not {type(name).__name__}")
+        if name not in self._spaces:
+            self._spaces.setdefault(name, (yield from learn_spaces(self._session, name, timeout)))
+        return self._spaces[name]
 
 
 def _blocking(make: Callable[P, Operation[T]]) -> Callable[Concatenate["Client", P], T]:
@@ -112,6 +124,11 @@ class Client(_Client[grpc.Channel]):
     def suites(self, *, timeout: float | None = None) -> dict[str, Suite]:
         """Returns the suites that the server offers, by name."""
         return self._drive(self._session.suites(timeout))
+
+    def group(self, suite: str | None = None, *, timeout: float | None = None) -> PairingGroup:
+        """Returns a suite's points, values and scalars, with operators. None is the client's."""
+        spaces = self._drive(self._spaces_of(suite, timeout))
+        return PairingGroup(self._session, spaces, self._drive)
 
     def close(self) -> None:
         """Ends the connections, and any calls on them."""
@@ -201,6 +218,13 @@ class AsyncClient(_Client[grpc.aio.Channel]):
     async def suites(self, *, timeout: float | None = None) -> dict[str, Suite]:
         """As Client.suites."""
         return await self._drive(self._session.suites(timeout))
+
+    async def group(
+        self, suite: str | None = None, *, timeout: float | None = None
+    ) -> AsyncPairingGroup:
+        """As Client.group."""
+        spaces = await self._drive(self._spaces_of(suite, timeout))
+        return AsyncPairingGroup(self._session, spaces, self._drive)
 
     async def close(self) -> None:
         """As Client.close."""

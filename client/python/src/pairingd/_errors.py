@@ -1,7 +1,9 @@
 """The exceptions, and how they are made from a failed call or a failed operation."""
 
 import contextlib
+import re
 import sys
+from typing import Any
 
 import grpc
 from google.protobuf.message import DecodeError
@@ -27,7 +29,8 @@ class PairingdError(Exception):
     Attributes:
         code: The gRPC status code.
         reason: Stable, such as POINT_NOT_IN_SUBGROUP. Empty if pairingd did not make the error.
-        field: The path to the field at fault, such as left[1].base.pairing.g2, or empty.
+        field: The API's path to the field at fault, such as left[1].base.pairing.g2, or empty.
+            The message has it in Python's names.
         index: The operation's place in its batch, or None.
         retry_after: The seconds that an overloaded server asked callers to wait, or None.
     """
@@ -86,6 +89,26 @@ def make_error(
     return _CLASSES.get(code, PairingdError)(message, code, reason, field)
 
 
+def refusal(field: str, cause: str, reason: str) -> PairingdError:
+    """Returns the server's own kind of error, for an operand that the client refuses."""
+    return make_error(f"{field}: {cause}", grpc.StatusCode.INVALID_ARGUMENT, reason, field)
+
+
+def python_path(field: str) -> str:
+    """Returns the keywords that lead to a field. In Python, an operand's class gives its form."""
+    return re.sub(r"\.(pairing|value|hash|sum)\b", "", field).replace("value_encoding", "encoding")
+
+
+def numbered(outcomes: list[Any], return_exceptions: bool) -> list[Any]:
+    """Gives each error its index, and raises the first unless they are to be returned."""
+    for index, outcome in enumerate(outcomes):
+        if isinstance(outcome, PairingdError):
+            outcome.index = index
+            if not return_exceptions:
+                raise outcome
+    return outcomes
+
+
 def too_large(sizes: str) -> PairingdError:
     """Returns the server's own kind of error, for a request that it would not even read."""
     message = f"the request is over the server's max_message_bytes: {sizes}"
@@ -93,13 +116,15 @@ def too_large(sizes: str) -> PairingdError:
 
 
 def from_result(error: pb.Error) -> PairingdError:
-    """Returns the exception for one operation of a batch."""
+    """Returns the exception for one operation, with Python's keywords in its message."""
     code = _CODES.get(error.code, grpc.StatusCode.UNKNOWN)
-    return make_error(error.message, code, error.reason, error.field)
+    message = error.message.replace(error.field, python_path(error.field), 1)
+    message = re.sub(r"\ballow\.(identity|unreduced_scalars)\b", r"allow_\1=True", message)
+    return make_error(message, code, error.reason, error.field)
 
 
 def to_result(error: PairingdError) -> pb.Error:
-    """The reverse of from_result."""
+    """Returns the result that from_result reads."""
     return pb.Error(
         code=error.code.value[0], message=error.message, reason=error.reason, field=error.field
     )

@@ -4,9 +4,7 @@ import enum
 from collections.abc import Collection, Iterable, Iterator
 from typing import TypeVar
 
-import grpc
-
-from pairingd._errors import InvalidArgumentError
+from pairingd._errors import python_path, refusal
 from pairingd._operands import (
     Base,
     Cache,
@@ -50,25 +48,22 @@ class Sizes:
         return g1 if group is Group.G1 else g2
 
 
-def _refusal(path: str, cause: str, reason: str) -> InvalidArgumentError:
-    return InvalidArgumentError(f"{path}: {cause}", grpc.StatusCode.INVALID_ARGUMENT, reason, path)
-
-
-def _wrong_type(operand: object, path: str, wanted: str) -> TypeError:
+def wrong_type(operand: object, path: str, wanted: str) -> TypeError:
     hint = "; bytes.fromhex reads hex, and str.encode text" if isinstance(operand, str) else ""
-    return TypeError(f"{path}: must be {wanted}, not {type(operand).__name__}{hint}")
+    return TypeError(f"{python_path(path)}: must be {wanted}, not {type(operand).__name__}{hint}")
 
 
-def _bytes(data: bytes, path: str, wanted: str = "bytes") -> bytes:
+def checked_bytes(data: bytes, path: str, wanted: str = "bytes") -> bytes:
     if not isinstance(data, _BYTES):
-        raise _wrong_type(data, path, wanted)
+        raise wrong_type(data, path, wanted)
     return bytes(data)
 
 
 def choice(member: E, kind: type[E], path: str) -> E:
     """Returns `member`, if it is of that kind."""
     if not isinstance(member, kind):
-        raise TypeError(f"{path}: must be a pairingd.{kind.__name__}, not {type(member).__name__}")
+        wanted = f"a pairingd.{kind.__name__}, such as {next(iter(kind))}"
+        raise TypeError(f"{python_path(path)}: must be {wanted}, not {type(member).__name__}")
     return member
 
 
@@ -76,7 +71,7 @@ def each(items: Iterable[T], path: str) -> Iterator[tuple[T, str]]:
     """Yields each item with its path. Bytes would pass for a list of small integers, and an
     iterator would be empty if its operation ran again."""
     if isinstance(items, (str, *_BYTES)) or not isinstance(items, Collection):
-        raise TypeError(f"{path}: must be a list, not {type(items).__name__}")
+        raise TypeError(f"{python_path(path)}: must be a list, not {type(items).__name__}")
     for index, item in enumerate(items):
         yield item, f"{path}[{index}]"
 
@@ -84,11 +79,11 @@ def each(items: Iterable[T], path: str) -> Iterator[tuple[T, str]]:
 def scalar(number: Scalar, path: str, width: int) -> bytes:
     """Pads an integer to `width` bytes, so that a message's length does not show its size."""
     if isinstance(number, bool):
-        raise _wrong_type(number, path, "int or bytes")
+        raise wrong_type(number, path, "int or bytes")
     if not isinstance(number, int):
-        return _bytes(number, path, "int or bytes")
+        return checked_bytes(number, path, "int or bytes")
     if number < 0:
-        raise _refusal(path, "is negative", "SCALAR_NOT_REDUCED")
+        raise refusal(path, "is negative", "SCALAR_NOT_REDUCED")
     return number.to_bytes(max(width, 1, (number.bit_length() + 7) // 8), "big")
 
 
@@ -97,7 +92,7 @@ def _joined(entries: list[bytes], path: str, size: int) -> bytes:
     for index, entry in enumerate(entries):
         if size and len(entry) != size:
             cause = f"has {len(entry)} bytes, but each must have {size}"
-            raise _refusal(f"{path}[{index}]", cause, "WRONG_LENGTH")
+            raise refusal(f"{path}[{index}]", cause, "WRONG_LENGTH")
     return b"".join(entries)
 
 
@@ -106,10 +101,10 @@ def _bits(flags: Iterable[bool], path: str, count: int | None) -> bytes:
     digits = []
     for flag, own in each(flags, path):
         if not isinstance(flag, bool):
-            raise _wrong_type(flag, own, "bool")
+            raise wrong_type(flag, own, "bool")
         digits.append("1" if flag else "0")
     if count is not None and len(digits) != count:
-        raise _refusal(path, f"has {len(digits)} entries for {count} points", "WRONG_LENGTH")
+        raise refusal(path, f"has {len(digits)} entries for {count} points", "WRONG_LENGTH")
     return int("".join(reversed(digits)) or "0", 2).to_bytes((len(digits) + 7) // 8, "little")
 
 
@@ -117,7 +112,7 @@ def _sum(operand: PointSum, path: str, size: int, width: int) -> pb.PointSum:
     """`size` is the length of a point, and `width` of a scalar."""
     points, scalars, include = operand.points, operand.scalars, operand.include
     if not isinstance(points, _BYTES):
-        listed = [_bytes(entry, own) for entry, own in each(points, f"{path}.points")]
+        listed = [checked_bytes(entry, own) for entry, own in each(points, f"{path}.points")]
         points = _joined(listed, f"{path}.points", size)
     message = pb.PointSum(points=bytes(points))
     if isinstance(scalars, _BYTES):
@@ -140,20 +135,22 @@ def point(operand: Point, path: str, group: Group, sizes: Sizes) -> pb.Point:
         case Generator():
             return pb.Point(generator=True)
         case Hashed():
-            message = _bytes(operand.message, f"{path}.hash.message")
-            dst = _bytes(operand.dst, f"{path}.hash.dst")
+            message = checked_bytes(operand.message, f"{path}.hash.message")
+            dst = checked_bytes(operand.dst, f"{path}.hash.dst")
             function = choice(operand.function, HashFunction, f"{path}.hash.function").value
             hashed = pb.HashInput(message=message, dst=dst, function=function)
             return pb.Point(hash=hashed, fixed=operand.fixed)
         case Encoded():
-            data = _bytes(operand.data, path)
+            data = checked_bytes(operand.data, path)
             encoding = choice(operand.encoding, PointEncoding, f"{path}.encoding").value
             return pb.Point(encoded=data, encoding=encoding, fixed=operand.fixed)
         case PointSum():
             form = choice(operand.encoding, PointEncoding, f"{path}.encoding")
             total = _sum(operand, f"{path}.sum", sizes.point(group, form), sizes.scalar)
             return pb.Point(sum=total, encoding=form.value, fixed=operand.fixed)
-    return pb.Point(encoded=_bytes(operand, path, "bytes, Encoded, Hashed, PointSum or GENERATOR"))
+    return pb.Point(
+        encoded=checked_bytes(operand, path, "bytes, Encoded, Hashed, PointSum or GENERATOR")
+    )
 
 
 def base(operand: Base, path: str, sizes: Sizes) -> pb.Base:
@@ -165,11 +162,11 @@ def base(operand: Base, path: str, sizes: Sizes) -> pb.Base:
             return pb.Base(pairing=pb.PointPair(g1=g1, g2=g2), cache=cache)
         case Value():
             return pb.Base(
-                value=_bytes(operand.data, f"{path}.value"),
+                value=checked_bytes(operand.data, f"{path}.value"),
                 value_encoding=choice(operand.encoding, Encoding, f"{path}.value_encoding").value,
                 cache=choice(operand.cache, Cache, f"{path}.cache").value,
             )
-    return pb.Base(value=_bytes(operand, path, "bytes, Value or Pairing"))
+    return pb.Base(value=checked_bytes(operand, path, "bytes, Value or Pairing"))
 
 
 def factors(operands: Iterable[Factor | Base], path: str, sizes: Sizes) -> Iterator[pb.Factor]:

@@ -55,16 +55,16 @@ class Session:
         self, addresses: Sequence[Address], suite: str, timeout: float, retry: Retry, route: bool
     ) -> None:
         self._addresses = addresses
-        self._suite = suite
+        self.suite = suite
         self._timeout = timeout
         self._retry = retry
         self._route = route
         self._rota = Rota(len(addresses))
         self._server: pb.ListSuitesResponse | None = None
-        self._deadline(None)
+        self.deadline(None)
 
     def suites(self, timeout: float | None) -> Steps[dict[str, Suite]]:
-        server = yield from self._list_suites(self._deadline(timeout))
+        server = yield from self._list_suites(self.deadline(timeout))
         return {suite.name: read_suite(suite) for suite in server.suites}
 
     def run(self, operation: Operation[T], timeout: float | None) -> Steps[T]:
@@ -77,14 +77,23 @@ class Session:
         self, operations: Iterable[Operation[T]], timeout: float | None, return_exceptions: bool
     ) -> Steps[list[Any]]:
         outcomes = yield from self._outcomes(list(operations), timeout)
-        for index, outcome in enumerate(outcomes):
-            if isinstance(outcome, PairingdError):
-                outcome.index = index
-                if not return_exceptions:
-                    raise outcome
-        return outcomes
+        return _errors.numbered(outcomes, return_exceptions)
 
-    def _deadline(self, timeout: float | None) -> float:
+    def server(self, deadline: float) -> Steps[pb.ListSuitesResponse]:
+        """Returns the suites and limits, as they were last heard."""
+        return self._server or (yield from self._list_suites(deadline))
+
+    def exchange(self, requests: Sequence[pb.Operation], deadline: float) -> Steps[list[pb.Result]]:
+        """Returns each request's result, from as few messages as the limits allow."""
+        splitter = _splitting.Splitter((yield from self.server(deadline)))
+        results = [pb.Result() for _ in requests]
+        for pieces in splitter.messages(enumerate(requests)):
+            answers = yield from self._send([piece.operation for piece in pieces], deadline)
+            for piece, answer in zip(pieces, answers, strict=True):
+                _splitting.join(results[piece.owner], piece, answer)
+        return results
+
+    def deadline(self, timeout: float | None) -> float:
         seconds = self._timeout if timeout is None else timeout
         if not seconds > 0:
             raise ValueError("timeout: must be a positive number of seconds")
@@ -98,32 +107,29 @@ class Session:
     def _outcomes(
         self, operations: Sequence[Operation[T]], timeout: float | None
     ) -> Steps[list[T | PairingdError]]:
-        deadline = self._deadline(timeout)
-        server = self._server or (yield from self._list_suites(deadline))
+        deadline = self.deadline(timeout)
+        server = yield from self.server(deadline)
         served = {suite.name: suite for suite in server.suites}
         sizes: dict[str, Sizes] = {}
-        results = [pb.Result() for _ in operations]
-        requests = []
+        results: dict[int, pb.Result] = {}
+        requests: dict[int, pb.Operation] = {}
         for index, operation in enumerate(operations):
             if not isinstance(operation, Operation):
                 raise TypeError(f"operation {index}: is a {type(operation).__name__}")
-            suite = self._suite if operation.suite is None else operation.suite
+            suite = self.suite if operation.suite is None else operation.suite
             if suite not in sizes:
                 sizes[suite] = Sizes(served.get(suite, pb.Suite()))
             try:
-                requests.append((index, operation._write(suite, sizes[suite])))
+                requests[index] = operation._write(suite, sizes[suite])
             except InvalidArgumentError as error:
-                results[index].error.CopyFrom(_errors.to_result(error))
-        for pieces in _splitting.Splitter(server).messages(requests):
-            message = [piece.operation for piece in pieces]
-            answers = yield from self._send(message, deadline)
-            for piece, answer in zip(pieces, answers, strict=True):
-                _splitting.join(results[piece.owner], piece, answer)
+                results[index] = pb.Result(error=_errors.to_result(error))
+        answers = yield from self.exchange(list(requests.values()), deadline)
+        results.update(zip(requests, answers, strict=True))
         return [
-            _errors.from_result(result.error)
-            if result.HasField("error")
-            else operation._read(result)
-            for operation, result in zip(operations, results, strict=True)
+            _errors.from_result(results[index].error)
+            if results[index].HasField("error")
+            else operation._read(results[index])
+            for index, operation in enumerate(operations)
         ]
 
     def _send(self, operations: list[pb.Operation], deadline: float) -> Steps[Sequence[pb.Result]]:

@@ -46,12 +46,15 @@ class Splitter:
             for piece in self._pieces(owner, operation):
                 own_items, own_size = self._cost(piece.operation)
                 items, size = items + own_items, size + own_size
-                if message and (items > self._max_items or size > self._max_bytes):
+                if message and not self._fits(items, size):
                     yield message
                     message, items, size = [], own_items, own_size
                 message.append(piece)
         if message:
             yield message
+
+    def _fits(self, items: int, size: int) -> bool:
+        return items <= self._max_items and size <= self._max_bytes
 
     def _element_bytes(self, operation: pb.Operation) -> int:
         """Bounds the bytes of one value, point or verdict in the operation's result.
@@ -83,8 +86,7 @@ class Splitter:
 
     def _pieces(self, owner: int, operation: pb.Operation) -> Iterator[Piece]:
         exponents = list(operation.blind.exponents)
-        items, size = self._cost(operation)
-        if len(exponents) < 2 or (items <= self._max_items and size <= self._max_bytes):
+        if len(exponents) < 2 or self._fits(*self._cost(operation)):
             yield Piece(owner, 0, operation)
             return
         del operation.blind.exponents[:]
