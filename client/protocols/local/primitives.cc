@@ -28,14 +28,24 @@ OSSL_PARAM Octets(const char* name, std::string_view bytes) {
 using Hasher = std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)>;
 
 // Freeing it wipes its state.
-Hasher StartSm3(std::initializer_list<std::string_view> parts) {
-  static const EVP_MD* const kHash = EVP_MD_fetch(nullptr, "SM3", nullptr);
+Hasher Start(const EVP_MD* hash) {
   Hasher hasher(EVP_MD_CTX_new(), EVP_MD_CTX_free);
   ABSL_CHECK(hasher != nullptr &&
-             EVP_DigestInit_ex(hasher.get(), kHash, nullptr) == 1);
+             EVP_DigestInit_ex(hasher.get(), hash, nullptr) == 1);
+  return hasher;
+}
+
+void Absorb(const Hasher& hasher,
+            std::initializer_list<std::string_view> parts) {
   for (const std::string_view part : parts) {
     ABSL_CHECK(EVP_DigestUpdate(hasher.get(), part.data(), part.size()) == 1);
   }
+}
+
+Hasher StartSm3(std::initializer_list<std::string_view> parts) {
+  static const EVP_MD* const kHash = EVP_MD_fetch(nullptr, "SM3", nullptr);
+  Hasher hasher = Start(kHash);
+  Absorb(hasher, parts);
   return hasher;
 }
 
@@ -52,10 +62,13 @@ Secret Hmac(const char* hash, size_t size, std::string_view key,
 
 Secret Sha256(std::initializer_list<std::string_view> parts) {
   static const EVP_MD* const kHash = EVP_MD_fetch(nullptr, "SHA256", nullptr);
-  const Secret input = Secret::Join(parts);
+  // Making a context costs more than a short hash, so each thread keeps one.
+  thread_local const Hasher kept = Start(kHash);
+  Absorb(kept, parts);
   Secret digest(kSha256Bytes);
-  ABSL_CHECK(EVP_Digest(input.view().data(), input.size(), digest.data(),
-                        nullptr, kHash, nullptr) == 1);
+  // Starting again wipes its state.
+  ABSL_CHECK(EVP_DigestFinal_ex(kept.get(), digest.data(), nullptr) == 1 &&
+             EVP_DigestInit_ex2(kept.get(), nullptr, nullptr) == 1);
   return digest;
 }
 

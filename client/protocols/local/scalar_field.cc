@@ -16,6 +16,8 @@
 namespace pairingd::protocols {
 
 struct ScalarField::Modulus {
+  // r, big-endian.
+  std::string bytes;
   std::unique_ptr<BIGNUM, decltype(&BN_free)> r = {BN_new(), BN_free};
   std::unique_ptr<BN_MONT_CTX, decltype(&BN_MONT_CTX_free)> montgomery = {
       BN_MONT_CTX_new(), BN_MONT_CTX_free};
@@ -77,6 +79,7 @@ absl::StatusOr<ScalarField> ScalarField::Create(std::string_view order) {
   if (!BN_is_odd(r) || BN_is_one(r)) {
     return absl::InvalidArgumentError("the group's order is not an odd prime");
   }
+  modulus->bytes = order;
   ScalarField field;
   field.modulus_ = modulus;
   const Calculation in(field);
@@ -87,16 +90,19 @@ absl::StatusOr<ScalarField> ScalarField::Create(std::string_view order) {
 size_t ScalarField::bits() const { return BN_num_bits(modulus_->r.get()); }
 
 bool ScalarField::IsUnit(std::string_view a) const {
-  // BN_cmp would stop at the first word that differs.
-  const size_t size = std::max(a.size(), bytes());
-  const std::string zeros(size, '\0');
-  const auto padded = [&](std::string_view number) {
-    return Secret::Join(
-        {std::string_view(zeros).substr(number.size()), number});
+  // a - r borrows if a < r. BN_cmp would stop at the first word that differs.
+  const std::string_view r = modulus_->bytes;
+  const auto digit = [](std::string_view number, size_t place) -> unsigned {
+    return place < number.size() ? Unsigned(number)[number.size() - 1 - place]
+                                 : 0;
   };
-  const Secret number = padded(a);
-  return SameBytes(number.view(), padded(Reduce(a).view()).view()) &&
-         !SameBytes(number.view(), zeros);
+  unsigned borrow = 0;
+  unsigned bits = 0;
+  for (size_t place = 0; place < std::max(a.size(), r.size()); ++place) {
+    borrow = (digit(a, place) - digit(r, place) - borrow) >> 8 & 1;
+    bits |= digit(a, place);
+  }
+  return (borrow & (bits + 0xff) >> 8) != 0;
 }
 
 Secret ScalarField::Random() const {
