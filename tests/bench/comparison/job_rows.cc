@@ -4,36 +4,29 @@
 #include <sched.h>
 
 #include <cstddef>
-#include <cstdint>
 #include <ctime>
 #include <filesystem>
 #include <functional>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "absl/log/absl_check.h"
-#include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
-#include "client/protocols/local/primitives.h"
-#include "client/protocols/local/secret.h"
-#include "client/requests.h"
+#include "client/client.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 #include "tests/bench/comparison/jobs.h"
 #include "tests/bench/comparison/row.h"
 #include "tests/bench/comparison/server.h"
 #include "tests/bench/comparison/sm9_jobs.h"
-#include "tests/bench/operands.h"
+#include "tests/bench/comparison/timelock_jobs.h"
 #include "tests/bench/timing.h"
 
 namespace pairingd::bench {
 namespace {
 
-using protocols::Sha256;
-
 constexpr size_t kSignatures = 128;
 constexpr size_t kPoints = 4096;
+constexpr size_t kTimelockKeys = 1000;
 
 // While it lives, this process and those that it starts run on one core.
 class OneCore {
@@ -128,75 +121,20 @@ Contest SumCache(const Trial& trial) {
   return Interleave(1, {{"pairingd", [=] { return megabytes; }}, Limit(10)});
 }
 
-// drand's timelock encryption, to a chain whose key is in G2.
-struct Timelock {
-  static constexpr char kDst[] = "BLS_SIG_BLS12381G1_XMD:SHA-256_SSWU_RO_NUL_";
-  static constexpr size_t kKeyBytes = 16;
-
-  std::string Exponent(std::string_view seed) const {
-    const protocols::Secret digest = Sha256({"IBE-H3", seed});
-    for (char i = 1;; ++i) {
-      protocols::Secret candidate = Sha256({std::string{i, 0}, digest.view()});
-      candidate.data()[0] >>= 1;
-      if (candidate.view() < order) return std::string(candidate.view());
-    }
-  }
-
-  // Each U, V and W, end to end. The cache is bypassed, so that every call pays
-  // for its pairing and its table, as one to a new round would.
-  std::string Wrap(const Server& server) const {
-    v1::BatchRequest request;
-    v1::BlindRequest& blind = *request.add_operations()->mutable_blind();
-    blind = client::MakeBlindRequest(
-        kBls,
-        client::Pairing(client::HashedPoint(round, kDst),
-                        client::EncodedPoint(chain), v1::CACHE_POLICY_BYPASS),
-        {});
-    blind.set_encoding(v1::ENCODING_GNARK);
-    for (const std::string& seed : seeds) {
-      const std::string k = Exponent(seed);
-      blind.add_exponents(k);
-      *request.add_operations()->mutable_multiply() =
-          client::MakeMultiplyRequest(
-              kBls, v1::GROUP_G2, {client::MakeTerm(client::Generator(), k)});
-    }
-    const Strings outputs = server.Batch(request);
-    std::string wrapped;
-    for (size_t i = 0; i < seeds.size(); ++i) {
-      const std::string sigma = seeds[i].substr(0, kKeyBytes),
-                        key = seeds[i].substr(kKeyBytes);
-      absl::StrAppend(
-          &wrapped, outputs.at(seeds.size() + i),
-          protocols::Xor(sigma, Sha256({"IBE-H2", outputs[i]}).view()).view(),
-          protocols::Xor(key, Sha256({"IBE-H4", sigma}).view()).view());
-    }
-    return wrapped;
-  }
-
-  std::string order, chain, round;
-  // Each is a wrap's random sigma, and then its key.
-  Strings seeds;
-};
-
-Contest TimelockWraps(const Trial& trial) {
-  const Operands o = trial.Draw(kBls, 1000);
-  const Timelock timelock = {
-      .order = o.suite->order().value().ToBytes(o.suite->order().bytes()),
-      .chain = o.q_bytes[0],
-      .round = std::string(
-          Sha256({protocols::BigEndian(1, sizeof(uint64_t))}).view()),
-      .seeds = o.k_bytes};
-  const OneCore one_core;
-  const Server server(trial.kernel);
-  const std::string wrapped = timelock.Wrap(server);
-  const auto pass = [&] {
-    CheckAgreement("pairingd", {timelock.Wrap(server)}, {wrapped});
+auto AgainstGnark(TimelockJob (*make)(const client::Client&, size_t),
+                  const char* work) {
+  return [=](const Trial& trial) {
+    const OneCore one_core;
+    const Server server(trial.kernel);
+    const TimelockJob job = make(server.client(), kTimelockKeys);
+    job.pass();
+    Contest contest = Interleave(
+        trial.rounds,
+        {ClientAndServer(trial, server, job.pass),
+         Peer(trial, "gnark-crypto", work, {job.operands}, {job.expected})});
+    job.check();
+    return contest;
   };
-  const Item operands = {Timelock::kDst, timelock.chain, timelock.round,
-                         absl::StrJoin(timelock.seeds, "")};
-  return Interleave(trial.rounds, {ClientAndServer(trial, server, pass),
-                                   Peer(trial, "gnark-crypto", "job_timelock",
-                                        {operands}, {wrapped})});
 }
 
 auto AgainstGmsm(Sm9Job (*make)(const client::Client&, size_t),
@@ -286,8 +224,12 @@ std::vector<Row> JobRows() {
        Sum},
       {"job/timelock",
        "Wrap 1,000 timelock keys",
-       {Avx512(), Avx2(), Portable()},
-       TimelockWraps},
+       {Avx512(10), Avx2(), Portable()},
+       AgainstGnark(TimelockWraps, "job_timelock")},
+      {"job/timelock_unwrap",
+       "Unwrap 1,000 timelock keys",
+       {Avx512(4), Avx2(), Portable()},
+       AgainstGnark(TimelockUnwraps, "job_timelock_unwrap")},
       {"job/sm9_sign", "Make 128 SM9 signatures", sm9,
        AgainstGmsm(Sm9Signing, "job_sm9_sign"), "µs", "sm9"},
       {"job/sm9_verify", "Verify SM9 signatures of 128 identities", sm9,

@@ -5,9 +5,6 @@ package main
 import (
 	"bytes"
 	"crypto/rand"
-	"crypto/sha256"
-	"crypto/subtle"
-	"encoding/binary"
 	"errors"
 	"math/big"
 	"slices"
@@ -120,48 +117,5 @@ func groth16Proofs(operands item) func() []byte {
 		must(shared[2].MultiExp(c, weights, oneTask))
 		p := bn254.BatchJacobianToAffineG1(weighted)
 		return verdict(must(bn254.PairingCheck(p, append(b, betaGammaDelta...))))
-	}
-}
-
-func hash(tag string, data []byte) []byte {
-	digest := sha256.Sum256(append([]byte(tag), data...))
-	return digest[:]
-}
-
-// drand's rejection sampling.
-func timelockExponent(seed []byte) (k blsfr.Element) {
-	digest := hash("IBE-H3", seed)
-	for i := uint16(1); ; i++ {
-		candidate := hash(string(binary.LittleEndian.AppendUint16(nil, i)), digest)
-		candidate[0] >>= 1
-		if k.SetBytesCanonical(candidate) == nil {
-			return k
-		}
-	}
-}
-
-// One pairing, and a power of it for each key. ExpGLV is faster than CyclotomicExp, and
-// ScalarMultiplicationBase than BatchScalarMultiplicationG2.
-func timelockWraps(operands item) func() []byte {
-	const keyBytes = 16
-	chain := decode[bls12381.G2Affine](operands[1])
-	return func() (wrapped []byte) {
-		round := must(bls12381.HashToG1(operands[2], operands[0]))
-		base := must(bls12381.Pair([]bls12381.G1Affine{round}, []bls12381.G2Affine{chain}))
-		for seed := range slices.Chunk(operands[3], 2*keyBytes) {
-			exponent := timelockExponent(seed)
-			k := exponent.BigInt(new(big.Int))
-			var u bls12381.G2Affine
-			u.ScalarMultiplicationBase(k)
-			var power bls12381.GT
-			power.ExpGLV(base, k)
-			sigma, key := seed[:keyBytes], seed[keyBytes:]
-			var v, w [keyBytes]byte
-			subtle.XORBytes(v[:], sigma, hash("IBE-H2", power.Marshal()))
-			subtle.XORBytes(w[:], key, hash("IBE-H4", sigma))
-			point := u.Bytes()
-			wrapped = append(wrapped, slices.Concat(point[:], v[:], w[:])...)
-		}
-		return wrapped
 	}
 }

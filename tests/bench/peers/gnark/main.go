@@ -115,15 +115,16 @@ func printVersion() {
 func main() {
 	runtime.GOMAXPROCS(1)
 	works := map[string]work{
-		"bls12-377/pairing": pairings(bls12377.Pair),
-		"bls12-381/pairing": pairings(bls12381.Pair),
-		"bn254/pairing":     pairings(bn254.Pair),
-		"job_kzg":           job(kzgOpenings),
-		"job_groth16":       job(groth16Proofs),
-		"job_timelock":      job(timelockWraps),
-		"job_sm9_sign":      sm9Sign,
-		"job_sm9_verify":    sm9Verify,
-		"job_sm9_wrap":      sm9Wrap,
+		"bls12-377/pairing":   pairings(bls12377.Pair),
+		"bls12-381/pairing":   pairings(bls12381.Pair),
+		"bn254/pairing":       pairings(bn254.Pair),
+		"job_kzg":             job(kzgOpenings),
+		"job_groth16":         job(groth16Proofs),
+		"job_timelock":        job(timelockWraps),
+		"job_timelock_unwrap": job(timelockUnwraps),
+		"job_sm9_sign":        sm9Sign,
+		"job_sm9_verify":      sm9Verify,
+		"job_sm9_wrap":        sm9Wrap,
 	}
 	switch args := os.Args[1:]; {
 	case len(args) == 0:
