@@ -17,6 +17,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/status/status.h"
@@ -25,16 +26,20 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
 #include "client/cli/batch/batch_line.h"
+#include "client/cli/batch/key_line.h"
 #include "client/cli/batch/line_reader.h"
 #include "client/cli/batch/pacer.h"
 #include "client/cli/calls/operands.h"
 #include "client/cli/calls/operations.h"
 #include "client/cli/calls/output.h"
+#include "client/cli/protocols/ibe_operands.h"
 #include "client/cli/toolkit/command.h"
 #include "client/cli/toolkit/connect.h"
+#include "client/cli/toolkit/input.h"
 #include "client/cli/toolkit/report.h"
 #include "client/cli/toolkit/terminal.h"
 #include "client/client.h"
+#include "client/status_macros.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::cli {
@@ -43,10 +48,12 @@ namespace {
 constexpr char kFooter[] =
     R"(Each line is a JSON object. Its "op" is pair, blind, product, check, multiply or
 convert, and its other keys are that command's options. An "id" is copied to the
-result.
+result. The "op" may also be wrap or unwrap, with a "key" or a "wrapped" that is
+hex or a list. Those take the options of `ibe`, or drand's "chain" and "beacon".
 
-Example:
+Examples:
   {"op": "blind", "g1": "generator", "g2": "hash:alice", "exponent": ["2a", "2b"]}
+  {"op": "wrap", "round": 12040883, "key": "000102030405060708090a0b0c0d0e0f"}
 
 Exit status:
   0 success, 1 a check is false, 2 a line is bad, 3 no answer from the server)";
@@ -68,11 +75,13 @@ constexpr client::RetryOptions kRetry = {.max_attempts = 7,
 class LineRunner {
  public:
   LineRunner(const client::Client& client, const Arguments& defaults,
-             const GeneralOptions& general, absl::Duration timeout)
+             const KeyDefaults& key_defaults, const GeneralOptions& general,
+             absl::Duration timeout)
       : client_(client),
         general_(general),
         timeout_(timeout),
-        parser_(client, defaults),
+        parser_(client, defaults, key_defaults),
+        key_runner_(client),
         pacer_(timeout) {}
 
   ExitCode Run(LineReader& input) {
@@ -98,9 +107,26 @@ class LineRunner {
 
  private:
   struct Pending {
+    // Whether it is one call of the API, which the pacer schedules.
+    bool is_call() const {
+      return line.operation.ok() && !line.keys.has_value();
+    }
+
     bool IsReady(std::chrono::milliseconds wait) const {
-      return !line.operation.ok() ||
-             result.wait_for(wait) == std::future_status::ready;
+      if (line.keys.has_value()) return line.keys->answer.has_value();
+      return !is_call() || result.wait_for(wait) == std::future_status::ready;
+    }
+
+    absl::StatusOr<Output> TakeAnswer() {
+      if (line.keys.has_value() && line.keys->answer.has_value()) {
+        return *std::move(line.keys->answer);
+      }
+      RETURN_IF_ERROR(line.operation.status());
+      const absl::StatusOr<v1::Result> answer = result.get();
+      if (answer.ok()) return OutputOf(*answer);
+      return ConcernsOnlyItsLine(answer.status())
+                 ? line.names.Reworded(answer.status())
+                 : answer.status();
     }
 
     int64_t number;
@@ -116,12 +142,24 @@ class LineRunner {
   bool Wait(LineReader& input) {
     if (!std::cout.flush()) return false;
     ShowProgress();
-    if (!pending_.empty()) {
+    if (pending_.empty()) {
+      if (const auto line = input.Next(/*wait=*/true)) Add(*line);
+    } else if (pending_.front().line.keys.has_value()) {
+      AnswerKeyLines();
+    } else {
       pending_.front().IsReady(kPollInterval);
-    } else if (const auto line = input.Next(/*wait=*/true)) {
-      Add(*line);
     }
     return true;
+  }
+
+  // Wrap and unwrap lines wait until no more input is at hand, so that they
+  // travel together.
+  void AnswerKeyLines() {
+    std::vector<KeyLine*> lines;
+    for (Pending& pending : pending_) {
+      if (auto& keys = pending.line.keys) lines.push_back(&*keys);
+    }
+    key_runner_.AnswerFirst(std::move(lines));
   }
 
   void Add(const LineReader::Line& line) {
@@ -135,7 +173,9 @@ class LineRunner {
       pending.line.operation =
           absl::InvalidArgumentError("the line is over 4 MiB");
     }
-    if (const auto& operation = pending.line.operation; operation.ok()) {
+    if (const auto& keys = pending.line.keys) {
+      pending.weight += kValueWeight * (keys->entries.size() - 1);
+    } else if (const auto& operation = pending.line.operation; operation.ok()) {
       pending.weight += kValueWeight * operation->blind().exponents_size();
       pending.kind = pacer_.Classify(*operation);
     }
@@ -155,13 +195,13 @@ class LineRunner {
   bool CanStart() const {
     if (started_ == pending_.size()) return false;
     const Pending& next = pending_[started_];
-    return !next.line.operation.ok() || pacer_.HasRoom(next.kind);
+    return !next.is_call() || pacer_.HasRoom(next.kind);
   }
 
   // A line that is sent along with others gets half of the timeout, because it
   // is sent again alone if that runs out.
   void Start(Pending& pending) {
-    if (!pending.line.operation.ok()) return;
+    if (!pending.is_call()) return;
     pending.ticket = pacer_.Sent(pending.kind);
     pending.result =
         StartOperation(client_, *pending.line.operation,
@@ -171,9 +211,8 @@ class LineRunner {
   // Returns false, having said why, if the server gave no answer.
   bool FinishFirst() {
     Pending& first = pending_.front();
-    const bool was_sent = first.line.operation.ok();
-    const absl::StatusOr<v1::Result> result =
-        was_sent ? first.result.get() : first.line.operation.status();
+    const bool was_sent = first.is_call();
+    const absl::StatusOr<Output> result = first.TakeAnswer();
     if (ConcernsOnlyItsLine(result.status())) {
       if (was_sent) pacer_.Answered(first.ticket);
       Write(first, result);
@@ -182,9 +221,7 @@ class LineRunner {
       --started_;
       return true;
     }
-    if (was_sent && !first.ticket.alone() &&
-        (absl::IsDeadlineExceeded(result.status()) ||
-         client::ErrorReason(result.status()) == "OVERLOADED")) {
+    if (was_sent && !first.ticket.alone() && WasTooMuch(result.status())) {
       // The other lines may be to blame, so start again with this one alone.
       pacer_.Reset();
       started_ = 0;
@@ -197,18 +234,11 @@ class LineRunner {
     return false;
   }
 
-  void Write(const Pending& first, const absl::StatusOr<v1::Result>& result) {
-    Json json;
-    if (result.ok()) {
-      Output output = OutputOf(*result);
-      json = std::move(output.json);
-      code_ = std::max(code_, output.code);
-    } else {
-      json["error"] =
-          ErrorOf(first.number, first.line.operation.ok()
-                                    ? first.line.names.Reworded(result.status())
-                                    : result.status());
-    }
+  void Write(const Pending& first, const absl::StatusOr<Output>& result) {
+    const Json json =
+        result.ok() ? result->json
+                    : Json{{"error", ErrorOf(first.number, result.status())}};
+    if (result.ok()) code_ = std::max(code_, result->code);
     std::string text =
         json.dump(-1, ' ', false, Json::error_handler_t::replace);
     if (!first.line.id.empty()) {
@@ -242,6 +272,7 @@ class LineRunner {
   const absl::Duration timeout_;
   const bool shares_terminal_ = isatty(STDOUT_FILENO) == 1;
   BatchLineParser parser_;
+  KeyLineRunner key_runner_;
   Pacer pacer_;
   ProgressLine progress_;
   // The lines that are read and not yet written, of which the first `started_`
@@ -258,12 +289,28 @@ class LineRunner {
 struct BatchOptions {
   std::string file = "-";
   Arguments defaults;
+  std::optional<std::string> chain;
+  std::optional<std::string> beacon;
 };
+
+absl::StatusOr<KeyDefaults> ReadKeyDefaults(const BatchOptions& options) {
+  if (options.file == "-") TakeStandardInput();
+  KeyDefaults defaults;
+  if (options.chain.has_value()) {
+    ASSIGN_OR_RETURN(defaults.chain, schemes::ReadChain(*options.chain));
+  }
+  if (options.beacon.has_value()) {
+    ASSIGN_OR_RETURN(defaults.beacon, schemes::ReadBeacon(*options.beacon));
+  }
+  return defaults;
+}
 
 ExitCode RunBatch(BatchOptions& options, const GeneralOptions& general) {
   const auto client =
       Connect(general, {.retry = kRetry, .gather = client::GatherOptions()});
   if (!client.ok()) return Fail(client.status(), general);
+  const absl::StatusOr<KeyDefaults> key_defaults = ReadKeyDefaults(options);
+  if (!key_defaults.ok()) return Fail(key_defaults.status(), general);
   const auto unreadable = [&](std::string_view cause) {
     return Fail(kBadInput,
                 absl::StrCat("cannot read \"", options.file, "\": ", cause));
@@ -280,7 +327,8 @@ ExitCode RunBatch(BatchOptions& options, const GeneralOptions& general) {
   absl::Duration timeout;
   absl::ParseDuration(general.timeout, &timeout);
   const ExitCode code =
-      LineRunner(*client, options.defaults, general, timeout).Run(input);
+      LineRunner(*client, options.defaults, *key_defaults, general, timeout)
+          .Run(input);
   return input.status().ok() ? code : unreadable(input.status().message());
 }
 
@@ -297,6 +345,10 @@ Command BatchCommand() {
         return RunBatch(*to, general);
       }};
   command.options.push_back(PublicOption(to->defaults));
+  command.options.push_back({"--chain", &to->chain, "FILE",
+                             "A drand chain's /info, for wrap and unwrap"});
+  command.options.push_back(
+      {"--beacon", &to->beacon, "FILE", "A drand beacon, for unwrap"});
   command.options.push_back(
       {"file", &to->file, "FILE", "The lines; - is standard input"});
   return command;

@@ -14,6 +14,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "client/cli/batch/key_line.h"
 #include "client/cli/calls/operands.h"
 #include "client/cli/calls/operations.h"
 #include "client/cli/toolkit/command.h"
@@ -162,6 +163,14 @@ absl::Status QuoteCoordinates(std::string_view op, const std::string& key,
   return QuoteLists(key, value, is_point ? 0 : 1);
 }
 
+// Empty if the line has none.
+std::string OpOf(const std::vector<JsonMember>& members) {
+  const auto op = std::ranges::find(members, "op", &JsonMember::key);
+  return op != members.end() && op->value.is_string()
+             ? op->value.get<std::string>()
+             : "";
+}
+
 }  // namespace
 
 absl::StatusOr<std::vector<JsonMember>> ParseJsonLine(std::string_view line) {
@@ -193,6 +202,15 @@ BatchLine BatchLineParser::Parse(std::string_view text) {
       id != members->end() && !id->value.is_null()) {
     line.id = id->text;
   }
+  if (const std::string op = OpOf(*members); op == "wrap" || op == "unwrap") {
+    absl::StatusOr<KeyLine> keys = ReadKeyLine(op == "wrap", *members);
+    if (keys.ok()) {
+      line.keys = *std::move(keys);
+    } else {
+      line.operation = keys.status();
+    }
+    return line;
+  }
   const absl::StatusOr<const OperationKind*> kind = Read(*members);
   if (!kind.ok()) {
     line.operation = kind.status();
@@ -207,15 +225,12 @@ BatchLine BatchLineParser::Parse(std::string_view text) {
 
 absl::StatusOr<const OperationKind*> BatchLineParser::Read(
     std::vector<JsonMember>& members) {
-  const auto op = std::ranges::find(members, "op", &JsonMember::key);
   const auto kind =
-      op != members.end() && op->value.is_string()
-          ? std::ranges::find(kinds_, op->value.get<std::string>(),
-                              &OperationKind::name)
-          : kinds_.end();
+      std::ranges::find(kinds_, OpOf(members), &OperationKind::name);
   if (kind == kinds_.end()) {
     return absl::InvalidArgumentError(
-        "op: choose pair, blind, product, check, multiply or convert");
+        "op: choose pair, blind, product, check, multiply, convert, wrap or "
+        "unwrap");
   }
   arguments_ = defaults_;
   // A line's own tag replaces the default one, in either form.
@@ -242,6 +257,35 @@ absl::StatusOr<const OperationKind*> BatchLineParser::Read(
   }
   arguments_.suite = SuiteName(arguments_.suite);
   return &*kind;
+}
+
+absl::StatusOr<KeyLine> BatchLineParser::ReadKeyLine(
+    bool wraps, std::vector<JsonMember>& members) const {
+  KeyArguments arguments = {.wraps = wraps, .literal = defaults_.literal};
+  const std::vector<Option> options = arguments.Options();
+  for (auto& [key, value, text] : members) {
+    if (key == "id" || value.is_null()) continue;
+    if (key == arguments.entries_key()) {
+      arguments.is_list = value.is_array();
+    } else {
+      absl::StrAppend(&arguments.recipient, key, ":", text, ",");
+    }
+    if (key == "op") continue;
+    const auto option = std::ranges::find(options, key, &Option::name);
+    if (option == options.end()) {
+      return BadOperand(key, "is not a key of " + OpOf(members));
+    }
+    // These are as drand's own JSON has them.
+    if ((key == "chain" || key == "beacon" || key == "round") &&
+        !value.is_string()) {
+      value = text;
+    }
+    if (!Assign(value, *option).ok()) {
+      return BadOperand(key, key == "literal" ? "must be true or false"
+                                              : "must be a string in quotes");
+    }
+  }
+  return KeyLine::Read(arguments, key_defaults_);
 }
 
 const Option* BatchLineParser::Find(const OperationKind& kind,

@@ -7,12 +7,14 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "client/cli/batch/key_line.h"
 #include "client/cli/calls/operands.h"
 #include "client/cli/calls/operations.h"
 #include "client/client.h"
@@ -45,13 +47,18 @@ struct BatchLine {
   std::string id;
   absl::StatusOr<v1::Operation> operation = v1::Operation();
   FieldNames names;
+  // A good wrap or unwrap line has this, and an empty operation.
+  std::optional<KeyLine> keys;
 };
 
 class BatchLineParser {
  public:
-  // `defaults` stand for the keys that a line leaves out.
-  BatchLineParser(const client::Client& client, Arguments defaults)
-      : client_(client), defaults_(std::move(defaults)) {}
+  // The defaults stand for the keys that a line leaves out.
+  BatchLineParser(const client::Client& client, Arguments defaults,
+                  KeyDefaults key_defaults)
+      : client_(client),
+        defaults_(std::move(defaults)),
+        key_defaults_(std::move(key_defaults)) {}
   BatchLineParser(const BatchLineParser&) = delete;
   BatchLineParser& operator=(const BatchLineParser&) = delete;
 
@@ -65,12 +72,15 @@ class BatchLineParser {
  private:
   // Sets `arguments_`.
   absl::StatusOr<const OperationKind*> Read(std::vector<JsonMember>& members);
+  absl::StatusOr<KeyLine> ReadKeyLine(bool wraps,
+                                      std::vector<JsonMember>& members) const;
   // Null if a line of that kind has no such key.
   const Option* Find(const OperationKind& kind, const std::string& key) const;
 
   const client::Client& client_;
   v1::ListSuitesResponse served_;
   const Arguments defaults_;
+  const KeyDefaults key_defaults_;
   Arguments arguments_;
   const std::vector<OperationKind> kinds_ = OperationKinds(arguments_);
   // The general options that a line may have too.

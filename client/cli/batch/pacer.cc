@@ -8,8 +8,10 @@
 #include <utility>
 
 #include "absl/hash/hash.h"
+#include "absl/status/status.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
+#include "client/errors.h"
 #include "client/internal/sums.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
@@ -68,6 +70,11 @@ Shape ShapeOf(const v1::Operation& operation) {
 }
 
 }  // namespace
+
+bool WasTooMuch(const absl::Status& status) {
+  return absl::IsDeadlineExceeded(status) ||
+         client::ErrorReason(status) == "OVERLOADED";
+}
 
 Pacer::Kind Pacer::Classify(const v1::Operation& operation) {
   const Shape shape = ShapeOf(operation);

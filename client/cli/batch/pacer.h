@@ -13,10 +13,14 @@
 #include <map>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "absl/time/time.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::cli {
+
+// Whether a call that failed so might succeed with less work beside it.
+bool WasTooMuch(const absl::Status& status);
 
 class Pacer {
  public:

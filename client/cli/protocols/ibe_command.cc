@@ -9,8 +9,8 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "client/cli/protocols/commands.h"
-#include "client/cli/protocols/drand_operands.h"
 #include "client/cli/protocols/files.h"
+#include "client/cli/protocols/ibe_operands.h"
 #include "client/cli/protocols/invocation.h"
 #include "client/cli/toolkit/command.h"
 #include "client/cli/toolkit/input.h"
@@ -159,13 +159,10 @@ absl::StatusOr<Secret> HexOf(const absl::StatusOr<Operand>& operand) {
 
 absl::StatusOr<Ibe> OpenIbe(const Arguments& arguments,
                             Invocation& invocation) {
-  constexpr v1::CachePolicy kPolicies[] = {v1::CACHE_POLICY_UNSPECIFIED,
-                                           v1::CACHE_POLICY_USE,
-                                           v1::CACHE_POLICY_BYPASS};
-  ASSIGN_OR_RETURN(const int policy, Choose("--cache", arguments.cache,
-                                            {"default", "use", "bypass"}));
+  ASSIGN_OR_RETURN(const v1::CachePolicy cache,
+                   ReadCachePolicy("--cache", arguments.cache));
   ASSIGN_OR_RETURN(const protocols::RemoteSuite suite, invocation.OpenSuite());
-  return Ibe(suite, kPolicies[policy]);
+  return Ibe(suite, cache);
 }
 
 absl::Status WriteSecret(const Arguments& arguments, const Secret& line) {

@@ -14,6 +14,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
@@ -238,6 +239,93 @@ TEST_F(CommandTest, TimelockRefusesWhatItCannotBeSureOf) {
     EXPECT_THAT(Run("timelock encrypt --chain " + options),
                 StartsWith("2 pairingctl: " + cause));
   }
+}
+
+TEST_F(CommandTest, BatchLinesForOneRoundShareTheirRoundTrips) {
+  const auto batch = [&](const std::string& lines, int expected_calls) {
+    constexpr char kCalls[] = "pairingd_request_duration_seconds_count";
+    const double before = protocols::TestServer::Shared().Metric(kCalls);
+    const std::string results = Run(
+        absl::StrCat("batch --beacon old/timelock.beacon.json", kChain), lines);
+    EXPECT_LE(protocols::TestServer::Shared().Metric(kCalls) - before,
+              expected_calls);
+    return results;
+  };
+  std::string keys = absl::StrFormat(R"({"id":0,"key":["%032x","%032x"]})"
+                                     "\n",
+                                     7, 8);
+  for (int i = 1; i < 300; ++i) {
+    absl::StrAppendFormat(&keys,
+                          R"({"id":%d,"key":"%032x"})"
+                          "\n",
+                          i, i);
+  }
+  // One more call asks for the suites.
+  const std::string wraps = batch(
+      absl::StrReplaceAll(keys, {{"{", R"({"op":"wrap","round":1000000000,)"}}),
+      2);
+  EXPECT_EQ(batch(absl::StrReplaceAll(wraps, {{"{", R"({"op":"unwrap",)"}}), 3),
+            keys);
+}
+
+TEST_F(CommandTest, BatchGivesEachWrapAndUnwrapLineItsOwnResult) {
+  const auto file = [](const std::string& name) {
+    return absl::StrReplaceAll(Read("old/" + name), {{"\n", ""}});
+  };
+  const std::string key = '"' + std::string(32, '7') + '"';
+  // The line's "wrapped", in quotes.
+  const auto wrap = [&](const std::string& recipient) {
+    const std::string result =
+        Run("batch", R"({"op":"wrap","key":)" + key + "," + recipient + "}");
+    return result.substr(11, result.size() - 13);
+  };
+  const std::string chain = R"("chain":)" + file("timelock.chain.json");
+  const std::string beacon =
+      chain + R"(,"beacon":)" + file("timelock.beacon.json");
+  const std::string sender =
+      R"("public_key":")" + file("bf-g2.bn254.public") + '"';
+  const std::string alice =
+      R"("private_key":")" + file("bf-g2.bn254.private") + '"';
+  const std::string timed = wrap(chain + R"(,"round":"1000000000")");
+  const std::string named = wrap(sender + R"(,"identity":"alice")");
+  const std::string unwrap = R"("op":"unwrap","wrapped":)";
+  const std::string wrap_key = R"("op":"wrap","key":)" + key;
+  const std::string cases[][2] = {
+      {unwrap + wrap(chain + R"(,"round":5)") + "," + beacon,
+       "wrapped: is for another identity"},
+      {unwrap + timed + "," + beacon, R"({"key":)" + key},
+      {R"("op":"check","left":[["generator","generator"]])",
+       R"({"equal":false})"},
+      {unwrap + "[" + named + "]," + alice, R"({"key":[)" + key},
+      {unwrap + "[" + timed + R"(,"00"],)" + beacon, "wrapped #2: has 1 bytes"},
+      {unwrap + timed + "," +
+           absl::StrReplaceAll(beacon, {{":1000000000", ":5"}}),
+       "beacon: its signature is not that of round 5"},
+      {unwrap + timed + "," + chain, "beacon: give drand's JSON object"},
+      {unwrap + timed + R"(,"chain":"old/timelock.chain.json")",
+       "chain: is not one JSON object"},
+      {unwrap + "[]," + alice, "wrapped: give one, or a list"},
+      {unwrap + named + "," + alice + R"(,"suite":"sm9")",
+       "the key is for bn254"},
+      {unwrap + named + R"(,"private_key":"@old/bf-g2.bn254.private")",
+       "private_key: "},
+      {R"("op":"wrap","key":"00","round":5,)" + chain,
+       "key: has 1 bytes, not 16"},
+      {wrap_key + R"(,"round":5.0,)" + chain, "round: give a decimal number"},
+      {wrap_key + R"(,"round":5,)" + chain, R"({"wrapped":")"},
+      {wrap_key + R"(,"identity":"bob",)" + chain, "give a round of a chain"},
+      {wrap_key + R"(,"identity":"0xb0b0",)" + sender, "identity_hex"},
+      {wrap_key + R"(,"dst":"x")", "dst: is not a key of wrap"}};
+  std::string lines;
+  for (const auto& [line, result] : cases) lines += "{" + line + "}\n";
+  const std::vector<std::string> results =
+      absl::StrSplit(Run("batch", lines), '\n');
+  for (size_t i = 0; i < std::size(cases); ++i) {
+    EXPECT_THAT(results.at(i), HasSubstr(cases[i][1]));
+  }
+  address_ = "unix:nobody.sock";
+  EXPECT_THAT(Run("batch --timeout 0.2s", "{" + cases[1][0] + "}"),
+              StartsWith("3 pairingctl: stopped at line 1: no answer"));
 }
 
 TEST_F(CommandTest, NeverReplacesAFile) {

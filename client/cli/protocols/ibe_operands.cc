@@ -1,4 +1,4 @@
-#include "client/cli/protocols/drand_operands.h"
+#include "client/cli/protocols/ibe_operands.h"
 
 #include <cstdint>
 #include <optional>
@@ -12,6 +12,7 @@
 #include "client/protocols/refusal.h"
 #include "client/protocols/timelock_chain.h"
 #include "client/status_macros.h"
+#include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::cli::schemes {
 namespace {
@@ -44,6 +45,16 @@ absl::StatusOr<uint64_t> ReadRound(std::string_view name,
       absl::StripPrefix(absl::StripAsciiWhitespace(text), "dec:"));
   if (round.has_value()) return *round;
   return BadOperand(name, "give a decimal number from 1");
+}
+
+absl::StatusOr<v1::CachePolicy> ReadCachePolicy(std::string_view name,
+                                                std::string_view text) {
+  constexpr v1::CachePolicy kPolicies[] = {v1::CACHE_POLICY_UNSPECIFIED,
+                                           v1::CACHE_POLICY_USE,
+                                           v1::CACHE_POLICY_BYPASS};
+  ASSIGN_OR_RETURN(const int policy,
+                   Choose(name, text, {"default", "use", "bypass"}));
+  return kPolicies[policy];
 }
 
 }  // namespace pairingd::cli::schemes
