@@ -51,10 +51,17 @@ class Document {
   // Errors blame `operand`.
   static absl::StatusOr<Document> Parse(std::string_view operand,
                                         std::string_view text) {
-    Document document(operand,
-                      Json::parse(text, nullptr, /*allow_exceptions=*/false));
-    if (document.json_.is_object()) return document;
-    return document.Malformed("is not one JSON object, as drand publishes it");
+    std::string cause = "is not one JSON object, as drand publishes it";
+    // The library's own messages would quote the text.
+    try {
+      Json json = Json::parse(text);
+      if (json.is_object()) return Document(operand, std::move(json));
+    } catch (const Json::parse_error& error) {
+      absl::StrAppend(&cause, ": the syntax breaks at byte ", error.byte);
+    } catch (const Json::out_of_range&) {
+      absl::StrAppend(&cause, ": a number is out of range");
+    }
+    return Refusal(operand, kMalformed, cause);
   }
 
   bool Has(std::string_view key) const { return Find(key) != nullptr; }

@@ -97,7 +97,7 @@ TEST(DrandChainTest, NamesWhatIsWrongWithADocument) {
   }
   for (const std::string& text :
        {std::string(), std::string("[]"), std::string(100'000, '['),
-        std::string(R"({"round": 1})"),
+        std::string(R"({"round": 1})"), std::string(R"({"round": 1e999})"),
         std::string(R"({"round": 1.5, "signature": "00"})")}) {
     EXPECT_EQ(Outcome(ParseDrandBeacon(text)), "beacon MALFORMED");
   }

@@ -133,6 +133,7 @@ TEST(AgeTest, NamesTheCause) {
       {with(file, "---", "-> scrypt\n\n---"), "scrypt stanza beside another"},
       {with(file, "type", std::string(kMaxHeaderMebibytes << 20, 'a')),
        "header of over 2 MiB"},
+      {with(armor, "\n", " \n"), "must end in LF or CRLF"},
       {with(armor, "YWdl", "YWdl\n"), "line 3 of its armor"},
       {with(armor, "YWdl", "> YWdl"), "line 2 of its armor"},
       {armor.substr(0, armor.find("-----END")), "has no END line"},

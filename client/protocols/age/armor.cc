@@ -40,6 +40,10 @@ class Parser {
     RETURN_IF_ERROR(SkipWhiteSpace());
     ASSIGN_OR_RETURN(const std::string_view line, NextLine());
     if (line == kBegin) return absl::OkStatus();
+    if (line.starts_with(kBegin)) {
+      return Malformed(
+          "each line of its armor must end in LF or CRLF, with no spaces");
+    }
     if (line.starts_with(kIntro)) return ConvertedAsText();
     if (line.empty()) return Malformed("is empty");
     return Malformed(absl::StrCat("is not an age file, whose first line is ",
