@@ -15,7 +15,7 @@ BLOCK = re.compile(
 # The block that shows what a fenced one prints.
 OUTPUT = re.compile(r"\n```\n((?:.*\n)*?)```\n")
 CLIENT_CALL = re.compile(r"\b(?:pairingctl|grpcurl) +[-a-z\\]")
-EXAMPLE = re.compile(rf"{CLIENT_CALL.pattern}|bazel-bin/client/|\A\$ ")
+EXAMPLE = re.compile(rf"{CLIENT_CALL.pattern}|bazel-bin/client|\A\$ ")
 
 
 @dataclass
