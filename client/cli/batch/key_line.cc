@@ -107,8 +107,9 @@ absl::Status ReadWrap(const KeyArguments& arguments,
     const auto wrapped = Ibe(suite, cache).WrapEach(key, identity, keys);
     if (!wrapped.ok()) return Outcomes(keys.size(), wrapped.status());
     Outcomes outcomes;
-    for (const std::string& wrap : *wrapped)
+    for (const std::string& wrap : *wrapped) {
       outcomes.emplace_back(Secret(wrap));
+    }
     return outcomes;
   };
   return absl::OkStatus();
