@@ -154,6 +154,12 @@ def test_the_identity_may_be_computed(client, suite):
     assert sum([p, p, p]) == 3 * p and math.prod([e, e]) == e**2
 
 
+def test_a_truth_test_cannot_miss_the_identity(g):
+    for x, neutral in ((g.g1 - g.g1, 0), (g.identity_g2, 0), (g.gt / g.gt, 1)):
+        with pytest.raises(TypeError, match=f"compare it with {neutral}$"):
+            bool(x)
+
+
 def test_decoding_refuses_the_identity_in_every_encoding_unless_allowed(client):
     for name, suite in client.suites().items():
         g = client.group(name)
@@ -201,6 +207,7 @@ def test_a_bad_point_spoils_all_that_is_made_from_it_and_no_more(g):
         *("P + 1", "P + a", "P ** 2", "2 / P", "2 * e", "a * e", "e ** e", "a ** a", "e == 0"),
         *("P * 1.0", "a + 1.0", "g.scalar('1')", "hash(P)", "P == a", "a == bytes(a)"),
         *("P + bytes(P)", "bytes(P) + P", "P == bytes(P)", "bytes(P) * a", "client.pair(P, Q)"),
+        *("P != bytes(P).hex()", "a != bytes(a).hex()", "P - P == 0.0", "e / e != 1.0"),
         *("g.pair(Q, P)", "g.pair(P, P)", "g.pair(P, bytes(Q))", "g.pair(e, Q)"),
         *("P + bn.g1", "P == bn.g1", "bn.random() * P", "P / bn.random()", "e ** bn.random()"),
         *("a + bn.random()", "a == bn.random()", "e * bn.gt", "g.pair(P, bn.g2)", "P + other.g1"),

@@ -1,12 +1,13 @@
 """Points and values. An operator only notes what is to be computed."""
 
-from typing import TypeVar
+from numbers import Number
+from typing import NoReturn, TypeVar
 
 from pairingd._algebra import expressions
 from pairingd._algebra.evaluation import Evaluator, identity
 from pairingd._algebra.expressions import Node
 from pairingd._algebra.operands import scaled
-from pairingd._algebra.scalars import FieldScalar, Immutable, inverse_of, number_of
+from pairingd._algebra.scalars import ENCODED, FieldScalar, Immutable, inverse_of, number_of
 from pairingd._algebra.spaces import Space
 from pairingd._errors import PairingdError
 
@@ -40,11 +41,15 @@ class Element(Immutable):
         return _only(self._evaluator.wait(self._evaluator.outcomes([self._node])))
 
     def __eq__(self, other: object) -> bool:
-        # An answer of False would hide the mistake of comparing with bytes or a number.
-        if not isinstance(other, (Element, FieldScalar, int, bytes, bytearray, memoryview)):
+        # An answer of False would hide the mistake of comparing with bytes, hex or a number.
+        if not isinstance(other, (Element, FieldScalar, Number, *ENCODED)):
             return NotImplemented
         pair = self._node, self._peer(other)
         return _only(self._evaluator.wait(self._evaluator.verdicts([pair])))
+
+    def __bool__(self) -> NoReturn:
+        # By default the identity would be true, although it equals 0 and a zero scalar is false.
+        raise TypeError(f"{self!r} is neither true nor false; compare it with {self._NEUTRAL}")
 
     def __repr__(self) -> str:
         return f"<{self._node.space}>"
@@ -131,7 +136,7 @@ def mismatch(space: Space, operand: object, lead: str) -> TypeError:
         foreign = theirs.suite.name == space.suite.name and theirs.suite is not space.suite
         hint = " of another client; decode its bytes" if foreign else ""
         return TypeError(f"{lead} {operand!r}{hint}")
-    hint = "; decode them first" if isinstance(operand, (bytes, bytearray, memoryview)) else ""
+    hint = "; decode it first" if isinstance(operand, ENCODED) else ""
     return TypeError(f"{lead} {type(operand).__name__}{hint}")
 
 

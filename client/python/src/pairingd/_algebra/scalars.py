@@ -8,6 +8,9 @@ from pairingd._suites import Suite
 
 _Self = TypeVar("_Self")
 
+# The types that hold an encoding, as bytes or in hex, and are mistaken for what it encodes.
+ENCODED = (bytes, bytearray, memoryview, str)
+
 
 class Immutable:
     """It is its own copy, and is not pickled, lest a secret be stored unawares."""
@@ -78,8 +81,8 @@ class FieldScalar(Immutable):
         return FieldScalar(self._suite, pow(base, abs(exponent), self._suite.order))
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, (bytes, bytearray, memoryview)):
-            raise TypeError(f"cannot compare {self!r} with bytes; decode them, or use bytes(x)")
+        if isinstance(other, ENCODED):
+            raise TypeError(f"cannot compare {self!r} and {type(other).__name__}; decode it first")
         if (number := number_of(other, self._suite)) is None:
             return NotImplemented
         return (self._number - number) % self._suite.order == 0
