@@ -110,7 +110,7 @@ func TestErrorsNameTheOperand(t *testing.T) {
 		{"AggregateVerify AUG G1", "altered key", "public key 2: "},
 		{"AggregateVerify NUL G2", "repeated message", "repeated"},
 		{"FastAggregateVerify POP G1", "altered key", "public key 2: "},
-		{"FastAggregateVerify POP G2", "keys that cancel", "the sum of the signers' keys: "},
+		{"FastAggregateVerify POP G2", "keys that cancel", "the sum of the signers' keys: is the identity ("},
 	} {
 		cases := lists[test[0]]
 		c := cases[slices.IndexFunc(cases, func(c testCase) bool { return c.Name == test[1] })]

@@ -51,6 +51,10 @@ func verdict(check *pb.CheckRequest, result *pb.Result) error {
 		return err
 	}
 	failure.Message = strings.Replace(failure.Message, failure.Field, operand, 1)
+	if failure.Reason == "IDENTITY_NOT_ALLOWED" {
+		// The server's advice is to allow it, which would let forgeries pass.
+		failure.Message = operand + ": is the identity"
+	}
 	return invalid("%w", failure)
 }
 

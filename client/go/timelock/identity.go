@@ -113,7 +113,7 @@ func (id *Identity) batch(ctx context.Context, errs []error, operation func(int)
 		}
 		// The beacon is verified, so a point at fault is U.
 		if e, ok := errors.AsType[*pairingd.Error](errs[i]); ok && (e.Field == "g1" || e.Field == "g2") {
-			errs[i] = fmt.Errorf("%w: %w", ErrDamaged, e)
+			errs[i] = fmt.Errorf("%w: its point is refused (%s)", ErrDamaged, e.Reason)
 		}
 	}
 	return results

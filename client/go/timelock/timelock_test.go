@@ -210,7 +210,8 @@ func TestBadStanzaHarmsNoOther(t *testing.T) {
 	want := slices.Concat(slices.Repeat([]error{timelock.ErrDamaged}, len(damaged)),
 		slices.Repeat([]error{age.ErrIncorrectIdentity}, len(foreign)))
 	for i := range want {
-		if keys[i] != nil || !errors.Is(errs[i], want[i]) {
+		// The server's advice to allow the identity is not for this package's callers.
+		if keys[i] != nil || !errors.Is(errs[i], want[i]) || strings.Contains(errs[i].Error(), "allow") {
 			t.Errorf("%d: got %x, %v", i, keys[i], errs[i])
 		}
 	}
