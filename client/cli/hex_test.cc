@@ -64,6 +64,8 @@ TEST(HexTest, SaysWhatIsWrongWithoutQuoting) {
   EXPECT_EQ(Parsed(" 0x\n", HexKind::kInteger), "no hex digits");
   EXPECT_EQ(Parsed("0x12g4"), "character 5 is not a hex digit");
   EXPECT_EQ(Parsed("-1", HexKind::kInteger), "character 1 is not a hex digit");
+  EXPECT_EQ(Parsed("=)\xad\xc4\x03"),
+            "character 1 is not a hex digit; if it is binary, write it in hex");
   // Two numbers are not one.
   EXPECT_EQ(Parsed("0x12\n0x34"),
             "character 7 is not a hex digit; give one operand, with 0x only at "

@@ -28,8 +28,9 @@ std::string Key(std::string_view text) {
 }
 
 TEST(NumberTest, ReadsEachFormWithEitherSign) {
-  for (const char* text : {"0x5dc", "5dc", "5DC\r\n", "05 dc", "dec:1500",
-                           "DEC: 001500\n", "le:dc05", "le:0xDC05"}) {
+  for (const char* text :
+       {"0x5dc", "5dc", "5DC\r\n", "05 dc", "dec:1500", "DEC: 001500\n",
+        "le:dc05", "le:0xDC05", "base64:Bdw=", "le:base64:3AU="}) {
     EXPECT_EQ(Parsed(text), "05dc") << text;
     EXPECT_EQ(Parsed(absl::StrCat("\xef\xbb\xbf-", text)), "-05dc") << text;
   }
@@ -78,6 +79,9 @@ TEST(NumberTest, PadsAKeyOnlyFromDecimal) {
   EXPECT_EQ(Key("dec:4294967296"), "0100000000");
   EXPECT_EQ(Key("05dc"), "05dc");
   EXPECT_EQ(Key("le:dc05"), "05dc");
+  EXPECT_EQ(Key("base64:Bdw="), "05dc");
+  EXPECT_EQ(Key("base64:AAAF3A=="), "000005dc");
+  EXPECT_THAT(Key("AAAF3A=="), HasSubstr("put base64: before it"));
   EXPECT_EQ(Key("0x1b2c3d4"),
             "has 7 hex digits; write all 8, with any leading zeros");
   EXPECT_EQ(Key("-1b2c3d4e"), "a key cannot be negative");

@@ -277,10 +277,24 @@ TEST_F(TypedInputTest, ReadsCoordinatesOnEverySuite) {
                   "--scalar=0", "--allow_identity"});
       EXPECT_EQ(Output(convert + Words{Solidity(Words(count, "0")).dump()}),
                 identity);
-      EXPECT_EQ(Output(convert +
-                       Words{count == 2 ? "[0,1,0]" : "[[0,0],[1,0],[0,0]]"}),
+      const std::string listed = count == 2 ? "[0,1,0]" : "[[0,0],[1,0],[0,0]]";
+      EXPECT_EQ(Output(convert + Words{listed}), identity);
+      EXPECT_EQ(Line({{"op", "multiply"},
+                      {"suite", suite},
+                      {"allow_identity", true},
+                      {group, json::parse(listed)}}),
                 identity);
     }
+  }
+}
+
+TEST_F(TypedInputTest, NoticesKeccakInATagHoweverItIsSpelt) {
+  for (const std::string name : {"KECCAK-256", "Keccak256", "KECCAK_256"}) {
+    EXPECT_THAT(Line({{"op", "convert"},
+                      {"suite", "bn254"},
+                      {"g1", "hash:a"},
+                      {"dst", StrCat("BN254G1_XMD:", name, "_SVDW_RO_")}}),
+                HasSubstr("the tag names KECCAK-256"));
   }
 }
 

@@ -16,6 +16,7 @@ func Generator() *pb.Point { return &pb.Point{Source: &pb.Point_Generator{Genera
 func Encoded(data []byte) *pb.Point { return &pb.Point{Source: &pb.Point_Encoded{Encoded: data}} }
 
 // Hashed returns the point that a message hashes to under a domain separation tag.
+// The hash is SHA-256, whatever the tag says, until you set GetHash().Function.
 func Hashed(message []byte, dst string) *pb.Point {
 	return &pb.Point{Source: &pb.Point_Hash{Hash: &pb.HashInput{Message: message, Dst: []byte(dst)}}}
 }

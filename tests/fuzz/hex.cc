@@ -131,7 +131,9 @@ void CheckSpellingsOfANumber(std::string_view integer) {
   const std::string reversed(integer.rbegin(), integer.rend());
   for (const std::string& text :
        {"0x" + absl::BytesToHexString(integer), "dec:" + Decimal(integer),
-        "le:" + absl::BytesToHexString(reversed)}) {
+        "le:" + absl::BytesToHexString(reversed),
+        "base64:" + absl::Base64Escape(integer),
+        "le:base64:" + absl::Base64Escape(reversed)}) {
     for (const std::string sign : {"", "-"}) {
       const cli::Number number = ParseNumber(sign + text, kWidth).value();
       ABSL_CHECK(Unpadded(number.magnitude.view(), 0) == Unpadded(integer, 0));
@@ -152,6 +154,7 @@ bool CheckNumber(std::string_view input) {
   std::string typed = absl::AsciiStrToLower(input);
   std::erase_if(typed, [](char c) { return !absl::ascii_isgraph(c); });
   ABSL_CHECK_EQ(number->negative, std::erase(typed, '-') == 1);
+  if (absl::StrContains(typed, "base64:")) return true;  // Checked above.
   std::string_view digits = typed;
   std::string value(number->magnitude.view());
   const bool decimal = absl::ConsumePrefix(&digits, "dec:");

@@ -115,14 +115,18 @@ absl::Status Assign(const InputJson& value, const Option& option) {
           : "a string in quotes, with 0x or dec: before a number"));
 }
 
-// Whether a list is one point as snarkjs writes it. No list of points ends so.
-bool IsSnarkjsPoint(const InputJson& list) {
+// Whether a list under `key` is one point as snarkjs writes it, with the third
+// coordinate 1, or 0 for the identity. No list of that group's points ends so.
+bool IsSnarkjsPoint(std::string_view key, const InputJson& list) {
   const auto is = [](const InputJson& number, int small) {
     return number == small || number == absl::StrCat(small);
   };
   if (list.size() != 3) return false;
   const InputJson& z = list[2];
-  return z.is_array() ? z.size() == 2 && is(z[0], 1) && is(z[1], 0) : is(z, 1);
+  const bool is_pair =
+      key == "g2" && z.is_array() && z.size() == 2 && is(z[1], 0);
+  const InputJson& c0 = is_pair ? z[0] : z;
+  return is(c0, 0) || is(c0, 1);
 }
 
 // Whether the parser has kept every digit of the numbers in `value`.
@@ -158,7 +162,7 @@ absl::Status QuoteCoordinates(std::string_view op, const std::string& key,
     return absl::OkStatus();
   }
   const bool is_point = op == "multiply"
-                            ? IsSnarkjsPoint(value)
+                            ? IsSnarkjsPoint(key, value)
                             : value.size() == 2 || value.size() == 3;
   return QuoteLists(key, value, is_point ? 0 : 1);
 }

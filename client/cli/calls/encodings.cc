@@ -1,6 +1,7 @@
 #include "client/cli/calls/encodings.h"
 
 #include <cstddef>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -14,6 +15,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "client/cli/toolkit/input.h"
+#include "client/status_macros.h"
 #include "google/protobuf/descriptor.h"
 #include "proto/pairingd/v1/pairing.pb.h"
 
@@ -28,6 +30,37 @@ std::string Hint(std::string_view option, std::vector<std::string> names) {
   if (names.empty()) return "";
   return absl::StrCat("; its length also fits ", option, " ",
                       Alternatives(std::move(names)));
+}
+
+absl::StatusOr<v1::PointEncoding> EncodingOfSize(const v1::Suite& suite,
+                                                 v1::Group group, size_t size) {
+  // One byte is the identity, in the default encoding.
+  if (size == 1) return v1::POINT_ENCODING_UNSPECIFIED;
+  std::set<size_t> sizes;
+  // A suite lists its own forms before those of the same lengths.
+  for (const v1::PointEncodingSize& form : suite.point_encodings()) {
+    if (SizeIn(group, form) != size) {
+      sizes.insert(SizeIn(group, form));
+    } else if (suite.name() == "bn254" &&
+               form.encoding() != v1::POINT_ENCODING_UNCOMPRESSED) {
+      // G1 is the whole curve, so about a fifth of arkworks's strings are other
+      // valid points in gnark-crypto's form.
+      return absl::InvalidArgumentError(absl::StrCat(
+          "has ", size,
+          " bytes, so it is compressed; give --point_encoding compressed for "
+          "gnark-crypto's form, or arkworks_compressed"));
+    } else {
+      return form.encoding();
+    }
+  }
+  // An older server lists no lengths.
+  if (sizes.empty()) return v1::POINT_ENCODING_UNSPECIFIED;
+  std::vector<std::string> texts;
+  texts.reserve(sizes.size());
+  for (const size_t listed : sizes) texts.push_back(absl::StrCat(listed));
+  return absl::InvalidArgumentError(absl::StrCat(
+      "a ", group == v1::GROUP_G1 ? "G1" : "G2", " point of ", suite.name(),
+      " has ", Alternatives(std::move(texts)), " bytes, not ", size));
 }
 
 }  // namespace
@@ -57,44 +90,28 @@ absl::StatusOr<int> ChooseEnumerator(
   return type.value(1 + *index)->number();
 }
 
-absl::StatusOr<v1::PointEncoding> EncodingOfSize(const v1::Suite& suite,
-                                                 v1::Group group, size_t size) {
-  std::set<size_t> sizes;
-  // A suite lists its own forms before those of the same lengths.
-  for (const v1::PointEncodingSize& form : suite.point_encodings()) {
-    if (SizeIn(group, form) != size) {
-      sizes.insert(SizeIn(group, form));
-    } else if (suite.name() == "bn254" &&
-               form.encoding() != v1::POINT_ENCODING_UNCOMPRESSED) {
-      // G1 is the whole curve, so about a fifth of arkworks's strings are other
-      // valid points in gnark-crypto's form.
-      return absl::InvalidArgumentError(absl::StrCat(
-          "has ", size,
-          " bytes, so it is compressed; give --point_encoding compressed for "
-          "gnark-crypto's form, or arkworks_compressed"));
-    } else {
-      return form.encoding();
-    }
+absl::StatusOr<PointForm> FormOfPoint(std::string_view name,
+                                      const v1::Suite& suite, v1::Group group,
+                                      size_t size,
+                                      const std::optional<std::string>& named) {
+  v1::PointEncoding used;
+  if (named.has_value()) {
+    ASSIGN_OR_RETURN(const int number,
+                     ChooseEnumerator("--point_encoding", *named,
+                                      *v1::PointEncoding_descriptor()));
+    used = static_cast<v1::PointEncoding>(number);
+  } else {
+    const auto own = EncodingOfSize(suite, group, size);
+    if (!own.ok()) return BadOperand(name, own.status().message());
+    used = *own;
   }
-  // An older server lists no lengths.
-  if (sizes.empty()) return v1::POINT_ENCODING_UNSPECIFIED;
-  std::vector<std::string> texts;
-  texts.reserve(sizes.size());
-  for (const size_t listed : sizes) texts.push_back(absl::StrCat(listed));
-  return absl::InvalidArgumentError(absl::StrCat(
-      "a ", group == v1::GROUP_G1 ? "G1" : "G2", " point of ", suite.name(),
-      " has ", Alternatives(std::move(texts)), " bytes, not ", size));
-}
-
-std::string EncodingHint(const v1::Suite& suite, v1::Group group, size_t size,
-                         v1::PointEncoding used) {
   std::vector<std::string> names;
   for (const v1::PointEncodingSize& form : suite.point_encodings()) {
     if (SizeIn(group, form) == size && form.encoding() != used) {
       names.push_back(ShortName(v1::PointEncoding_Name(form.encoding())));
     }
   }
-  return Hint("--point_encoding", std::move(names));
+  return PointForm{used, Hint("--point_encoding", std::move(names))};
 }
 
 std::string EncodingHint(const v1::Suite& suite, size_t size,

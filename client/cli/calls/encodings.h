@@ -4,6 +4,7 @@
 #define PAIRINGD_CLIENT_CLI_CALLS_ENCODINGS_H_
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -22,15 +23,23 @@ absl::StatusOr<int> ChooseEnumerator(
     std::string_view name, std::string_view text,
     const google::protobuf::EnumDescriptor& type);
 
-// The suite's own encoding of that size. Returns InvalidArgument if there is
-// none, or if a point in another could be taken for a valid one in it.
-absl::StatusOr<v1::PointEncoding> EncodingOfSize(const v1::Suite& suite,
-                                                 v1::Group group, size_t size);
+struct PointForm {
+  v1::PointEncoding encoding = v1::POINT_ENCODING_UNSPECIFIED;
+  // What to add if the server refuses the point: the option that reads the
+  // other encodings of its size. Empty if there are none.
+  std::string hint;
+};
 
-// What to add to the refusal of a point or a value that was read as `used`: the
-// option that reads the other encodings of its size. Empty if there are none.
-std::string EncodingHint(const v1::Suite& suite, v1::Group group, size_t size,
-                         v1::PointEncoding used);
+// How to read the point `name`, which has `size` bytes: as --point_encoding
+// says, if it is `named`, and otherwise in the suite's own encoding of that
+// size. Returns InvalidArgument if there is none, or if a point in another
+// could be taken for a valid one in it.
+absl::StatusOr<PointForm> FormOfPoint(std::string_view name,
+                                      const v1::Suite& suite, v1::Group group,
+                                      size_t size,
+                                      const std::optional<std::string>& named);
+
+// The same kind of hint, for a value that was read as `used`.
 std::string EncodingHint(const v1::Suite& suite, size_t size,
                          v1::Encoding used);
 

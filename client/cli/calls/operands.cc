@@ -33,6 +33,11 @@ namespace {
 // Enough for a sum that fills a message, in hex and in UTF-16.
 constexpr size_t kMaxListMebibytes = 32;
 
+// KECCAK-256, KECCAK_256 and KECCAK256 are one name.
+std::string Unpunctuated(std::string_view text) {
+  return absl::StrReplaceAll(text, {{"-", ""}, {"_", ""}});
+}
+
 }  // namespace
 
 void OperandReader::Refuse(std::string_view name, std::string_view message) {
@@ -97,23 +102,17 @@ OperandReader::Encoded OperandReader::EncodedPoint(std::string_view text,
   const v1::Suite* const suite = Suite();
   if (suite == nullptr) return point;
   if (IsList(text)) {
-    const ListedPoint listed = Take(ParseCoordinates(text, *suite), name);
-    if (listed.group != group && !suite->symmetric()) {
-      Refuse(name, group == v1::GROUP_G1
-                       ? "each coordinate of a G1 point is one number"
-                       : "each coordinate of a G2 point is a pair of numbers");
-    }
-    return {.bytes = std::string(listed.uncompressed.view()),
+    const protocols::Secret bytes =
+        Take(ParseCoordinates(text, *suite, group), name);
+    return {.bytes = std::string(bytes.view()),
             .encoding = v1::POINT_ENCODING_UNCOMPRESSED};
   }
-  const size_t size = point.bytes.size();
-  if (arguments_.point_encoding.has_value()) {
-    point.encoding = Choice<v1::PointEncoding>(arguments_.point_encoding,
-                                               "--point_encoding");
-  } else if (size != 1) {  // One byte is the identity, in the default encoding.
-    point.encoding = Take(EncodingOfSize(*suite, group, size), name);
-  }
-  point.hint = EncodingHint(*suite, group, size, point.encoding);
+  absl::StatusOr<PointForm> form = FormOfPoint(
+      name, *suite, group, point.bytes.size(), arguments_.point_encoding);
+  status_.Update(form.status());
+  if (!form.ok()) return point;
+  point.encoding = form->encoding;
+  point.hint = std::move(form->hint);
   return point;
 }
 
@@ -130,16 +129,15 @@ std::string OperandReader::Dst() {
 
 v1::HashFunction OperandReader::HashFunction(std::string_view dst) {
   if (!arguments_.hash.has_value()) {
-    if (absl::StrContainsIgnoreCase(dst, "KECCAK-256")) {
+    if (absl::StrContainsIgnoreCase(Unpunctuated(dst), "keccak256")) {
       Refuse("--hash",
              "the tag names KECCAK-256; give --hash keccak256, or sha256 if "
              "that is meant");
     }
     return v1::HASH_FUNCTION_UNSPECIFIED;
   }
-  const absl::StatusOr<int> index = Choose(
-      "--hash", absl::StrReplaceAll(*arguments_.hash, {{"-", ""}, {"_", ""}}),
-      {"sha256", "keccak256"});
+  const absl::StatusOr<int> index =
+      Choose("--hash", Unpunctuated(*arguments_.hash), {"sha256", "keccak256"});
   status_.Update(index.status());
   return index.value_or(0) == 0 ? v1::HASH_FUNCTION_UNSPECIFIED
                                 : v1::HASH_FUNCTION_KECCAK_256;

@@ -11,14 +11,15 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
 #include "client/cli/calls/encodings.h"
 #include "client/cli/protocols/invocation.h"
+#include "client/cli/toolkit/coordinates.h"
 #include "client/cli/toolkit/input.h"
 #include "client/errors.h"
 #include "client/protocols/bls.h"
 #include "client/protocols/bls_records.h"
 #include "client/protocols/local/secret.h"
+#include "client/protocols/refusal.h"
 #include "client/protocols/remote_suite.h"
 #include "client/status_macros.h"
 #include "proto/pairingd/v1/pairing.pb.h"
@@ -43,7 +44,9 @@ struct GivenPoint {
   std::string option;
   std::string operand;
   std::string bytes;
-  // From --point_encoding, if that applies.
+  // Coordinates wait here, since a later operand may name their suite.
+  std::optional<Operand> list;
+  // Unspecified if the bytes must show their own encoding.
   v1::PointEncoding named = v1::POINT_ENCODING_UNSPECIFIED;
   // Unspecified until they are known.
   v1::PointEncoding encoding = v1::POINT_ENCODING_UNSPECIFIED;
@@ -73,11 +76,11 @@ absl::Status ReadPoint(std::string_view word, GivenPoint& point,
     point.named = v1::POINT_ENCODING_UNSPECIFIED;
     return absl::OkStatus();
   }
-  ASSIGN_OR_RETURN(
-      const Secret bytes,
-      operand.Point(invocation, point.named == v1::POINT_ENCODING_UNSPECIFIED
-                                    ? v1::POINT_ENCODING_UNCOMPRESSED
-                                    : point.named));
+  if (operand.is_list()) {
+    point.list = operand;
+    return absl::OkStatus();
+  }
+  ASSIGN_OR_RETURN(const Secret bytes, operand.Hex());
   point.bytes = bytes.view();
   return absl::OkStatus();
 }
@@ -143,6 +146,16 @@ bool MayBeForeign(const v1::Suite& suite, const GivenPoint& point) {
 // refuse. Its length is not enough, since G1's uncompressed points may be as
 // long as G2's compressed.
 absl::Status TellForm(const v1::Suite& suite, GivenPoint& point) {
+  if (point.list.has_value()) {
+    ASSIGN_OR_RETURN(const ListedPoint listed,
+                     point.list->Parse([&](std::string_view text) {
+                       return ParseCoordinates(text, suite);
+                     }));
+    point.bytes = listed.uncompressed.view();
+    point.named = point.encoding = v1::POINT_ENCODING_UNCOMPRESSED;
+    point.group = listed.group;
+    return absl::OkStatus();
+  }
   const bool is_named = point.named != v1::POINT_ENCODING_UNSPECIFIED;
   const bool compressed = LooksCompressed(suite.name(), point.bytes);
   for (const v1::PointEncodingSize& form : suite.point_encodings()) {
@@ -213,11 +226,8 @@ absl::Status Convert(const RemoteSuite& suite,
     const absl::Status& status = results[i].status();
     if (client::ErrorField(status) == others[i]->operand &&
         MayBeForeign(suite.listing(), *others[i])) {
-      return BadOperand(
-          others[i]->option,
-          absl::StrCat(
-              absl::StripPrefix(status.message(), others[i]->operand + ": "),
-              kFormHint));
+      return absl::InvalidArgumentError(absl::StrCat(
+          protocols::Renamed(status, others[i]->option).message(), kFormHint));
     }
     RETURN_IF_ERROR(status);
     others[i]->bytes = results[i]->view();

@@ -8,16 +8,20 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "client/cli/calls/encodings.h"
 #include "client/cli/protocols/commands.h"
 #include "client/cli/protocols/files.h"
 #include "client/cli/protocols/ibe_operands.h"
 #include "client/cli/protocols/invocation.h"
 #include "client/cli/toolkit/command.h"
+#include "client/cli/toolkit/coordinates.h"
 #include "client/cli/toolkit/input.h"
+#include "client/errors.h"
 #include "client/protocols/hybrid.h"
 #include "client/protocols/ibe.h"
 #include "client/protocols/local/record.h"
 #include "client/protocols/local/secret.h"
+#include "client/protocols/refusal.h"
 #include "client/protocols/remote_suite.h"
 #include "client/protocols/timelock_chain.h"
 #include "client/status_macros.h"
@@ -61,6 +65,7 @@ struct Arguments {
   std::string cache = "default";
   std::string scalar;
   std::string point;
+  std::optional<std::string> point_encoding;
   std::string key;
   std::string wrapped;
   std::string in = "-";
@@ -137,20 +142,38 @@ absl::StatusOr<IbePrivateKey> ReadPrivateKey(const Arguments& arguments,
                        invocation);
 }
 
-// The point of a public or private key, in the encoding that its record has.
-absl::StatusOr<Secret> PointOf(const absl::StatusOr<Operand>& operand,
-                               IbeScheme scheme, Invocation& invocation) {
-  RETURN_IF_ERROR(operand.status());
-  if (scheme != IbeScheme::kSakaiKasahara ||
-      invocation.suite() != protocols::kSakkeSuite) {
-    return operand->Point(invocation, v1::POINT_ENCODING_UNSPECIFIED);
+// Validates --point, and returns it in the encoding that a key's record has.
+absl::StatusOr<Secret> ReadPoint(const Operand& operand, IbeScheme scheme,
+                                 v1::Group group, const Arguments& arguments,
+                                 Invocation& invocation) {
+  // Some SAKKE key servers give x and y without the byte that goes before them.
+  constexpr size_t kSakkeCoordinatesBytes = 2 * 128;
+  ASSIGN_OR_RETURN(const protocols::RemoteSuite suite, invocation.OpenSuite());
+  const bool is_sakke = scheme == IbeScheme::kSakaiKasahara &&
+                        suite.name() == protocols::kSakkeSuite;
+  Secret bytes;
+  PointForm form = {.encoding = v1::POINT_ENCODING_UNCOMPRESSED};
+  if (operand.is_list()) {
+    ASSIGN_OR_RETURN(bytes, operand.Parse([&](std::string_view text) {
+      return ParseCoordinates(text, suite.listing(), group);
+    }));
+  } else {
+    ASSIGN_OR_RETURN(bytes, operand.Hex());
+    if (is_sakke && bytes.size() == kSakkeCoordinatesBytes) {
+      bytes = Secret::Join({"\x04", bytes.view()});
+    }
+    ASSIGN_OR_RETURN(form, FormOfPoint("--point", suite.listing(), group,
+                                       bytes.size(), arguments.point_encoding));
   }
-  ASSIGN_OR_RETURN(const Secret point,
-                   operand->Point(invocation, v1::POINT_ENCODING_UNCOMPRESSED));
-  // Some key servers give x and y without the byte that goes before them.
-  constexpr size_t kCoordinatesBytes = 2 * 128;
-  return Secret::Join(
-      {point.size() == kCoordinatesBytes ? "\x04" : "", point.view()});
+  absl::StatusOr<Secret> point =
+      suite.Multiply({.group = group,
+                      .terms = {{{protocols::Point::Kind::kSecret, "point",
+                                  bytes.view(), form.encoding}}},
+                      .encoding = is_sakke ? v1::POINT_ENCODING_UNCOMPRESSED
+                                           : v1::POINT_ENCODING_UNSPECIFIED});
+  if (client::ErrorField(point.status()) != "point") return point;
+  return absl::InvalidArgumentError(absl::StrCat(
+      protocols::Renamed(point.status(), "--point").message(), form.hint));
 }
 
 absl::StatusOr<Secret> HexOf(const absl::StatusOr<Operand>& operand) {
@@ -246,15 +269,14 @@ absl::Status ImportPublicKey(const Arguments& arguments,
                          .scheme = IbeScheme::kSakaiKasahara}
           : protocols::DrandPublicKey(arguments.standard, "");
   invocation.Blame("scheme", "--standard, unless it is sakke");
-  invocation.Blame("public_key", "--point");
   RETURN_IF_ERROR(key.status());
   RETURN_IF_ERROR(invocation.UseSuite("--standard", key->suite));
-  ASSIGN_OR_RETURN(const Secret point,
-                   PointOf(Operand::FromFileOrText("--point", arguments.point),
-                           key->scheme, invocation));
+  ASSIGN_OR_RETURN(const Operand operand,
+                   Operand::FromFileOrText("--point", arguments.point));
+  ASSIGN_OR_RETURN(
+      const Secret point,
+      ReadPoint(operand, key->scheme, key->group, arguments, invocation));
   key->point = point.view();
-  ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(arguments, invocation));
-  RETURN_IF_ERROR(ibe.Validate(*key));
   return invocation.Print("public_key", FormatKey(*key));
 }
 
@@ -263,9 +285,12 @@ absl::Status ImportPrivateKey(const Arguments& arguments,
   IbePrivateKey key;
   ASSIGN_OR_RETURN(key.public_key, ReadPublicKey(arguments, invocation));
   ASSIGN_OR_RETURN(key.identity, ReadIdentity(arguments, invocation));
+  ASSIGN_OR_RETURN(const Operand operand,
+                   Operand::FromFile("--point", arguments.point));
   ASSIGN_OR_RETURN(key.point,
-                   PointOf(Operand::FromFile("--point", arguments.point),
-                           key.public_key.scheme, invocation));
+                   ReadPoint(operand, key.public_key.scheme,
+                             protocols::OtherGroup(key.public_key.group),
+                             arguments, invocation));
   ASSIGN_OR_RETURN(const Ibe ibe, OpenIbe(arguments, invocation));
   invocation.Blame("private_key", "--point");
   RETURN_IF_ERROR(ibe.Validate(key));
@@ -319,6 +344,9 @@ Command IbeCommand() {
   const Option cache = {"--cache", &to->cache, "NAME",
                         "use is faster for a recipient who recurs, but shows "
                         "who it is to callers who share the cache; or bypass"};
+  const Option point_encoding = {"--point_encoding", &to->point_encoding,
+                                 "NAME",
+                                 "Of --point, if its length does not tell"};
   const Option in = {"--in", &to->in, "FILE", "What to read"};
   const Option out = {"--out", &to->out, "FILE",
                       "Where to write, in place of standard output"};
@@ -364,8 +392,8 @@ Command IbeCommand() {
            .help = "Check and print the key of a drand chain or a SAKKE server",
            .options = {{"--standard", &to->standard, "NAME",
                         "sakke, or the chain's schemeID", true},
-                       {"--point", &to->point, "TEXT", "The key, in hex",
-                        true}},
+                       {"--point", &to->point, "TEXT", "The key, in hex", true},
+                       point_encoding},
            .run = Runner(to, ImportPublicKey)},
           {.name = "import_private_key",
            .help = "Check and store a drand signature or a SAKKE receiver key",
@@ -374,6 +402,7 @@ Command IbeCommand() {
                        identity_hex,
                        round,
                        {"--point", &to->point, "FILE", "The key, in hex", true},
+                       point_encoding,
                        key_out},
            .run = Runner(to, ImportPrivateKey)},
           {.name = "wrap",

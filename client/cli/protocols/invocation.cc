@@ -31,7 +31,6 @@
 #include "client/protocols/refusal.h"
 #include "client/protocols/remote_suite.h"
 #include "client/status_macros.h"
-#include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::cli::schemes {
 namespace {
@@ -86,34 +85,22 @@ absl::StatusOr<Operand> Operand::FromFileOrText(std::string_view option,
     if (!hex.ok()) return FromFile(option, word, form);
     return BadOperand(option, "is both hex and a file; write @FILE or 0xHEX");
   }
-  if (hex.ok() || IsList(word)) return FromBytes(option, std::string(word));
+  if (hex.ok() || IsList(word) || !RefuseJson(word).ok()) {
+    return FromBytes(option, std::string(word));
+  }
   return BadOperand(option, absl::StrCat("there is no such file, and as hex: ",
                                          hex.message()));
 }
 
 bool Operand::is_record() const { return protocols::IsRecord(text_.view()); }
 
+bool Operand::is_list() const { return IsList(text_.view()); }
+
 absl::StatusOr<Secret> Operand::Hex() const {
   if (is_record()) return Refusal("takes bare hex, not a stored key");
   absl::StatusOr<std::string> bytes = ParseBytes(text_.view());
   if (!bytes.ok()) return Refusal(bytes.status().message());
   return Secret::Take(*bytes);
-}
-
-absl::StatusOr<Secret> Operand::Point(Invocation& invocation,
-                                      v1::PointEncoding encoding) const {
-  if (!IsList(text_.view())) return Hex();
-  ASSIGN_OR_RETURN(const protocols::RemoteSuite suite, invocation.OpenSuite());
-  ASSIGN_OR_RETURN(const ListedPoint point, Parse([&](std::string_view text) {
-                     return ParseCoordinates(text, suite.listing());
-                   }));
-  if (encoding == v1::POINT_ENCODING_UNCOMPRESSED) return point.uncompressed;
-  invocation.Blame(option_, option_);
-  return suite.Multiply({.group = point.group,
-                         .terms = {{{protocols::Point::Kind::kSecret, option_,
-                                     point.uncompressed.view(),
-                                     v1::POINT_ENCODING_UNCOMPRESSED}}},
-                         .encoding = encoding});
 }
 
 absl::StatusOr<Secret> Operand::SecretKey(Invocation& invocation) const {

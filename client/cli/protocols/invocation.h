@@ -20,7 +20,6 @@
 #include "client/cli/toolkit/command.h"
 #include "client/protocols/local/secret.h"
 #include "client/protocols/remote_suite.h"
-#include "proto/pairingd/v1/pairing.pb.h"
 
 namespace pairingd::cli::schemes {
 
@@ -43,18 +42,16 @@ class Operand {
                                                 Form form = kText);
 
   bool is_record() const;
+  // Whether it is a list, as of a point's coordinates.
+  bool is_list() const;
   // The bytes of its hex, or of its base64.
   absl::StatusOr<protocols::Secret> Hex() const;
-  // The same, or the point whose coordinates it lists, in `encoding`. Unless
-  // that is UNCOMPRESSED, a list takes a round trip.
-  absl::StatusOr<protocols::Secret> Point(Invocation& invocation,
-                                          v1::PointEncoding encoding) const;
   // A bare secret key of the invocation's suite, as ParseSecretKey reads it.
   absl::StatusOr<protocols::Secret> SecretKey(Invocation& invocation) const;
   // PEM or DER as it is, and otherwise Hex().
   absl::StatusOr<protocols::Secret> PemOrDer() const;
 
-  // What `parse` makes of the record.
+  // What `parse` makes of the text.
   template <typename Parser>
   auto Parse(Parser parse) const {
     auto result = parse(text_.view());

@@ -374,6 +374,37 @@ TEST_F(CommandTest, ImportsTheStandardsKeysAndWrapsWithThem) {
   }
 }
 
+TEST_F(CommandTest, ImportsIbeKeysFromEveryEncoding) {
+  const std::string drand = Read("old/bf-g2.bls12-381.public");
+  const std::string import_public =
+      "ibe import_public_key --standard bls-unchained-g1-rfc9380 --point -";
+  for (const std::string form : {"uncompressed", "eip2537"}) {
+    EXPECT_EQ(Run(import_public,
+                  Run("convert --g2 @- --encoding " + form, Part(drand, 7))),
+              drand);
+  }
+  EXPECT_EQ(
+      Run(import_public, "[1,2]"),
+      Refused("--point: each coordinate of a G2 point is a pair of numbers"));
+
+  const std::string stored = Read("old/bf-g2.bn254.private");
+  const std::string import_private =
+      "ibe import_private_key --public_key old/bf-g2.bn254.public --identity "
+      "alice --point - --out -";
+  for (const std::string form :
+       {"compressed", "arkworks_compressed", "arkworks_uncompressed"}) {
+    SCOPED_TRACE(form);
+    const std::string point = Run(
+        "convert --suite bn254 --g1 @- --encoding " + form, Part(stored, 9));
+    EXPECT_THAT(Run(import_private, point),
+                MatchesRegex("2 pairingctl: --point: .*--point_encoding .*" +
+                             form + ".*"));
+    EXPECT_EQ(
+        Run(absl::StrCat(import_private, " --point_encoding ", form), point),
+        stored);
+  }
+}
+
 TEST_F(CommandTest, SignsAndAggregates) {
   for (const std::string name : {"a", "b"}) {
     Write(name + ".public", Run("bls keygen --out " + name));
@@ -575,6 +606,19 @@ TEST_F(CommandTest, TakesOtherLibrariesBlsPointsOnlyByName) {
                     "many in that --point_encoding"));
 }
 
+TEST_F(CommandTest, ReadsBlsCoordinatesInTheSuiteOfALaterOperand) {
+  const std::string record = Read("old/bls.bn254.signature");
+  const std::string point = Part(record, 4);
+  const std::string list =
+      absl::StrCat("[0x", point.substr(0, 64), ",0x", point.substr(64), "]");
+  const std::string sum = "bls aggregate --signature ";
+  const std::string other = " --signature old/bls.bn254.signature";
+  const std::string twice = Run(sum + "old/bls.bn254.signature" + other);
+  ASSERT_THAT(twice, StartsWith("pairingd:v1:bls-signature:bn254:"));
+  EXPECT_EQ(Run(sum + list + other), twice);
+  EXPECT_EQ(Run(sum + list + other + " --point_encoding compressed"), twice);
+}
+
 TEST_F(CommandTest, VerifiesDrandsBeaconsAsBasicSignatures) {
   if (!test::HasPublicData()) GTEST_SKIP() << test::kNoPublicData;
   int quicknet = 0;
@@ -767,6 +811,15 @@ TEST_F(CommandTest, NamesTheOperandAndTheCause) {
       {sign + "dec:1500",
        "--secret_key: takes a file, and not what it holds: No such file or "
        "directory"},
+      {sign + absl::Base64Escape(std::string(32, 'k')),
+       "--secret_key: takes a file, and not what it holds: No such file or "
+       "directory"},
+      {absl::StrCat(sign, "\"", Part(secret, 4), "\""),
+       "--secret_key: takes a file, and not what it holds: No such file or "
+       "directory"},
+      {verify + "{}",
+       "--signature: is a JSON document; give only the field that is meant, or "
+       "decrypt it first if it is a keystore"},
       {verify + "old/bls.ss3-97.signature",
        "--signature: is for ss3-97, but --public_key says bn254"},
       {verify + "old/bls.bn254.proof",

@@ -151,4 +151,17 @@ absl::StatusOr<ListedPoint> ParseCoordinates(std::string_view text,
   return ListedPoint{group, std::move(bytes)};
 }
 
+absl::StatusOr<Secret> ParseCoordinates(std::string_view text,
+                                        const v1::Suite& suite,
+                                        v1::Group group) {
+  ASSIGN_OR_RETURN(ListedPoint point, ParseCoordinates(text, suite));
+  if (point.group == group || suite.symmetric()) {
+    return std::move(point.uncompressed);
+  }
+  return absl::InvalidArgumentError(
+      group == v1::GROUP_G1
+          ? "each coordinate of a G1 point is one number"
+          : "each coordinate of a G2 point is a pair of numbers");
+}
+
 }  // namespace pairingd::cli

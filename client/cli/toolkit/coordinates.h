@@ -32,6 +32,11 @@ struct ListedPoint {
 absl::StatusOr<ListedPoint> ParseCoordinates(std::string_view text,
                                              const v1::Suite& suite);
 
+// The same, for a point that must be of `group`.
+absl::StatusOr<protocols::Secret> ParseCoordinates(std::string_view text,
+                                                   const v1::Suite& suite,
+                                                   v1::Group group);
+
 }  // namespace pairingd::cli
 
 #endif  // PAIRINGD_CLIENT_CLI_TOOLKIT_COORDINATES_H_

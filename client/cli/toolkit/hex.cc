@@ -25,6 +25,11 @@ namespace {
 
 // A hint at the mistake that put a character other than a digit at `i`.
 std::string_view Hint(std::string_view text, size_t i) {
+  if (std::ranges::any_of(text, [](char c) {
+        return absl::ascii_iscntrl(c) && !absl::ascii_isspace(c);
+      })) {
+    return "; if it is binary, write it in hex";
+  }
   const char c = absl::ascii_tolower(text[i]);
   if (c == 'x' && i > 0 && text[i - 1] == '0') {
     return "; give one operand, with 0x only at its start";

@@ -32,10 +32,11 @@ namespace {
 // Whether what was given as a path has the form of an operand, and so may be
 // the secret itself.
 bool MayBeSecret(std::string_view path) {
-  const std::array<std::string_view, 5> starts = {
-      kDecimalPrefix, kLittleEndianPrefix, kBase64Prefix, "[", "{"};
-  path = absl::StripLeadingAsciiWhitespace(path);
-  return ParseHex(path, HexKind::kInteger).ok() ||
+  const std::array<std::string_view, 7> starts = {
+      kDecimalPrefix, kLittleEndianPrefix, kBase64Prefix, "[", "{", "\"", "'"};
+  path = absl::StripAsciiWhitespace(path);
+  // The base64 of a key of 16 or 32 bytes ends in padding.
+  return ParseHex(path, HexKind::kInteger).ok() || path.ends_with('=') ||
          std::ranges::any_of(starts, [&](std::string_view start) {
            return absl::StartsWithIgnoreCase(path, start);
          });

@@ -29,7 +29,7 @@ constexpr size_t kMaxDecimalDigits = 1000;
 
 struct Reading {
   Number number;
-  // Zero for a decimal number.
+  // Zero for a decimal number, and two for each byte of base64.
   size_t hex_digits = 0;
 };
 
@@ -44,6 +44,12 @@ bool Blank(std::string& text, std::string_view prefix) {
 
 bool HasSeveralLines(std::string_view text) {
   return absl::StripAsciiWhitespace(text).find_first_of("\r\n") != text.npos;
+}
+
+// Those of valid hex, without the 0 of its 0x.
+size_t CountHexDigits(std::string_view hex) {
+  return std::ranges::count_if(hex, absl::ascii_isxdigit) -
+         (absl::StrContainsIgnoreCase(hex, 'x') ? 1 : 0);
 }
 
 // Whether valid hex is also another number in decimal: 10 is, and 07 is not.
@@ -72,11 +78,12 @@ absl::StatusOr<Reading> Read(std::string_view typed, size_t width) {
   const bool little_endian = Blank(text, kLittleEndianPrefix);
   ASSIGN_OR_RETURN(
       std::string bytes,
-      ParseHex(text, little_endian ? HexKind::kBytes : HexKind::kInteger));
+      ParseBytes(text, little_endian ? HexKind::kBytes : HexKind::kInteger));
   if (little_endian) std::ranges::reverse(bytes);
   magnitude = Secret::Take(bytes);
-  reading.hex_digits = std::ranges::count_if(text, absl::ascii_isxdigit) -
-                       (absl::StrContainsIgnoreCase(text, 'x') ? 1 : 0);
+  reading.hex_digits = absl::StrContainsIgnoreCase(text, kBase64Prefix)
+                           ? 2 * magnitude.size()
+                           : CountHexDigits(text);
   if (reading.hex_digits == 2 * width) return reading;
   if (HasSeveralLines(text)) {
     return absl::InvalidArgumentError(absl::StrCat(

@@ -22,9 +22,10 @@ struct Number {
   bool negative = false;
 };
 
-// Reads hex, dec:DIGITS or le:HEX, each with or without a minus sign. `width`
-// is the group order's, in bytes. Except at that width, it refuses hex that
-// could be decimal, and hex on several lines, which could be a list.
+// Reads hex, dec:DIGITS or le:HEX, each with or without a minus sign, and with
+// base64:DATA wherever hex may be. `width` is the group order's, in bytes.
+// Except at that width, it refuses hex that could be decimal, and hex on
+// several lines, which could be a list.
 absl::StatusOr<Number> ParseNumber(std::string_view text, size_t width);
 
 // The same without a sign. A decimal key is padded to `width`. One in hex is

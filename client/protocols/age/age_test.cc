@@ -137,6 +137,7 @@ TEST(AgeTest, NamesTheCause) {
       {with(armor, "YWdl", "YWdl\n"), "line 3 of its armor"},
       {with(armor, "YWdl", "> YWdl"), "line 2 of its armor"},
       {armor.substr(0, armor.find("-----END")), "has no END line"},
+      {armor.substr(0, armor.find("YWdl") + 50), "is truncated"},
       {armor + armor, "text after the END line"}};
   for (const auto& [text, cause] : cases) {
     EXPECT_THAT(Open(text), HasSubstr(cause));

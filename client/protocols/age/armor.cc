@@ -54,11 +54,12 @@ class Parser {
   absl::StatusOr<std::string> ReadBytes() {
     ASSIGN_OR_RETURN(const std::string_view start, text_.Peek(kEnd.size()));
     if (start == kEnd) return ReadEnd();
-    if (start.size() < kEnd.size()) {
-      return Malformed("is truncated: its armor has no END line");
-    }
     ASSIGN_OR_RETURN(const std::string_view line, NextLine());
     std::string bytes = FromBase64(line, Padding::kPadded).value_or("");
+    ASSIGN_OR_RETURN(const std::string_view next, text_.Peek(1));
+    if (next.empty()) {
+      return Malformed("is truncated: its armor has no END line");
+    }
     if (bytes.empty() || bytes.size() > kLineBytes || had_last_line_) {
       return Malformed(absl::StrCat(
           "is damaged in line ", lines_, " of its armor, which must be base64 ",
