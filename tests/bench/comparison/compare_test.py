@@ -46,6 +46,11 @@ class ResultsTest(unittest.TestCase):
         found = [figure(value) for value in (0.012345, 9.996, 99.94, 1234.4, 0)]
         self.assertEqual(found, ["0.0123", "10.0", "99.9", "1,234", "0"])
 
+    def test_a_damaged_machine_is_refused(self) -> None:
+        path = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory())) / "report.json"
+        Report("", {"gigahertz": None, "load": 1}, []).write(path)
+        self.assertRaisesRegex(ValueError, "is not what --json writes", Report.read, path)
+
     def test_the_chart_is_well_formed(self) -> None:
         report = Report("Zen 0", {}, [make_row(8, self.own, self.fast)])
         root = ElementTree.fromstring(chart.svg([report]))
@@ -73,9 +78,9 @@ class ManualTest(unittest.TestCase):
     def test_a_partial_run_is_refused(self) -> None:
         root = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
         results = shutil.copytree(compare.ROOT / manual.RESULTS, root / manual.RESULTS)
-        report = Report.read(results / "zen-5.json")
+        report = Report.read(results / "zen-3.json")
         report.rows.pop()
-        report.write(results / "zen-5.json")
+        report.write(results / "zen-3.json")
         self.assertRaisesRegex(ValueError, "needs every row", manual.render, root)
 
 

@@ -105,7 +105,9 @@ class Report:
         try:
             fields = json.loads(path.read_bytes())
             rows = [Row.parse(row) for row in fields["rows"]]
-            return Report(path.stem.replace("-", " ").title(), dict(fields["machine"]), rows)
+            machine = dict(fields["machine"])
+            machine |= {name: float(machine[name]) for name in ("gigahertz", "load")}
+            return Report(path.stem.replace("-", " ").title(), machine, rows)
         except (ValueError, KeyError, TypeError):
             raise ValueError(f"{path} is not what --json writes") from None
 
