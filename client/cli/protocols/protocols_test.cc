@@ -808,6 +808,9 @@ TEST_F(CommandTest, NamesTheOperandAndTheCause) {
       {sign + Part(secret, 4),
        "--secret_key: takes a file, and not what it holds: No such file or "
        "directory"},
+      {absl::StrCat(sign, secret, "x"),
+       "--secret_key: takes a file, and not what it holds: No such file or "
+       "directory"},
       {sign + "dec:1500",
        "--secret_key: takes a file, and not what it holds: No such file or "
        "directory"},

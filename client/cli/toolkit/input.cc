@@ -35,8 +35,15 @@ bool MayBeSecret(std::string_view path) {
   const std::array<std::string_view, 7> starts = {
       kDecimalPrefix, kLittleEndianPrefix, kBase64Prefix, "[", "{", "\"", "'"};
   path = absl::StripAsciiWhitespace(path);
+  // A key with a stray character is still a secret.
+  constexpr int kKeyDigits = 32;
+  const bool has_key =
+      !std::ranges::search_n(path.substr(path.rfind('/') + 1), kKeyDigits, true,
+                             {}, absl::ascii_isxdigit)
+           .empty();
   // The base64 of a key of 16 or 32 bytes ends in padding.
-  return ParseHex(path, HexKind::kInteger).ok() || path.ends_with('=') ||
+  return has_key || ParseHex(path, HexKind::kInteger).ok() ||
+         path.ends_with('=') ||
          std::ranges::any_of(starts, [&](std::string_view start) {
            return absl::StartsWithIgnoreCase(path, start);
          });

@@ -198,6 +198,8 @@ def test_a_failed_start_has_the_servers_message(folder):
         pd.local("--workers=many")
     with pytest.raises(ValueError, match="timeout"):
         pd.local(timeout=0)
+    with pytest.raises(TypeError, match="flags"):
+        pd.local("--workers", 1)
     assert remains(folder) == []
 
 

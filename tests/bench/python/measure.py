@@ -80,11 +80,11 @@ def compare(
     table = [[milliseconds(work, inputs, clocks) for work, clocks in sides] for _ in range(rounds)]
     served, *linked = zip(*table, strict=True)
     times = list(zip(served, min(linked, key=statistics.median), strict=True))
-    times.sort(key=lambda pair: pair[0] / pair[1])
-    ratios = [mine / theirs for mine, theirs in times]
+    times.sort(key=lambda pair: pair[1] / pair[0])
+    ratios = [theirs / mine for mine, theirs in times]
     mine, theirs = times[len(times) // 2]
     spread = f"{ratios[0]:.2f}–{ratios[-1]:.2f}"
-    print(f"| {name} | {mine:.1f} ms | {theirs:.1f} ms | {mine / theirs:.2f} | {spread} |")
+    print(f"| {name} | {mine:.1f} ms | {theirs:.1f} ms | {theirs / mine:.2f} | {spread} |")
 
 
 def measure(g: pd.PairingGroup, server: int, rounds: int) -> None:

@@ -183,6 +183,8 @@ def local(*flags: str, suite: str = "bls12-381", timeout: float = 30.0) -> Local
     Raises:
         UnavailableError: There is no server to run, or it did not start; then with its message.
     """
+    if not all(isinstance(flag, str) for flag in flags):
+        raise TypeError('flags: each must be a str, such as "--workers=1"')
     server = _Server(_find_program(), flags)
     try:
         return LocalClient(server, suite, timeout)
