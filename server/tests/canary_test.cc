@@ -142,6 +142,7 @@ class CanaryTest : public ServerTest {
     SendPoint(Generator(), Repeated(kCanary, 2));
     SendPoint(EncodedPoint(kCanary), Repeated(kCanary, 3));
     SendPoint(HashedPoint(kCanary, ""));
+    SendPoint(HashedPoint(kCanary, kCanary, v1::HASH_FUNCTION_KECCAK_256));
     SendPoint(EncodedPoint(kCanary, static_cast<v1::PointEncoding>(99)));
     SendPoint(EncodedPoint(Coordinate('\x9f')));
     SendPoint(EncodedPoint('\xc0' + std::string(kCoordinateBytes - 1, 0)));

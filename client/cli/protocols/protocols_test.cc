@@ -808,7 +808,7 @@ TEST_F(CommandTest, NamesTheOperandAndTheCause) {
       {sign + Part(secret, 4),
        "--secret_key: takes a file, and not what it holds: No such file or "
        "directory"},
-      {absl::StrCat(sign, secret, "x"),
+      {absl::StrCat(sign, Part(secret, 4), "x"),
        "--secret_key: takes a file, and not what it holds: No such file or "
        "directory"},
       {sign + "dec:1500",
