@@ -50,6 +50,8 @@ def container(buildah, debian, toolchain, tmp_path_factory):
     # At the same paths as on the host, Bazel finds the host's results in the disk cache.
     cache, outputs = toolchain.parent, tmp_path_factory.mktemp("bazel")
     bazel = run(ROOT / "tools/toolchain.sh", "bazel").strip()
+    # The helpers that Bazel would unpack for itself cannot load their libraries.
+    shutil.copytree(f"{bazel}/share/bazel/install", outputs / "install", symlinks=True)
     run(
         *(*buildah, "build", "--isolation=chroot", "--pull-never", "--format=docker"),
         *("--build-arg=BASE=localhost/stand-in", f"--build-arg=PAIRINGD_CACHE={cache}"),

@@ -1,5 +1,7 @@
 #include "tests/e2e/local_engine.h"
 
+#include <openssl/crypto.h>
+
 #include <map>
 #include <string_view>
 #include <vector>
@@ -28,6 +30,8 @@ LocalEngine::LocalEngine(const SuiteAndKernel& choice)
                .always_combine = true}) {}
 
 const LocalEngine& LocalEngine::Shared(const SuiteAndKernel& choice) {
+  // OpenSSL starts first, so that at exit it outlasts the engines' threads.
+  OPENSSL_init_crypto(OPENSSL_INIT_LOAD_CONFIG, nullptr);
   static std::map<SuiteAndKernel, LocalEngine> engines;
   return engines.try_emplace(choice, choice).first->second;
 }
