@@ -2,7 +2,6 @@
 
 import os
 import pathlib
-import socket
 import subprocess
 import sys
 
@@ -17,7 +16,6 @@ def start(server, parent, child, **variables):
     return subprocess.Popen(
         [sys.executable, program, server.address, parent, child],
         env=environment | variables,
-        stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
     )
@@ -38,6 +36,8 @@ def expect(process, told):
         ("blocking", "inherit", "False", REFUSED),
         ("blocking", "new", "False", REFUSED),
         ("blocking", "new-asyncio", "False", REFUSED),
+        ("busy", "inherit", "False", REFUSED),
+        ("stalled", "inherit", REFUSED, REFUSED),
         ("blocking", "close", None, None),
         ("blocking", "drop", None, None),
         ("asyncio", "inherit", REFUSED, REFUSED),
@@ -52,11 +52,3 @@ def test_a_child_gets_its_own_answers_or_an_error(
     variables = {"GRPC_ENABLE_FORK_SUPPORT": handlers} if handlers else {}
     told = without if handlers == "0" else with_handlers
     expect(start(server, parent, child, **variables), told)
-
-
-def test_a_fork_during_another_threads_call_leaves_the_child_an_error(server):
-    with socket.create_server(("127.0.0.1", 0)) as silent:
-        silent.settimeout(100)
-        process = start(server, "busy", "inherit", STALLED=f"127.0.0.1:{silent.getsockname()[1]}")
-        with silent.accept()[0]:
-            expect(process, REFUSED)

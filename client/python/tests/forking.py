@@ -9,7 +9,9 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable
+from unittest import mock
 
 import pairingd as pd
 
@@ -25,6 +27,17 @@ def ask(check: pd.Check) -> bool:
     if isinstance(client, pd.Client):
         return client.run(check)
     return loop.run_until_complete(client.run(check))
+
+
+def keep_asking() -> None:
+    for _ in range(100_000):
+        if not ask(TRUE):
+            os._exit(1)
+
+
+def stall(*_: object, **__: object) -> None:
+    started.set()
+    time.sleep(100)
 
 
 def report(who: str, answer: Callable[[], object]) -> None:
@@ -58,10 +71,15 @@ clients.append(pd.AsyncClient(address) if "asyncio" in parent else pd.Client(add
 if "unused" not in parent:
     assert ask(TRUE)
 if parent == "busy":
-    # Nothing answers there, so the call is in progress at the fork.
-    stalled = pd.Client(os.environ["STALLED"])
-    threading.Thread(target=stalled.suites, daemon=True).start()
-    sys.stdin.read()
+    for _ in range(4):
+        threading.Thread(target=keep_asking, daemon=True).start()
+elif parent == "stalled":
+    # gRPC itself may crash a child that is forked inside it, so this call stalls just outside.
+    started = threading.Event()
+    with mock.patch("grpc.insecure_channel") as open_channel:
+        open_channel().unary_unary().side_effect = stall
+        threading.Thread(target=pd.Client(address).suites, daemon=True).start()
+        started.wait()
 for _ in range(2):
     if not os.fork():
         signal.alarm(100)

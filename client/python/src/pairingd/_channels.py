@@ -70,10 +70,10 @@ class Channels(Generic[Channel]):
     def lend(self, replica: int) -> Iterator[Channel]:
         """Yields the channel for one call, and notes the grpc.RpcError that ends it, if any."""
         with self._locked() as process:
-            process.check()
+            process.prepare_call()
             link = self._link(replica)
             link.calls += 1
-            process.calls += 1
+            process.count_calls(1)
         losses = link.losses
         try:
             yield link.channel
@@ -89,7 +89,7 @@ class Channels(Generic[Channel]):
             if process is _process.current():
                 with process.lock:
                     link.calls -= 1
-                    process.calls -= 1
+                    process.count_calls(-1)
 
     def take_spent(self) -> list[Channel]:
         """Returns the replaced channels whose last call has ended, for the caller to close."""
