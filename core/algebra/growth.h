@@ -14,8 +14,9 @@
 
 namespace pairingd::core {
 
-// The IFMA kernel makes a sum positive by adding this many times p.
-inline constexpr int kBiasMultiple = 1024;
+// The IFMA kernel makes a sum positive by adding this many times p, except
+// for a product in a narrow field.
+inline constexpr int kWideBias = 1024;
 
 // The worst case in the IFMA kernel, where one count bounds both limbs and
 // value. A number is a sum of at most `added` basic terms, less at most
@@ -32,6 +33,13 @@ struct Growth {
   }
   void CheckTotal(int64_t limit) const {
     ABSL_CHECK_LE(added + subtracted, limit) << "unreduced sum too large";
+  }
+  // A sum of reduced elements, each between -p/4 and 5p/4, is within `limit` p
+  // of zero.
+  void CheckValue(int64_t limit) const {
+    ABSL_CHECK_LE(4 * std::max(added, subtracted) + added + subtracted,
+                  4 * limit)
+        << "unreduced sum too large";
   }
   void CheckEachSide(int64_t limit) const {
     ABSL_CHECK_LE(std::max(added, subtracted), limit)
@@ -50,6 +58,7 @@ struct Growth<false> {
   Growth operator-() const { return {}; }
   Growth Union(Growth /*b*/) const { return {}; }
   void CheckTotal(int64_t /*limit*/) const {}
+  void CheckValue(int64_t /*limit*/) const {}
   void CheckEachSide(int64_t /*limit*/) const {}
 };
 

@@ -5,6 +5,9 @@
 // that would be too large, and the overflow proof of growth.h confirms that no
 // mark is missing. In every other field the marks compile to nothing.
 //
+// The avx512 kernel's narrow fields limit each operand apart, and declare ample
+// headroom so that they heed Tighten.
+//
 // With the least headroom, 4, these are the limits in the sextic tower:
 //
 //   Fp     g g' <= 4

@@ -119,7 +119,7 @@ class Avx512Strip {
 };
 
 // For the prime `kPrime`, on elements of `kLimbs` signed limbs that stay within
-// (kBiasMultiple - 1) p of zero. A wide number has twice as many columns.
+// (kWideBias - 1) p of zero. A wide number has twice as many columns.
 template <const BigUint& kPrime, int kLimbs>
 class Avx512LongProducts {
  public:
@@ -190,7 +190,7 @@ class Avx512LongProducts {
   static constexpr int kOperandLimbs = (kPrime.BitLength() + 11 + 51) / 52;
   static constexpr auto kP = kPrime.ToLimbs<kPrimeLimbs, 52>();
   static constexpr auto kBias =
-      (kPrime * kBiasMultiple).ToLimbs<kOperandLimbs, 52>();
+      (kPrime * kWideBias).ToLimbs<kOperandLimbs, 52>();
 
   // Limb i of the biased a in its low 52 bits, given the limb before.
   static __m512i NextLimb(const __m512i* a, int i, __m512i previous) {

@@ -6,6 +6,10 @@
 // multiple of p to each operand, to make it positive, and carries once. A
 // reduced element lies between -p/4 and 5p/4; growth.h checks that no formula
 // strays too far from there.
+//
+// A *narrow* field does without R's last limb, which would hold only a few bits
+// of an operand. That saves bn254 11 of a product's 36 pairs of limbs, and
+// leaves it room for sums of some 32 terms, so it heeds headroom.h's Tighten.
 
 #ifndef PAIRINGD_CORE_KERNEL_AVX512_PRIME_FIELD_H_
 #define PAIRINGD_CORE_KERNEL_AVX512_PRIME_FIELD_H_
@@ -17,6 +21,8 @@
 #include <type_traits>
 
 #include "core/algebra/field.h"
+#include "core/algebra/growth.h"
+#include "core/algebra/headroom.h"
 #include "core/algebra/montgomery.h"
 #include "core/base/big_uint.h"
 #include "core/base/mask.h"
@@ -30,12 +36,17 @@ template <const BigUint& kPrime, bool kTracked = false>
 class Avx512PrimeField {
   using Self = Avx512PrimeField;
   static constexpr int kBits = kPrime.BitLength();
-  static constexpr int kLimbs = (kBits + 32 + 51) / 52;
+  static constexpr int kRounds = (kBits + 32 + 51) / 52;
+  static constexpr bool kShort = kRounds <= 8;
+  static constexpr int kNarrowBias = 42;
+  static constexpr bool kNarrow =
+      kShort && (kPrime * (2 * kNarrowBias)).BitLength() <= 52 * (kRounds - 1);
+  static constexpr int kLimbs = kNarrow ? kRounds - 1 : kRounds;
+  static constexpr int kBiasMultiple = kNarrow ? kNarrowBias : kWideBias;
   using Limbs = Avx512Limbs<kLimbs, kTracked>;
-  static constexpr bool kShort = kLimbs <= 8;
-  using Products =
-      std::conditional_t<kShort, Avx512ShortProducts<kPrime, kLimbs>,
-                         Avx512LongProducts<kPrime, kLimbs>>;
+  using Products = std::conditional_t<
+      kShort, Avx512ShortProducts<kPrime, kLimbs, kRounds, kBiasMultiple>,
+      Avx512LongProducts<kPrime, kLimbs>>;
 
  public:
   static constexpr const BigUint& kModulus = kPrime;
@@ -43,7 +54,8 @@ class Avx512PrimeField {
   static constexpr int kCharacteristic = kLargeCharacteristic;
   static constexpr int kBytes = kPrime.ByteLength();
   static constexpr int kWords = kPrime.WordLength();
-  static constexpr int kMontgomeryBits = 52 * kLimbs;
+  static constexpr int kMontgomeryBits = 52 * kRounds;
+  static constexpr int kHeadroom = kNarrow ? kAmpleHeadroom : 0;
   static constexpr bool kShuffles = true;
   // Whether there is a ReduceBoth.
   static constexpr bool kReducesPairs = kShort;
@@ -82,14 +94,14 @@ class Avx512PrimeField {
   void SetSlice(int i, const Slice& slice) { limbs.SetSlice(i, slice); }
 
   [[gnu::always_inline]] static Wide MulWide(const Self& a, const Self& b) {
-    a.limbs.growth.Union(b.limbs.growth).CheckTotal(kMaxGrowth);
+    a.limbs.growth.Union(b.limbs.growth).CheckValue(kBiasMultiple - 1);
     Wide t;
     Products::Multiply(a.limbs.limb, b.limbs.limb, t.limb);
     return t;
   }
 
   [[gnu::always_inline]] static Wide SquareWide(const Self& a) {
-    a.limbs.growth.CheckTotal(kMaxGrowth);
+    a.limbs.growth.CheckValue(kBiasMultiple - 1);
     Wide t;
     Products::Square(a.limbs.limb, t.limb);
     return t;
@@ -141,8 +153,9 @@ class Avx512PrimeField {
     __m512i high = {};
     const Limbs multiple = Limbs::Generate([&](int i) {
       const __m512i p = _mm512_set1_epi64(kP[i]);
-      const __m512i limb = _mm512_madd52lo_epu64(high, quotient, p);
+      __m512i limb = _mm512_madd52lo_epu64(high, quotient, p);
       high = _mm512_madd52hi_epu64(__m512i{}, quotient, p);
+      if (kNarrow && i + 1 == kLimbs) limb += _mm512_slli_epi64(high, 52);
       return limb;
     });
     return {(x - multiple).Carry()};
@@ -180,22 +193,22 @@ class Avx512PrimeField {
   Limbs limbs;
 
  private:
+  // The last takes all that is left.
   static constexpr typename Limbs::Digits Digits(const BigUint& value) {
-    return value.ToLimbs<kLimbs, 52>();
+    auto digits = value.ToLimbs<kLimbs, 52>();
+    digits.back() = (value >> (52 * (kLimbs - 1))).word(0);
+    return digits;
   }
 
   static constexpr auto kP = Digits(kPrime);
   static constexpr auto kOne = Digits((BigUint(1) << kMontgomeryBits) % kPrime);
-  static constexpr auto kBias = Digits(kPrime * kBiasMultiple);
-  // That many reduced elements add up to less than the bias.
-  static constexpr int kMaxGrowth = 800;
-  static_assert(kMaxGrowth * 5 / 4 < kBiasMultiple);
+  static constexpr auto kBias = Digits(kPrime * kWideBias);
 
   // A column holds 2^11 terms, and a product or the reduction brings it up to
   // 2 kLimbs. A product is below (2^11 p)^2, and t / R must be below p / 4.
   static void CheckReducible(Growth<kTracked> growth) {
     growth.CheckEachSide(2047 / (2 * kLimbs) - 1);
-    growth.CheckTotal(int64_t{1} << (52 * kLimbs - kBits - 24));
+    growth.CheckTotal(int64_t{1} << (kMontgomeryBits - kBits - 24));
   }
 
   [[gnu::always_inline]] static Self ReduceInPlace(Wide&& t) {
@@ -207,7 +220,7 @@ class Avx512PrimeField {
 
   // The same residue, between p and 2^11 p.
   [[gnu::always_inline]] Limbs Biased() const {
-    limbs.growth.CheckTotal(kMaxGrowth);
+    limbs.growth.CheckValue(kWideBias - 1);
     return limbs + Limbs::Broadcast(kBias);
   }
 

@@ -11,7 +11,6 @@
 
 #include <cstdint>
 
-#include "core/algebra/growth.h"
 #include "core/base/big_uint.h"
 #include "core/base/words.h"
 #include "core/kernel/avx512/limbs.h"
@@ -19,8 +18,9 @@
 
 namespace pairingd::core {
 
-// Has the interface of Avx512LongProducts, and one function more.
-template <const BigUint& kPrime, int kLimbs>
+// Has the interface of Avx512LongProducts, and one function more. A reduction
+// divides by 2^(52 kRounds), and an operand's bias is kBiasMultiple p.
+template <const BigUint& kPrime, int kLimbs, int kRounds, int kBiasMultiple>
 class Avx512ShortProducts {
  public:
   [[gnu::always_inline]] static void Multiply(const __m512i* a,
@@ -42,9 +42,11 @@ class Avx512ShortProducts {
     Unroll<kLimbs>([&](auto i) { AddRow<i, i + 1>(x[i], x, t + i); });
   }
 
-  [[gnu::always_inline]] static void Reduce(__m512i* t, __m512i* out) {
-    Unroll<kLimbs>([&](int i) { Clear(t + i); });
-    CarryOnce(t + kLimbs, out);
+  [[gnu::always_inline]] static void Reduce(const __m512i* wide, __m512i* out) {
+    __m512i t[kColumns] = {};
+    Unroll<2 * kLimbs>([&](int i) { t[i] = wide[i]; });
+    Unroll<kRounds>([&](int i) { Clear(t + i); });
+    CarryOnce(t + kRounds, out);
   }
 
   // One reduction mostly waits for its own results, so two take little longer.
@@ -52,20 +54,23 @@ class Avx512ShortProducts {
   template <typename Fetch>
   [[gnu::always_inline]] static void ReduceBoth(Fetch fetch, __m512i* s_out,
                                                 __m512i* t_out) {
-    __m512i s[2 * kLimbs];
-    __m512i t[2 * kLimbs];
-    Unroll<2 * kLimbs>([&](auto i) {
-      [[clang::always_inline]] fetch(i, s[i], t[i]);
+    __m512i s[kColumns] = {};
+    __m512i t[kColumns] = {};
+    Unroll<kColumns>([&](auto i) {
+      if constexpr (i < 2 * kLimbs) {
+        [[clang::always_inline]] fetch(i, s[i], t[i]);
+      }
       if constexpr (i >= kLimbs) {
         Clear(s + i - kLimbs);
         Clear(t + i - kLimbs);
       }
     });
-    CarryOnce(s + kLimbs, s_out);
-    CarryOnce(t + kLimbs, t_out);
+    CarryOnce(s + kRounds, s_out);
+    CarryOnce(t + kRounds, t_out);
   }
 
  private:
+  static constexpr int kColumns = kRounds + kLimbs;
   static constexpr int kPrimeLimbs = (kPrime.BitLength() + 51) / 52;
   static constexpr auto kP = kPrime.ToLimbs<kPrimeLimbs, 52>();
   static constexpr auto kBias = (kPrime * kBiasMultiple).ToLimbs<kLimbs, 52>();

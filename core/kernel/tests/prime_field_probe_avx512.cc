@@ -3,6 +3,7 @@
 #include "core/kernel/avx512/target.h"
 #include "core/kernel/blst/field.h"
 #include "core/suite/parameters/bls12_381.h"
+#include "core/suite/parameters/bn254.h"
 
 PAIRINGD_BEGIN_AVX512
 #include "core/kernel/avx512/prime_field.h"
@@ -14,6 +15,7 @@ namespace {
 
 constexpr PrimeFieldProbe kProbes[] = {
     ProbeOf<Avx512PrimeField<kPrime159>>("avx512"),
+    ProbeOf<Avx512PrimeField<Bn254Params::kPrime>>("avx512"),
     ProbeOf<Avx512PrimeField<kPrime256>>("avx512"),
     ProbeOf<Avx512PrimeField<Bls12381Params::kPrime>>("avx512"),
     ProbeOf<Avx512PrimeField<kPrime512>>("avx512"),
