@@ -32,6 +32,7 @@ class OptimalAte {
   using Fp2 = typename Tower::Fp2;
   using Fp6 = typename Tower::Fp6;
   using Fp12 = typename Tower::Fp12;
+  using Wide6 = typename Fp6::Wide;
   using Twist = SexticTwist<Tower, Params>;
   using P = AffinePoint<Fp>;
   using Q = AffinePoint<Fp2>;
@@ -91,6 +92,12 @@ class OptimalAte {
   // The line constant + x X + y Y = 0 on the twist.
   struct Line {
     Fp2 constant, x, y;
+  };
+
+  // A line's value at a point: low + middle w^2 + high w^3 on an M-type twist,
+  // and otherwise low + middle w + high w^3.
+  struct LineValue {
+    Fp2 low, middle, high;
   };
 
   // The running multiple T of one point Q.
@@ -163,40 +170,91 @@ class OptimalAte {
       if (step > 0 && kSchedule.steps[step] == Step::kDouble) {
         f.Update([&] { return f->Square(); });
       }
-      for (size_t pair = 0; pair < p.size(); ++pair) {
+      size_t pair = 0;
+      if constexpr (std::same_as<Value, Fp12>) {
+        for (; pair + 1 < p.size(); pair += 2) {
+          const LineValue a = ValueAt(line_of(pair, step), p[pair]);
+          const LineValue b = ValueAt(line_of(pair + 1, step), p[pair + 1]);
+          f.Update([&] { return TimesTwoLines(*f, a, b); });
+        }
+      }
+      for (; pair < p.size(); ++pair) {
         f.Update([&] { return TimesLine(*f, line_of(pair, step), p[pair]); });
       }
     }
     return Params::kLoop.IsNegative() ? f->Conjugate() : *f;
   }
 
-  // f times the line's value at p, in thirteen products in Fp2. With x and y
-  // scaled by p's coordinates, that value is
-  //
-  //   (constant + x v) + (y v) w   on an M-type twist, and otherwise
-  //   y + (x + constant v) w.
+  static LineValue ValueAt(const Line& line, const P& p) {
+    if constexpr (Params::kMTypeTwist) {
+      return {line.constant, line.x.Scale(p.x), line.y.Scale(p.y)};
+    } else {
+      return {line.y.Scale(p.y), line.x.Scale(p.x), line.constant};
+    }
+  }
+
+  // A product in Fp12, from its three products in Fp6.
+  static Fp12 Karatsuba(const Wide6& low, const Wide6& high,
+                        const Wide6& sums) {
+    const auto wide =
+        Fp12::template Karatsuba<PlainVector<Wide6, 2>>(low, high, sums);
+    return {Fp6::Reduce(wide[0]), Fp6::Reduce(wide[1])};
+  }
+
+  // f a b, in 23 products in Fp2 where one line after the other takes 26. The
+  // product a b takes six, and has five coefficients.
+  [[gnu::noinline]] static Fp12 TimesTwoLines(const Fp12& f, const LineValue& a,
+                                              const LineValue& b) {
+    const auto low = Fp2::MulWide(a.low, b.low);
+    const auto middle = Fp2::MulWide(a.middle, b.middle);
+    const auto high = Fp2::MulWide(a.high, b.high);
+    const auto cross = [&](Fp2 LineValue::* i, const auto& ii,
+                           Fp2 LineValue::* j, const auto& jj) {
+      return Fp2::ReduceLinear(
+          []<typename Out>(const auto&... t) -> Out {
+            return CrossTerms(t...);
+          },
+          Fp2::MulWide(Carry(a.*i + a.*j), b.*i + b.*j), ii, jj);
+    };
+    const Fp2 constant = Fp2::ReduceLinear(
+        []<typename Out>(const auto& l, const auto& h) -> Out {
+          return l + Tower::TimesXi(h);
+        },
+        low, high);
+    const Fp2 lm = cross(&LineValue::low, low, &LineValue::middle, middle);
+    const Fp2 lh = cross(&LineValue::low, low, &LineValue::high, high);
+    const Fp2 mh = cross(&LineValue::middle, middle, &LineValue::high, high);
+    const Fp2 mm = Fp2::Reduce(middle);
+    if constexpr (Params::kMTypeTwist) {
+      return Karatsuba(
+          Fp6::MulWide(f[0], {constant, lm, mm}),
+          Fp6::MulWideByLinear(Carry(Fp6::TimesGenerator(f[1])), lh, mh),
+          Fp6::MulWide(f[0] + f[1],
+                       {constant, Carry(lm + lh), Carry(mm + mh)}));
+    } else {
+      return Karatsuba(Fp6::MulWide(f[0], {constant, mm, mh}),
+                       Fp6::MulWideByLinear(f[1], lm, lh),
+                       Fp6::MulWide(f[0] + f[1], {Carry(constant + lm),
+                                                  Carry(mm + lh), mh}));
+    }
+  }
+
+  // f times the line's value at p, in thirteen products in Fp2.
   [[gnu::noinline]] static Fp12 TimesLine(const Fp12& f, const Line& line,
                                           const P& p) {
     const Fp2 x = line.x.Scale(p.x);
     const Fp2 y = line.y.Scale(p.y);
     const auto times_y = [&](const Fp2& a0, const Fp2& a1, const Fp2& a2) {
-      return typename Fp6::Wide{Fp2::MulWide(a0, y), Fp2::MulWide(a1, y),
-                                Fp2::MulWide(a2, y)};
-    };
-    const auto karatsuba = [](const auto& low, const auto& high,
-                              const auto& sums) -> Fp12 {
-      const auto wide =
-          Fp12::template Karatsuba<PlainVector<typename Fp6::Wide, 2>>(
-              low, high, sums);
-      return {Fp6::Reduce(wide[0]), Fp6::Reduce(wide[1])};
+      return Wide6{Fp2::MulWide(a0, y), Fp2::MulWide(a1, y),
+                   Fp2::MulWide(a2, y)};
     };
     if constexpr (Params::kMTypeTwist) {
-      return karatsuba(
+      return Karatsuba(
           Fp6::MulWideByLinear(f[0], line.constant, x),
           times_y(Tower::TimesXi(f[1][2]), f[1][0], f[1][1]),
           Fp6::MulWideByLinear(f[0] + f[1], line.constant, Carry(x + y)));
     } else {
-      return karatsuba(
+      return Karatsuba(
           times_y(f[0][0], f[0][1], f[0][2]),
           Fp6::MulWideByLinear(f[1], x, line.constant),
           Fp6::MulWideByLinear(f[0] + f[1], Carry(x + y), line.constant));
