@@ -35,11 +35,16 @@ PublicScalar PublicScalar::MultiplyAdd(const Order& order,
   uint64_t product[2 * Scalar::kMaxWords];
   uint64_t sum[2 * Scalar::kMaxWords];
   std::fill_n(product, count, 0);
-  MultiplyWords(a.words_.data(), a.words_.size(), b.words_.data(),
-                b.words_.size(), product);
+  if (a.AsUnit(order) < 0) {
+    std::ranges::copy(b.words_, product);
+    SubtractWords(order.value().data(), product, count, product);
+  } else {
+    MultiplyWords(a.words_.data(), a.words_.size(), b.words_.data(),
+                  b.words_.size(), product);
+  }
   std::fill(std::ranges::copy(c.words_, sum).out, sum + count, 0);
   AddWords(product, sum, count, product);
-  // Most factors are 1, which leaves nothing to reduce.
+  // Most factors are 1 or -1, which leaves nothing to reduce.
   if (SubtractWords(product, order.value().data(), count, sum) != 0) {
     return PublicScalar(std::span(product, order.words()));
   }

@@ -3,8 +3,9 @@
 #ifndef PAIRINGD_SERVER_ENGINE_CACHE_KEY_H_
 #define PAIRINGD_SERVER_ENGINE_CACHE_KEY_H_
 
+#include <openssl/sha.h>
+
 #include <array>
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -28,22 +29,23 @@ class KeyField {
   std::optional<std::array<unsigned char, 32>> digest_;
 };
 
-// Computes HMAC-SHA-256 of a list of fields, under a secret that the process
-// draws at random, so no caller can aim at a bucket of the cache's hash table.
-// Strings are prefixed with their length, so that fields never run together.
+// Computes SHA-256 of a secret and a list of fields. The process draws the
+// secret at random, so no caller can aim at a bucket of the cache's hash table.
+// Keys never leave the process, so they need no HMAC. Strings are prefixed with
+// their length, so that fields never run together.
 class KeyBuilder {
  public:
   KeyBuilder();
+  ~KeyBuilder() { core::Wipe(&state_, sizeof(state_)); }
 
   KeyBuilder& Add(const KeyField& field);
   KeyBuilder& Add(std::string_view field) { return Add(KeyField(field)); }
   KeyBuilder& Add(uint32_t field);
-  CacheKey Finish() const;
+  // Nothing may be added afterwards.
+  CacheKey Finish();
 
  private:
-  void Append(const void* data, size_t size);
-
-  core::SecretVector<unsigned char> message_;
+  SHA256_CTX state_;
 };
 
 }  // namespace pairingd::server
