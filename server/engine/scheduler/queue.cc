@@ -11,32 +11,16 @@
 #include <vector>
 
 namespace pairingd::server {
-namespace {
-
-// Records that jobs of that total `weight` took `ran`. `cost` is a moving
-// average. A batch in which the thread lost its processor looks slow, so no
-// sample counts for more than twice the average.
-void Learn(std::atomic<Duration>& cost, Duration ran, size_t weight) {
-  // The floor keeps the average above zero, which would mean that no batch has
-  // been timed.
-  const Duration sample =
-      std::max(ran / static_cast<int64_t>(weight), Duration(16));
-  const Duration old = cost.load(std::memory_order_relaxed);
-  cost.store(
-      old == Duration() ? sample : (3 * old + std::min(sample, 2 * old)) / 4,
-      std::memory_order_relaxed);
-}
-
-}  // namespace
 
 Queue::Queue(size_t rank, size_t lanes, std::optional<Duration> fixed_cost,
              Runner runner, BatchObserver observer, TimeSource now)
     : rank_(rank),
       lanes_(lanes),
-      fixed_cost_(fixed_cost),
+      learns_(!fixed_cost),
       runner_(std::move(runner)),
       observer_(std::move(observer)),
-      now_(std::move(now)) {}
+      now_(std::move(now)),
+      measured_cost_(fixed_cost.value_or(Duration())) {}
 
 void Queue::Push(const Item& item) {
   const auto [flow, is_new] = flows_.try_emplace(item.flow->age());
@@ -98,6 +82,19 @@ std::optional<Duration> Queue::LongestSet() const {
   return SetCost(size_, std::ranges::max(items, {}, &Item::weight).weight);
 }
 
+void Queue::Learn(std::atomic<Duration>& cost, Duration ran,
+                  size_t weight) const {
+  if (!learns_) return;
+  // The floor keeps the average above zero, which would mean that no batch has
+  // been timed.
+  const Duration sample =
+      std::max(ran / static_cast<int64_t>(weight), Duration(16));
+  const Duration old = cost.load(std::memory_order_relaxed);
+  cost.store(
+      old == Duration() ? sample : (3 * old + std::min(sample, 2 * old)) / 4,
+      std::memory_order_relaxed);
+}
+
 void Queue::Run(std::span<Item> batch) {
   // A set of lanes takes as long as its heaviest job, so jobs of similar weight
   // are put together.
@@ -147,7 +144,6 @@ void Queue::Calibrate(std::span<const Item> batch, const TimeSource& now) {
 }
 
 std::optional<Duration> Queue::measured_cost() const {
-  if (fixed_cost_) return fixed_cost_;
   const Duration measured = measured_cost_.load(std::memory_order_relaxed);
   if (measured == Duration()) return std::nullopt;
   return measured;
@@ -160,7 +156,7 @@ Duration Queue::unit_cost() const {
 Duration Queue::SetCost(size_t jobs, size_t weight) const {
   const Duration lone = lone_cost_.load(std::memory_order_relaxed);
   const Duration full = unit_cost() * static_cast<int64_t>(lanes_);
-  return (jobs == 1 && lone != Duration() && !fixed_cost_ ? lone : full) *
+  return (jobs == 1 && lone != Duration() ? lone : full) *
          static_cast<int64_t>(weight);
 }
 

@@ -181,10 +181,15 @@ class Queue {
   Flows::const_iterator NextFlow(Order order) const;
   // Removes the job that Next gives.
   void Pop(Order order);
+  // Records that jobs of that total `weight` took `ran`. `cost` is a moving
+  // average. A batch in which the thread lost its processor looks slow, so no
+  // sample counts for more than twice the average.
+  void Learn(std::atomic<Duration>& cost, Duration ran, size_t weight) const;
 
   const size_t rank_;
   const size_t lanes_;
-  const std::optional<Duration> fixed_cost_;
+  // False if the cost is fixed.
+  const bool learns_;
   const Runner runner_;
   const BatchObserver observer_;
   const TimeSource now_;
