@@ -1,6 +1,10 @@
 """The C++ rules of this project: Bazel's own, with the libraries' headers parsed only once."""
 
 load("@rules_cc//cc:defs.bzl", _cc_binary = "cc_binary", _cc_library = "cc_library", _cc_test = "cc_test")
+load(":precompiled_header.bzl", "CORE_FLAGS")
+
+# Flags, files and start-up, where only the size of the code matters.
+_COLD = ("client/cli", "net", "server/main")
 
 def _define(rule, name, copts = [], deps = [], **kwargs):
     package = native.package_name()
@@ -20,6 +24,10 @@ def _define(rule, name, copts = [], deps = [], **kwargs):
         flags.append("-O0")
     elif rule == _cc_test:
         flags.append("-O1")
+    elif package.startswith(_COLD) and not is_test and not package.endswith("load/measure"):
+        flags.append("-Oz")
+    if header == "//tools:core_headers":
+        flags += CORE_FLAGS
     rule(name = name, copts = flags + copts, deps = deps + [header], **kwargs)
 
 def cc_binary(name, **kwargs):

@@ -51,7 +51,7 @@ def clang_toolchain(name, cpu, include_directories, compile_flags = [], link_fla
             "-ffunction-sections",
             "-fdata-sections",
         ],
-        opt_link_flags = ["-Wl,--gc-sections"],
+        opt_link_flags = ["-Wl,--gc-sections,--icf=safe"],
         supports_start_end_lib = True,
         target_libc = "glibc",
         target_system_name = cpu + "-conda-linux-gnu",

@@ -10,6 +10,9 @@ SYSTEM_FLAGS = [
     "-isystem%s/include" % PREFIX,
 ]
 
+# The core throws nothing, and the means to unwind it would be a tenth of the server.
+CORE_FLAGS = ["-fno-exceptions", "-fno-asynchronous-unwind-tables"]
+
 # Native in the pinned Bazel, and the stand-in for rules_cc cannot export it.
 _CcInfo = CcInfo  # buildifier: disable=native-cc-info
 _cc_common = cc_common  # buildifier: disable=native-cc-common
@@ -20,7 +23,7 @@ def _impl(ctx):
     # No sanitizer is on, so the libraries' types keep the layouts that they were built with.
     flags = ["-std=c++20", "-O2", "-fPIC", "-DNDEBUG", "-DPROTOBUF_USE_DLLS"]
     flags += ["-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp"]
-    flags += ["-include" + header for header in ctx.attr.headers]
+    flags += ["-include" + header for header in ctx.attr.headers] + ctx.attr.copts
 
     # clang records its inputs' paths, so they must outlast this action's sandbox.
     source = PREFIX + "/include/absl/base/config.h"
@@ -48,6 +51,7 @@ precompiled_header = rule(
     attrs = {
         "base": attr.label(allow_single_file = True, doc = "A precompiled header to continue with `messages`."),
         "clang": attr.label(allow_single_file = True),
+        "copts": attr.string_list(),
         "headers": attr.string_list(),
         "messages": attr.label(doc = "What protoc made of a file."),
         "system_flags": attr.label(allow_single_file = True, doc = "A file to use in place of SYSTEM_FLAGS."),

@@ -51,7 +51,8 @@ F PublicPower(const F& a, const BigUint& exponent) {
 // trick). A zero stays zero and leaves the others unharmed. Sets `was_zero`,
 // which is as long as `elements`.
 template <Field F>
-void InvertAll(std::span<F> elements, std::span<Mask> was_zero) {
+[[gnu::noinline]] void InvertAll(std::span<F> elements,
+                                 std::span<Mask> was_zero) {
   const size_t count = elements.size();
   for (size_t i = 0; i < count; ++i) was_zero[i] = elements[i].IsZero();
   if (count == 1) {

@@ -64,9 +64,11 @@ struct Weierstrass : NoFastPaths {
            Equal(kHasA3 ? p.y.Square() + p.y : p.y.Square(), RightSide(p.x));
   }
 
-  static Projective Identity() { return {F::Zero(), F::One(), F::Zero()}; }
+  [[gnu::noinline]] static Projective Identity() {
+    return {F::Zero(), F::One(), F::Zero()};
+  }
 
-  static Projective ToProjective(const Affine& p) {
+  [[gnu::noinline]] static Projective ToProjective(const Affine& p) {
     return Select(p.identity, Identity(), {p.x, p.y, F::One()});
   }
 
@@ -78,13 +80,13 @@ struct Weierstrass : NoFastPaths {
   static Projective Negate(const Projective& p) {
     return {p.x, kHasA3 ? p.y + p.z : -p.y, p.z};
   }
-  static Affine Negate(const Affine& p, Mask mask) {
+  [[gnu::noinline]] static Affine Negate(const Affine& p, Mask mask) {
     return {p.x, F::Select(mask, kHasA3 ? p.y + F::One() : -p.y, p.y),
             p.identity};
   }
 
-  static Projective Select(Mask mask, const Projective& p,
-                           const Projective& q) {
+  [[gnu::noinline]] static Projective Select(Mask mask, const Projective& p,
+                                             const Projective& q) {
     return {F::Select(mask, p.x, q.x), F::Select(mask, p.y, q.y),
             F::Select(mask, p.z, q.z)};
   }
@@ -93,8 +95,8 @@ struct Weierstrass : NoFastPaths {
             (mask & p.identity) | (~mask & q.identity)};
   }
 
-  static void NormalizeAll(std::span<const Projective> points,
-                           std::span<Affine> out) {
+  [[gnu::noinline]] static void NormalizeAll(std::span<const Projective> points,
+                                             std::span<Affine> out) {
     const auto [inverses, identity] =
         Inverses<F>(points, [](const Projective& p) -> auto& { return p.z; });
     for (size_t i = 0; i < points.size(); ++i) {

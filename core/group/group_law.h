@@ -87,9 +87,9 @@ void DoubleInPlace(DoubleBuffer<typename G::Projective>& p, int count) {
 // n times `p`, for a public n that is positive. The time depends on n, not on
 // `p`. Only Add, Double and Negate are used, and ToProjective if `p` is affine,
 // as it may be at width 2.
-template <typename G, typename Element, int kWidth>
+template <typename G, typename Element, int kWidth, int kCapacity>
 typename G::Projective PublicMultiple(const Element& p,
-                                      const WindowNaf<kWidth>& n) {
+                                      const WindowNaf<kWidth, kCapacity>& n) {
   using Projective = typename G::Projective;
   constexpr bool kProjective = std::same_as<Element, Projective>;
   // For the digits 1, 3, ... and -1, -3, ...
@@ -130,8 +130,8 @@ typename G::Projective PublicMultiple(const Element& p,
 // greater width.
 template <typename G, const BigUint& kN, int kWidth = 2, typename Element>
 typename G::Projective PublicMultiple(const Element& p) {
-  static constexpr WindowNaf<kWidth> kDigits(kN.Abs());
-  const typename G::Projective multiple = PublicMultiple<G>(p, kDigits);
+  const typename G::Projective multiple =
+      PublicMultiple<G>(p, kNafOf<kN, kWidth>);
   return kN.IsNegative() ? G::Negate(multiple) : multiple;
 }
 

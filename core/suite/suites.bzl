@@ -144,6 +144,16 @@ def _factories(s, variants, suffix):
 def _if_chosen(s, chosen, otherwise = []):
     return select({"%s:has_%s" % (_PACKAGE, s.id): chosen, "//conditions:default": otherwise})
 
+def _size_flags(s, kernel):
+    """What makes an object smaller and about as quick, as //tests/bench:core measures it."""
+    if s.kind == "ternary":
+        return ["-Os"]
+
+    # These fields unroll their own loops. The same flag would cost avx512's BLS12 curves 3%.
+    if s.kind == "prime" and (kernel == "avx2" or kernel == "avx512" and s.folder == "tate"):
+        return ["-fno-unroll-loops"]
+    return []
+
 def _object(s, variant, lint):
     name = s.id + "_" + variant
     kernel = variant.removesuffix("_tracked")
@@ -169,7 +179,7 @@ def _object(s, variant, lint):
     cc_library(
         name = name,
         srcs = [name + "_source"],
-        copts = ["-O1"] if tracked else [],
+        copts = ["-O1"] if tracked else _size_flags(s, kernel),
         tags = [] if lint and not tracked else ["no-tidy"],
         target_compatible_with = _if_chosen(s, [], [":left_out"]),
         deps = [

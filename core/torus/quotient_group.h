@@ -48,9 +48,9 @@ struct QuotientGroup : NoFastPaths {
     return h.Square().Scale(h.Norm().Inverse());
   }
 
-  static Projective Identity() { return Extension::One(); }
+  [[gnu::noinline]] static Projective Identity() { return Extension::One(); }
 
-  static Projective ToProjective(const Affine& g) {
+  [[gnu::noinline]] static Projective ToProjective(const Affine& g) {
     return Extension::Select(g.identity, Identity(), {g.a, K::One()});
   }
 
@@ -91,7 +91,7 @@ struct QuotientGroup : NoFastPaths {
   static Projective Negate(const Projective& h) { return h.Conjugate(); }
 
   // conj(a + w) is -a + w, up to sign; in characteristic 2, (a + t) + w.
-  static Affine Negate(const Affine& g, Mask mask) {
+  [[gnu::noinline]] static Affine Negate(const Affine& g, Mask mask) {
     if constexpr (Extension::kHasTrace) {
       return {K::Select(mask, Extension{g.a, K::One()}.Conjugate()[0], g.a),
               g.identity};
@@ -103,8 +103,8 @@ struct QuotientGroup : NoFastPaths {
     }
   }
 
-  static Projective Select(Mask mask, const Projective& g,
-                           const Projective& h) {
+  [[gnu::noinline]] static Projective Select(Mask mask, const Projective& g,
+                                             const Projective& h) {
     return Extension::Select(mask, g, h);
   }
   static Affine Select(Mask mask, const Affine& g, const Affine& h) {
@@ -113,8 +113,8 @@ struct QuotientGroup : NoFastPaths {
   }
 
   // The identity gets a = 0.
-  static void NormalizeAll(std::span<const Projective> classes,
-                           std::span<Affine> out) {
+  [[gnu::noinline]] static void NormalizeAll(
+      std::span<const Projective> classes, std::span<Affine> out) {
     const auto [inverses, identity] =
         Inverses<K>(classes, [](const Projective& h) -> auto& { return h[1]; });
     for (size_t i = 0; i < classes.size(); ++i) {

@@ -47,7 +47,7 @@ class TateLoop {
     }
   }
 
-  static constexpr Naf kDigits{kR};
+  static constexpr const auto& kDigits = kNafOf<kR>;
   static constexpr int kSteps = [] {
     int steps = 0;
     ForEachStep([&](Step /*step*/) { ++steps; });

@@ -45,8 +45,8 @@ struct Ss3
       if constexpr (Params::kCofactor == 1) {
         return p;
       } else {
-        static constexpr Naf kCofactor(Params::kCofactor);
-        return Normalize<G1>(PublicMultiple<G1>(p, kCofactor));
+        static constexpr BigUint kCofactor = Params::kCofactor;
+        return Normalize<G1>(PublicMultiple<G1, kCofactor>(p));
       }
     }
   };
