@@ -103,6 +103,7 @@ def pause(server: Server) -> str:
     server.process.send_signal(signal.SIGCONT)
     report = finish(tool)
     return (
+        f"The kernel is `{report['kernel']}`.\n"
         "With that server paused for 2 s of `--rate 500 --duration 10s`, "
         f"p99 was {report['latency_seconds']['p99']:.2f} s."
     )
