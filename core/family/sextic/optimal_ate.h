@@ -242,22 +242,22 @@ class OptimalAte {
   // f times the line's value at p, in thirteen products in Fp2.
   [[gnu::noinline]] static Fp12 TimesLine(const Fp12& f, const Line& line,
                                           const P& p) {
-    const Fp2 x = line.x.Scale(p.x);
-    const Fp2 y = line.y.Scale(p.y);
-    const auto times_y = [&](const Fp2& a0, const Fp2& a1, const Fp2& a2) {
-      return Wide6{Fp2::MulWide(a0, y), Fp2::MulWide(a1, y),
-                   Fp2::MulWide(a2, y)};
+    const LineValue a = ValueAt(line, p);
+    const auto scale = [](const Fp2& c0, const Fp2& c1, const Fp2& c2,
+                          const Fp2& by) {
+      return Wide6{Fp2::MulWide(c0, by), Fp2::MulWide(c1, by),
+                   Fp2::MulWide(c2, by)};
     };
     if constexpr (Params::kMTypeTwist) {
       return Karatsuba(
-          Fp6::MulWideByLinear(f[0], line.constant, x),
-          times_y(Tower::TimesXi(f[1][2]), f[1][0], f[1][1]),
-          Fp6::MulWideByLinear(f[0] + f[1], line.constant, Carry(x + y)));
+          Fp6::MulWideByLinear(f[0], a.low, a.middle),
+          scale(Tower::TimesXi(f[1][2]), f[1][0], f[1][1], a.high),
+          Fp6::MulWideByLinear(f[0] + f[1], a.low, Carry(a.middle + a.high)));
     } else {
       return Karatsuba(
-          times_y(f[0][0], f[0][1], f[0][2]),
-          Fp6::MulWideByLinear(f[1], x, line.constant),
-          Fp6::MulWideByLinear(f[0] + f[1], Carry(x + y), line.constant));
+          scale(f[0][0], f[0][1], f[0][2], a.low),
+          Fp6::MulWideByLinear(f[1], a.middle, a.high),
+          Fp6::MulWideByLinear(f[0] + f[1], Carry(a.middle + a.low), a.high));
     }
   }
 
