@@ -1,18 +1,17 @@
-// Operands as other tools print them. testdata/typed-input.json has a case of
-// each kind, and the tests after those try each kind wherever it can occur.
+// Operands as other tools print them: each case of testdata/typed-input.json,
+// and then numbers, keys and suites' names wherever they can occur.
+
+#include "client/cli/typed_input_test.h"
 
 #include <algorithm>
 #include <cstddef>
-#include <filesystem>
 #include <fstream>
 #include <set>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
@@ -20,15 +19,11 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "nlohmann/json.hpp"
-#include "tests/support/public_data.h"
-#include "tests/support/server_process.h"
-#include "tests/support/subprocess.h"
 #include "tests/support/vectors.h"
 
 namespace pairingd::test {
 namespace {
 
-namespace fs = std::filesystem;
 using ::absl::BytesToHexString;
 using ::absl::StrCat;
 using ::nlohmann::json;
@@ -36,65 +31,6 @@ using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::Not;
 using ::testing::StartsWith;
-
-Words operator+(Words first, const Words& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
-
-// Each test runs pairingctl in an empty folder, where old/ holds stored keys.
-class TypedInputTest : public testing::Test {
- protected:
-  TypedInputTest() {
-    fs::remove_all(folder_);
-    fs::create_directory(folder_);
-    fs::create_symlink(fs::absolute("client/protocols/testdata"),
-                       folder_ / "old");
-  }
-
-  Outcome Run(const Words& words, std::string_view input = "") const {
-    static const auto* const kServer =
-        new ServerProcess(ServerProcess::Start(kServerBinary).value());
-    const Words program = {"/usr/bin/env", "--chdir",
-                           folder_,        fs::absolute("client/pairingctl"),
-                           "--server",     kServer->address()};
-    return Finish(*Subprocess::Start(program + words, input).value());
-  }
-
-  std::string Output(const Words& words, std::string_view input = "") const {
-    const Outcome outcome = Run(words, input);
-    EXPECT_EQ(outcome.status, 0) << absl::StrJoin(words, " ") << outcome.err;
-    return absl::StrJoin(outcome.lines, "\n");
-  }
-
-  std::string Refusal(const Words& words, std::string_view input = "") const {
-    const Outcome outcome = Run(words, input);
-    EXPECT_EQ(outcome.status, 2) << absl::StrJoin(words, " ");
-    EXPECT_EQ(outcome.lines, Words{});
-    return std::string(absl::StripPrefix(outcome.err, "pairingctl: "));
-  }
-
-  // The point, value, verdict or error that a line of a batch gets.
-  std::string Line(const json& line, const Words& options = {}) const {
-    const json result =
-        json::parse(Run(Words{"batch"} + options, line.dump()).lines.at(0));
-    if (result.contains("error")) return result["error"]["message"];
-    const json& answer = result.back();
-    return answer.is_string() ? answer.get<std::string>() : answer.dump();
-  }
-
-  void Write(const std::string& name, std::string_view bytes) const {
-    std::ofstream(folder_ / name, std::ios::binary) << bytes;
-  }
-
-  std::string Stored(const std::string& name) const {
-    std::string line;
-    std::ifstream(folder_ / "old" / name) >> line;
-    return line;
-  }
-
-  const fs::path folder_ = fs::path(testing::TempDir()) / "typed";
-};
 
 class TypedCaseTest : public TypedInputTest,
                       public testing::WithParamInterface<json> {
@@ -231,254 +167,6 @@ TEST_F(TypedInputTest, RefusesJsonInPlaceOfAnyKey) {
   }
 }
 
-// The point's integers in 0x, in the order of its uncompressed form.
-Words Integers(std::string_view uncompressed, size_t count) {
-  uncompressed.remove_prefix(uncompressed.size() % 2);
-  Words integers;
-  for (const std::string_view bytes : absl::StrSplit(
-           uncompressed, absl::ByLength(uncompressed.size() / count))) {
-    integers.push_back("0x" + BytesToHexString(bytes));
-  }
-  return integers;
-}
-
-json Solidity(const Words& n) {
-  if (n.size() == 2) return n;
-  return json::array({Words{n[0], n[1]}, Words{n[2], n[3]}});
-}
-
-json Snarkjs(const Words& n) {
-  if (n.size() == 2) return n + Words{"1"};
-  return json::array({Words{n[1], n[0]}, Words{n[3], n[2]}, Words{"1", "0"}});
-}
-
-TEST_F(TypedInputTest, ReadsCoordinatesOnEverySuite) {
-  for (const std::string suite :
-       {"bls12-381", "bls12-377", "bn254", "sm9", "ssp-1536", "sakke-1024"}) {
-    const SuiteVectors vectors = LoadVectors(suite);
-    for (const std::string group : {"g1", "g2"}) {
-      SCOPED_TRACE(StrCat(suite, " ", group));
-      const bool symmetric = vectors.g1 == vectors.g2;
-      const MultiplyVector& known = *std::ranges::find(
-          vectors.multiply, symmetric ? "g1" : group, &MultiplyVector::group);
-      const size_t count = group == "g2" && !symmetric ? 4 : 2;
-      const Words integers = Integers(known.result_uncompressed, count);
-      const std::string point = BytesToHexString(known.result);
-      const Words convert = {"convert", "--suite", suite, "--allow_identity",
-                             "--" + group};
-      EXPECT_EQ(Output(convert + Words{Snarkjs(integers).dump(2)}), point);
-      EXPECT_EQ(Line({{"op", "convert"},
-                      {"suite", suite},
-                      {group, Solidity(integers)}}),
-                point);
-
-      const std::string identity =
-          Output({"multiply", "--suite", suite, "--" + group, "generator",
-                  "--scalar=0", "--allow_identity"});
-      EXPECT_EQ(Output(convert + Words{Solidity(Words(count, "0")).dump()}),
-                identity);
-      const std::string listed = count == 2 ? "[0,1,0]" : "[[0,0],[1,0],[0,0]]";
-      EXPECT_EQ(Output(convert + Words{listed}), identity);
-      EXPECT_EQ(Line({{"op", "multiply"},
-                      {"suite", suite},
-                      {"allow_identity", true},
-                      {group, json::parse(listed)}}),
-                identity);
-    }
-  }
-}
-
-TEST_F(TypedInputTest, NoticesKeccakInATagHoweverItIsSpelt) {
-  for (const std::string name : {"KECCAK-256", "Keccak256", "KECCAK_256"}) {
-    EXPECT_THAT(Line({{"op", "convert"},
-                      {"suite", "bn254"},
-                      {"g1", "hash:a"},
-                      {"dst", StrCat("BN254G1_XMD:", name, "_SVDW_RO_")}}),
-                HasSubstr("the tag names KECCAK-256"));
-  }
-}
-
-TEST_F(TypedInputTest, RefusesAListThatIsNoPoint) {
-  const std::string cases[][2] = {
-      {"[1]", "a list of coordinates is"},
-      {"[1,2,1,1]", "a list of coordinates is"},
-      {"[1,2,]", "a list of coordinates is"},
-      {"[1,2][1,2]", "a list of coordinates is"},
-      {"[1,[2,0]]", "a list of coordinates is"},
-      {"[1,-2]", "a list of coordinates is"},
-      {"[1,2a]", "a list of coordinates is"},
-      {"[\"1,2]", "a list of coordinates is"},
-      {"[1,2,2]", "its third coordinate is not 1"},
-      {"[1,2,0]", "its third coordinate is not 1"},
-      {"[0,0,1]", "is not a point"},
-      {"[1,3]", "is not on the curve"},
-      {"[[1,2],[3,4]]", "each coordinate of a G1 point is one number"},
-      {"[1,0x1" + std::string(63, '0') + "2]", "a coordinate is too large"},
-  };
-  for (const auto& [list, cause] : cases) {
-    EXPECT_THAT(Refusal({"convert", "--suite=bn254", "--g1", list}),
-                StartsWith("--g1: " + cause));
-  }
-  // Its top bits would be the flag of the identity.
-  EXPECT_THAT(Refusal({"convert", "--allow_identity", "--g1",
-                       "[0x4" + std::string(95, '0') + ",0]"}),
-              HasSubstr("too large"));
-}
-
-// The generator of bn254's G1 is (1, 2).
-TEST_F(TypedInputTest, TellsCoordinatesFromAListOfPoints) {
-  const Words multiply = {"multiply", "--suite=bn254", "--g1"};
-  const std::string thrice =
-      Output(multiply + Words{"generator", "--scalar=3"});
-  const std::string base64 =
-      "base64:" + absl::Base64Escape(LoadVectors("bn254").g1);
-  Write("points", StrCat("[\r\n \"1\",\r\n \"2\"\r\n]\r\n", base64, "\r\n"));
-  EXPECT_EQ(Output(multiply + Words{"sum:[1, 2],['1','2','1']," + base64}),
-            thrice);
-  EXPECT_EQ(Output(multiply + Words{"sum:@points,scalars=1,2"}), thrice);
-  for (const char* keys :
-       {R"("g1": ["1", "2", "1"], "scalar": "3")",
-        R"("g1": [[1, 2]], "scalar": "3")",
-        R"("g1": [["1", "2", "1"], "generator", ["0x1", "0x2"]])"}) {
-    EXPECT_EQ(Line(json::parse(StrCat(R"({"op": "multiply", )", keys, "}")),
-                   {"--suite=bn254"}),
-              thrice);
-  }
-}
-
-TEST_F(TypedInputTest, TheProtocolsTakeEveryFormOfAPoint) {
-  const auto forms = [&](const std::string& suite, const std::string& group,
-                         const std::string& hex) {
-    const Words integers =
-        Integers(FromHex(Output({"convert", "--suite", suite, group, hex,
-                                 "--encoding=uncompressed"})),
-                 group == "--g1" ? 2 : 4);
-    Words list = {"base64:" + absl::Base64Escape(FromHex(hex)),
-                  Snarkjs(integers).dump(), Solidity(integers).dump(1)};
-    if (suite == "sakke-1024") list.push_back(hex.substr(2));
-    return list;
-  };
-  const std::string cases[][3] = {
-      {"bls-unchained-g1-rfc9380", "bf-g2.bls12-381", "--g2"},
-      {"sakke", "sk-g1.sakke-1024", "--g1"}};
-  for (const auto& [standard, name, group] : cases) {
-    const std::string record = Stored(name + ".private");
-    const Words part = absl::StrSplit(record, ':');
-    for (const std::string& point : forms(part[3], group, part[7])) {
-      EXPECT_EQ(Output({"ibe", "import_public_key", "--standard", standard,
-                        "--point", point}),
-                Stored(name + ".public"));
-    }
-    for (const std::string& point : forms(part[3], "--g1", part[9])) {
-      EXPECT_EQ(Output({"ibe", "import_private_key", "--identity=alice",
-                        "--public_key=old/" + name + ".public", "--point=-",
-                        "--out=-"},
-                       point),
-                record);
-    }
-  }
-  const std::string key = Output({"bls", "keygen", "--out=key"});
-  const std::string signature =
-      Output({"bls", "sign", "--secret_key=key", "--message=m"});
-  const Words keys = forms("bls12-381", "--g1", key);
-  const Words signatures = forms("bls12-381", "--g2", signature);
-  for (size_t i = 0; i < keys.size(); ++i) {
-    EXPECT_EQ(Output({"bls", "verify", "--message=m", "--public_key", keys[i],
-                      "--signature", signatures[i]}),
-              "true");
-  }
-}
-
-TEST_F(TypedInputTest, NamesTheOtherEncodingsOfARefusedOperand) {
-  const std::string theirs =
-      Output({"convert", "--suite=bls12-377", "--g1=generator",
-              "--encoding=arkworks_uncompressed"});
-  for (const std::string& point : {theirs, "sum:" + theirs}) {
-    EXPECT_THAT(Refusal({"convert", "--suite=bls12-377", "--g1", point}),
-                HasSubstr("fits --point_encoding arkworks_uncompressed ("));
-  }
-  EXPECT_THAT(Refusal({"convert", "--suite=bls12-377", "--g1", theirs,
-                       "--point_encoding=compressed"}),
-              HasSubstr("--point_encoding uncompressed or arkworks_unc"));
-  const std::string value =
-      Output({"pair", "--g1=generator", "--g2=generator", "--encoding=blst"});
-  EXPECT_THAT(Refusal({"blind", "--exponent=1", "--value", value}),
-              HasSubstr("fits --value_encoding gnark, blst or arkworks ("));
-  // Its encoding is not what is wrong with it.
-  EXPECT_THAT(
-      Refusal({"convert", "--suite=bn254", "--g1", std::string(128, '0')}),
-      Not(HasSubstr("_encoding")));
-}
-
-TEST_F(TypedInputTest, TextThatHasAnotherFormNeedsLiteral) {
-  Write("order.txt", "ship 12 crates");
-  Write("seed", std::string(64, '1'));
-  const struct {
-    Words command;
-    // What goes before the text, and before its hex.
-    std::string text, hex;
-  } places[] = {
-      {{"convert"}, "--g1=hash:", "--g1=hash_hex:"},
-      {{"convert", "--g1=hash:a"}, "--dst=", "--dst_hex="},
-      {{"bls", "sign", "--secret_key=old/bls.bn254.secret"},
-       "--message=",
-       "--message_hex="},
-      {{"bls", "keygen", "--seed=seed", "--out=-"},
-       "--key_info=",
-       "--key_info_hex="},
-      {{"ibe", "extract", "--master_key=old/bf-g2.bn254.master", "--out=-"},
-       "--identity=",
-       "--identity_hex="},
-      {{"sm9", "extract", "--master_key=old/sm9.sign.master.pem", "--out=-"},
-       "--identity=",
-       "--identity_hex="},
-  };
-  for (const auto& [command, text_option, hex_option] : places) {
-    for (const std::string text : {"0xC0ffee", "@order.txt", "-", "a\\0"}) {
-      const Words words = command + Words{text_option + text};
-      EXPECT_THAT(Refusal(words),
-                  AllOf(HasSubstr("--literal"), Not(HasSubstr("C0ffee"))));
-      EXPECT_EQ(Output(words + Words{"--literal"}),
-                Output(command + Words{hex_option + BytesToHexString(text)}));
-    }
-  }
-  EXPECT_THAT(Refusal({"sm9", "sign", "--private_key=old/sm9.sign.alice.pem",
-                       "--message=-"}),
-              HasSubstr("--message_file"));
-  for (const std::string text : {"", "c0ffee", "0xygen", "@alice", "-1"}) {
-    EXPECT_EQ(Output({"convert", "--g1=hash:" + text}),
-              Output({"convert", "--g1=hash_hex:" + BytesToHexString(text)}));
-  }
-}
-
-TEST_F(TypedInputTest, ALineOfABatchHasItsOwnTextAndTag) {
-  Write("order.txt", "");
-  for (const std::string text : {"0x2a", "@order.txt", "@/absent"}) {
-    json line = {{"op", "convert"}, {"g1", "hash:" + text}};
-    const std::string point =
-        Output({"convert", "--g1=hash_hex:" + BytesToHexString(text)});
-    EXPECT_THAT(Line(line), HasSubstr("or literal"));
-    EXPECT_EQ(Line(line, {"--literal"}), point);
-    line["literal"] = true;
-    EXPECT_EQ(Line(line), point);
-  }
-  const std::string point = Output({"convert", "--g1=hash:@alice", "--dst=A"});
-  EXPECT_EQ(Line({{"op", "convert"}, {"g1", "hash:@alice"}, {"dst_hex", "41"}},
-                 {"--dst=B"}),
-            point);
-  EXPECT_THAT(Refusal({"convert", "--g1=hash:a", "--dst=A", "--dst_hex=41"}),
-              StartsWith("--dst_hex: cannot go with --dst"));
-}
-
-TEST_F(TypedInputTest, ATagThatNamesKeccakNeedsAHash) {
-  const Words convert = {"convert", "--g1=hash:a", "--dst=XMD:KECCAK-256"};
-  EXPECT_THAT(Refusal(convert + Words{"--literal"}), StartsWith("--hash: "));
-  EXPECT_THAT(Refusal(convert + Words{"--hash=keccak256"}),
-              StartsWith("--hash: "));
-  EXPECT_NE(Output(convert + Words{"--suite=bn254", "--hash=SHA-256"}),
-            Output(convert + Words{"--suite=bn254", "--hash=Keccak-256"}));
-}
-
 TEST_F(TypedInputTest, EveryCommandKnowsASuitesOtherNames) {
   EXPECT_EQ(Output({"convert", "--suite=BLS12_381", "--g1=generator"}),
             BytesToHexString(LoadVectors("bls12-381").g1));
@@ -488,33 +176,6 @@ TEST_F(TypedInputTest, EveryCommandKnowsASuitesOtherNames) {
   EXPECT_THAT(Output({"load", "--suite=BN128", "--duration=100ms",
                       "--warmup=0s", "--json"}),
               HasSubstr("\"bn254\""));
-}
-
-// Each of snarkjs's fields goes in as its file has it.
-TEST_F(TypedInputTest, ChecksPublishedGroth16Proofs) {
-  if (!HasPublicData()) GTEST_SKIP() << kNoPublicData;
-  for (const json& item : LoadPublicData("groth16.json")) {
-    const json &key = item.at("verification_key"), &proof = item.at("proof");
-    std::string sum = "sum:";
-    for (const json& point : key.at("IC")) sum += point.dump() + ",";
-    sum += "scalars=1";
-    for (const std::string input : item.at("public")) sum += ",dec:" + input;
-    const auto pairing = [](const json& p, const json& q) {
-      return json::array({p, q});
-    };
-    json line = {
-        {"op", "check"},
-        {"suite", item.at("suite")},
-        {"allow_identity", true},
-        {"left", json::array({pairing(proof.at("pi_a"), proof.at("pi_b"))})},
-        {"right",
-         json::array({pairing(key.at("vk_alpha_1"), key.at("vk_beta_2")),
-                      pairing(proof.at("pi_c"), key.at("vk_delta_2")),
-                      pairing(sum, key.at("vk_gamma_2"))})}};
-    EXPECT_EQ(Line(line), "true") << item.at("name");
-    line["left"][0][0] = proof.at("pi_c");
-    EXPECT_EQ(Line(line), "false") << item.at("name");
-  }
 }
 
 }  // namespace
