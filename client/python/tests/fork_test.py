@@ -10,23 +10,6 @@ import pytest
 REFUSED = "FAILED_PRECONDITION"
 
 
-def start(server, parent, child, **variables):
-    environment = {k: v for k, v in os.environ.items() if k != "GRPC_ENABLE_FORK_SUPPORT"}
-    program = pathlib.Path(__file__).with_name("forking.py")
-    return subprocess.Popen(
-        [sys.executable, program, server.address, parent, child],
-        env=environment | variables,
-        stdout=subprocess.PIPE,
-        text=True,
-    )
-
-
-def expect(process, told):
-    lines = sorted(process.communicate(timeout=120)[0].splitlines())
-    assert lines == [f"child {told}"] * (2 if told else 0) + ["parent True"] * 2
-    assert process.returncode == 0
-
-
 @pytest.mark.parametrize("handlers", [None, "0", "1"])
 @pytest.mark.parametrize(
     ("parent", "child", "with_handlers", "without"),
@@ -49,6 +32,16 @@ def expect(process, told):
 def test_a_child_gets_its_own_answers_or_an_error(
     server, handlers, parent, child, with_handlers, without
 ):
-    variables = {"GRPC_ENABLE_FORK_SUPPORT": handlers} if handlers else {}
+    environment = {k: v for k, v in os.environ.items() if k != "GRPC_ENABLE_FORK_SUPPORT"}
+    if handlers:
+        environment["GRPC_ENABLE_FORK_SUPPORT"] = handlers
+    program = pathlib.Path(__file__).with_name("forking.py")
+    output = subprocess.check_output(
+        [sys.executable, program, server.address, parent, child],
+        env=environment,
+        text=True,
+        timeout=120,
+    )
     told = without if handlers == "0" else with_handlers
-    expect(start(server, parent, child, **variables), told)
+    lines = sorted(output.splitlines())
+    assert lines == [f"child {told}"] * (2 if told else 0) + ["parent True"] * 2
