@@ -3,7 +3,8 @@
 load("@rules_cc//cc:defs.bzl", _cc_binary = "cc_binary", _cc_library = "cc_library", _cc_test = "cc_test")
 load(":precompiled_header.bzl", "CORE_FLAGS")
 
-# Flags, files and start-up, where only the size of the code matters.
+# Flags, files and start-up, where only the size of the code matters. The load tool's
+# measuring is left out, since its delays count as latency.
 _COLD = ("client/cli", "net", "server/main")
 
 def _define(rule, name, copts = [], deps = [], **kwargs):
