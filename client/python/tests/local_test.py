@@ -12,12 +12,12 @@ import sys
 import tempfile
 import textwrap
 import threading
-import time
 
 import pytest
 
 import pairingd as pd
 from pairingd import _local
+from tests.support.polling import eventually
 
 
 @pytest.fixture(autouse=True)
@@ -44,11 +44,12 @@ def remains(folder):
     return [*servers(folder), *folder.iterdir()]
 
 
-def soon(condition):
-    deadline = time.monotonic() + 60
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.01)
-    return condition()
+def has_ended(pid):
+    """Does not read the command line, which is also empty for a moment in each exec."""
+    try:
+        return "State:\tZ" in pathlib.Path(f"/proc/{pid}/status").read_text()
+    except (FileNotFoundError, ProcessLookupError):
+        return True
 
 
 @contextlib.contextmanager
@@ -121,7 +122,7 @@ def test_it_outlives_the_thread_that_started_it():
     with concurrent.futures.ThreadPoolExecutor() as pool:
         thread, client = pool.submit(lambda: (threading.get_native_id(), pd.local())).result()
     with client:
-        assert soon(lambda: not os.path.exists(f"/proc/self/task/{thread}"))
+        assert eventually(lambda: not os.path.exists(f"/proc/self/task/{thread}"))
         assert client.suites()
 
 
@@ -150,19 +151,19 @@ def test_it_stops_when_python_is_killed_though_a_forked_child_lives(folder):
     """
     with python(program) as process:
         assert process.stdout.readline() == "True\n"
-        assert len(servers(folder)) == 1
+        [server] = servers(folder)
         process.kill()
-        assert soon(lambda: not servers(folder))
+        assert eventually(lambda: has_ended(server))
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_it_stops_when_python_ends_during_the_start(folder, monkeypatch, tmp_path, ending):
     put_on_path(monkeypatch, tmp_path, STALLED)
     with python("pd.local()") as process:
-        assert soon(lambda: servers(folder))
+        [server] = eventually(lambda: servers(folder))
         os.killpg(process.pid, ending)
         assert process.wait(60) == -ending
-        assert soon(lambda: not servers(folder))
+        assert eventually(lambda: has_ended(server))
     assert ending == signal.SIGKILL or remains(folder) == []
 
 

@@ -19,6 +19,7 @@ import pairingd as pd
 from pairingd.v1 import pairing_pb2 as pb
 from pairingd.v1 import pairing_pb2_grpc as stubs
 from tests.support.name_server import serve_names
+from tests.support.polling import eventually
 from tests.support.server_process import serve
 
 G = pd.GENERATOR
@@ -196,16 +197,6 @@ def test_replicas_take_turns_and_one_may_die():
         a.process.kill()
         assert all(client.check([E], [E]) for _ in range(10))
         assert checks_answered(b) == 15
-
-
-def eventually(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
-        with contextlib.suppress(pd.UnavailableError):
-            if condition():
-                return True
-        time.sleep(0.05)
-    return False
 
 
 def test_a_dead_replica_loses_its_turn_until_it_is_back(server, tmp_path_factory):
