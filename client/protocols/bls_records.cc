@@ -9,6 +9,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "client/protocols/bls.h"
+#include "client/protocols/local/digits.h"
 #include "client/protocols/local/record.h"
 #include "client/protocols/local/secret.h"
 #include "client/status_macros.h"
@@ -62,7 +63,7 @@ absl::StatusOr<BlsRecord> ParseBlsRecord(BlsKind kind, std::string_view text) {
   ASSIGN_OR_RETURN(Record record,
                    ParseRecord(text, Name(kind), has_options ? 3 : 1));
   BlsRecord parsed = {.suite = std::move(record.suite)};
-  ASSIGN_OR_RETURN(parsed.bytes, FromHex(record.fields[0].view()));
+  ASSIGN_OR_RETURN(parsed.bytes, ParseHexField(record.fields[0].view()));
   if (has_options) {
     ASSIGN_OR_RETURN(parsed.options, ParseOptions(record.fields[1].view(),
                                                   record.fields[2].view()));

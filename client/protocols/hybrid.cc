@@ -11,6 +11,7 @@
 #include "absl/strings/str_split.h"
 #include "client/errors.h"
 #include "client/protocols/ibe.h"
+#include "client/protocols/local/digits.h"
 #include "client/protocols/local/primitives.h"
 #include "client/protocols/local/record.h"
 #include "client/protocols/local/secret.h"

@@ -9,6 +9,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "client/protocols/local/digits.h"
 #include "client/protocols/local/record.h"
 #include "client/protocols/local/secret.h"
 #include "client/status_macros.h"
@@ -56,7 +57,7 @@ absl::StatusOr<Parsed> Parse(std::string_view text, std::string_view kind,
     return absl::InvalidArgumentError("names an unknown scheme or group");
   }
   for (size_t i = kDst; i < fields.size(); ++i) {
-    ASSIGN_OR_RETURN(fields[i], FromHex(fields[i].view()));
+    ASSIGN_OR_RETURN(fields[i], ParseHexField(fields[i].view()));
   }
   return Parsed{
       .public_key = {.suite = std::move(record.suite),

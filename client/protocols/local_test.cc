@@ -1,7 +1,8 @@
-// What needs no server: scalars, records and PEM.
+// What needs no server: scalars, digits, records and PEM.
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -9,11 +10,14 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_replace.h"
 #include "client/protocols/local/der.h"
+#include "client/protocols/local/digits.h"
 #include "client/protocols/local/primitives.h"
 #include "client/protocols/local/record.h"
 #include "client/protocols/local/scalar_field.h"
 #include "client/protocols/local/secret.h"
 #include "gtest/gtest.h"
+#include "openssl/bio.h"
+#include "openssl/pem.h"
 
 namespace pairingd::protocols {
 namespace {
@@ -40,16 +44,34 @@ TEST(ScalarFieldTest, AgreesWithMachineIntegers) {
   EXPECT_FALSE(ScalarField::Create("").ok());
 }
 
-TEST(RecordTest, HexAgreesWithAbseil) {
+TEST(DigitsTest, AgreeWithAbseil) {
+  std::string bytes;
+  // Each byte comes at each place in a group of three, and each length occurs.
+  for (int i = 0; i <= 3 * 256; bytes.push_back(static_cast<char>(i++))) {
+    const std::string hex = absl::BytesToHexString(bytes);
+    const std::string base64 =
+        absl::StrReplaceAll(absl::Base64Escape(bytes), {{"=", ""}});
+    EXPECT_EQ(ToHex(bytes).view(), hex);
+    EXPECT_EQ(ToBase64(bytes).view(), base64);
+    for (const Decoded& decoded : {FromHex(hex), FromBase64(base64)}) {
+      EXPECT_TRUE(decoded.valid);
+      EXPECT_EQ(decoded.bytes.view(), bytes);
+    }
+    EXPECT_EQ(ToLower(bytes).view(), absl::AsciiStrToLower(bytes));
+  }
+}
+
+TEST(DigitsTest, TakeOnlyTheirAlphabetsAndWholeBytes) {
   for (int c = 0; c < 256; ++c) {
     const std::string byte = BigEndian(c, 1);
-    const std::string hex = absl::BytesToHexString(byte);
-    EXPECT_EQ(ToHex(byte).view(), hex);
-    EXPECT_EQ(FromHex(hex).value().view(), byte);
-    EXPECT_EQ(FromHex("0" + byte).ok(),
+    EXPECT_EQ(ParseHexField("0" + byte).ok(),
               absl::ascii_isxdigit(c) && !absl::ascii_isupper(c));
+    EXPECT_EQ(FromBase64("A" + byte + "AA").valid,
+              absl::ascii_isalnum(c) || c == '+' || c == '/');
+    EXPECT_EQ(WithoutSpace(byte).view(), absl::ascii_isspace(c) ? "" : byte);
   }
-  EXPECT_FALSE(FromHex("abc").ok());
+  EXPECT_FALSE(FromHex("abc").valid);
+  EXPECT_FALSE(FromBase64("AAAAA").valid);
 }
 
 // The checksum is the start of what sha256sum gives for the rest.
@@ -97,9 +119,24 @@ TEST(PemTest, TakesOnlyWellFormedBase64) {
   EXPECT_EQ(decoded("Zm9vYg=="), "foob");
   EXPECT_EQ(decoded("Zm9vYmE="), "fooba");
   EXPECT_EQ(decoded("Zm9v\r\nYmFy"), "foobar");
-  for (const char* digits : {"", "Zm9vYg", "Zm9vYg=y", "Zm9vY===", "Zg==YmFy",
-                             "Zm9v----", "Zm9v?mFy"}) {
+  for (const char* digits :
+       {"", "Zm9vYg", "Zm9vYg=y", "Zm9vY===", "Zg==YmFy", "Zm9v----",
+        "Zm9v?mFy", "Zm9v====", "Zm9vYmE==", "===="}) {
     EXPECT_EQ(decoded(digits), "the base64 of its PEM is damaged") << digits;
+  }
+}
+
+TEST(PemTest, IsWrittenAsOpenSslDoes) {
+  for (size_t size = 1; size <= 100; ++size) {
+    const Secret der = RandomBytes(size);
+    const std::unique_ptr<BIO, decltype(&BIO_free)> out(BIO_new(BIO_s_mem()),
+                                                        BIO_free);
+    ASSERT_GT(PEM_write_bio(out.get(), "A", "", Unsigned(der.view()), size), 0);
+    char* text = nullptr;
+    const size_t length = BIO_get_mem_data(out.get(), &text);
+    EXPECT_EQ(FormatPem("A", der.view()).view(),
+              std::string_view(text, length));
+    EXPECT_EQ(ParsePem({text, length}).value().der.view(), der.view());
   }
 }
 

@@ -17,6 +17,7 @@ namespace {
 
 constexpr char kProbe[] = "tests/constant_time/valgrind_probe";
 constexpr char kEngineProbe[] = "tests/constant_time/engine_probe";
+constexpr char kDigitsProbe[] = "tests/constant_time/digits_probe";
 constexpr char kSecretBranch[] = "Conditional jump or move depends on uninit";
 constexpr char kSecretAddress[] = "Use of uninitialised value of size 8";
 
@@ -84,6 +85,14 @@ TEST(ValgrindEngineTest, NoBranchOrAddressDependsOnAnOperand) {
 TEST(ValgrindEngineTest, UnlessTheOperandsAreDeclaredPublic) {
   EXPECT_THAT(Check({"--public", ChosenSuites().back()}, kEngineProbe),
               FailsWith({kSecretBranch, "PublicScalar"}));
+}
+
+TEST(ValgrindDigitsTest, NoBranchOrAddressDependsOnAKey) {
+  EXPECT_THAT(Check({}, kDigitsProbe), Passes());
+}
+
+TEST(ValgrindDigitsTest, UnlikeInOpenSslsBase64) {
+  EXPECT_THAT(Check({"--openssl"}, kDigitsProbe), FailsWith({kSecretAddress}));
 }
 
 Outcome Plant(const std::string& fault) {

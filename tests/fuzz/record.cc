@@ -17,6 +17,7 @@
 #include "client/protocols/bls_records.h"
 #include "client/protocols/ibe_keys.h"
 #include "client/protocols/local/der.h"
+#include "client/protocols/local/digits.h"
 #include "client/protocols/local/primitives.h"
 #include "client/protocols/local/secret.h"
 #include "client/protocols/sm9_formats.h"

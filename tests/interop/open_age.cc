@@ -20,7 +20,7 @@ int main(int argc, char** argv) {
   if (argc != 2) return 2;
   const absl::Status status = protocols::age::Decrypt(
       [&](std::span<const protocols::age::Stanza>) {
-        return protocols::FromHex(argv[1]);
+        return protocols::ParseHexField(argv[1]);
       },
       [](size_t size) -> absl::StatusOr<std::string> {
         std::string bytes(size, '\0');

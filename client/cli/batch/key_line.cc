@@ -22,7 +22,7 @@
 #include "client/cli/toolkit/text.h"
 #include "client/errors.h"
 #include "client/protocols/ibe.h"
-#include "client/protocols/local/record.h"
+#include "client/protocols/local/digits.h"
 #include "client/protocols/local/secret.h"
 #include "client/protocols/refusal.h"
 #include "client/protocols/remote_suite.h"

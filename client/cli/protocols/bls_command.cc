@@ -18,7 +18,7 @@
 #include "client/errors.h"
 #include "client/protocols/bls.h"
 #include "client/protocols/bls_records.h"
-#include "client/protocols/local/record.h"
+#include "client/protocols/local/digits.h"
 #include "client/protocols/local/secret.h"
 #include "client/protocols/refusal.h"
 #include "client/protocols/remote_suite.h"

@@ -19,7 +19,7 @@
 #include "client/errors.h"
 #include "client/protocols/hybrid.h"
 #include "client/protocols/ibe.h"
-#include "client/protocols/local/record.h"
+#include "client/protocols/local/digits.h"
 #include "client/protocols/local/secret.h"
 #include "client/protocols/refusal.h"
 #include "client/protocols/remote_suite.h"

@@ -15,7 +15,7 @@
 #include "client/cli/protocols/invocation.h"
 #include "client/cli/toolkit/command.h"
 #include "client/cli/toolkit/input.h"
-#include "client/protocols/local/record.h"
+#include "client/protocols/local/digits.h"
 #include "client/protocols/local/secret.h"
 #include "client/protocols/remote_suite.h"
 #include "client/protocols/sm9.h"

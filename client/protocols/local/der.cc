@@ -4,47 +4,42 @@
 #include <climits>
 #include <cstddef>
 #include <initializer_list>
-#include <memory>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <utility>
 
 #include "absl/log/absl_check.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "client/protocols/local/digits.h"
 #include "client/protocols/local/primitives.h"
 #include "client/protocols/local/secret.h"
 #include "openssl/asn1.h"
-#include "openssl/bio.h"
 #include "openssl/err.h"
-#include "openssl/evp.h"
-#include "openssl/pem.h"
 
 namespace pairingd::protocols {
 namespace {
 
+constexpr std::string_view kPemEnd = "-----END ";
 constexpr std::string_view kDashes = "-----";
+constexpr size_t kBytesPerLine = 48;
 
-absl::StatusOr<Secret> FromBase64(std::string_view text) {
-  Secret digits(text.size());
-  const size_t size =
-      std::ranges::remove_copy_if(text, digits.data(), absl::ascii_isspace)
-          .out -
-      digits.data();
-  const std::string_view kept = digits.view().substr(0, size);
-  const std::string_view padding = kept.substr(std::min(size, kept.find('=')));
-  Secret bytes(size);
-  // EVP_DecodeBlock reads any = as a zero, and drops dashes at the end.
-  if (size == 0 || size % 4 != 0 || size > INT_MAX || kept.ends_with('-') ||
-      !std::string_view("==").starts_with(padding) ||
-      EVP_DecodeBlock(bytes.data(), digits.data(), size) < 0) {
-    return absl::InvalidArgumentError("the base64 of its PEM is damaged");
+// Base64 is padded to a multiple of four digits.
+std::string_view PaddingFor(size_t digits) {
+  return std::string_view("===").substr((digits + 3) % 4);
+}
+
+std::optional<Secret> DecodeBody(std::string_view body) {
+  const Secret text = WithoutSpace(body);
+  const std::string_view digits = text.view().substr(0, text.view().find('='));
+  Decoded der = FromBase64(digits);
+  if (!der.valid || digits.empty() ||
+      text.view().substr(digits.size()) != PaddingFor(digits.size())) {
+    return std::nullopt;
   }
-  return Secret(bytes.view().substr(0, size / 4 * 3 - padding.size()));
+  return std::move(der.bytes);
 }
 
 }  // namespace
@@ -101,17 +96,17 @@ bool LooksLikeDer(std::string_view bytes) {
 }
 
 Secret FormatPem(std::string_view label, std::string_view der) {
-  const std::unique_ptr<BIO, decltype(&BIO_free)> wiped(BIO_new(BIO_s_secmem()),
-                                                        BIO_free);
-  ABSL_CHECK(wiped != nullptr &&
-             PEM_write_bio(wiped.get(), std::string(label).c_str(), "",
-                           Unsigned(der), der.size()) > 0);
-  char* text = nullptr;
-  const size_t size = BIO_get_mem_data(wiped.get(), &text);
-  return Secret(std::string_view(text, size));
+  Secret text = Secret::Join({kPemBegin, label, kDashes, "\n"});
+  for (size_t i = 0; i < der.size(); i += kBytesPerLine) {
+    const Secret line = ToBase64(der.substr(i, kBytesPerLine));
+    text =
+        Secret::Join({text.view(), line.view(), PaddingFor(line.size()), "\n"});
+  }
+  return Secret::Join({text.view(), kPemEnd, label, kDashes, "\n"});
 }
 
-// PEM_read_bio would refuse a block that has been indented or put on one line.
+// In a good block, each search is for a character that is not a digit, so its
+// time says nothing of the key.
 absl::StatusOr<Pem> ParsePem(std::string_view text) {
   const size_t begin = text.find(kPemBegin);
   if (begin == text.npos) {
@@ -123,18 +118,19 @@ absl::StatusOr<Pem> ParsePem(std::string_view text) {
   }
   const std::string_view label = text.substr(0, text.find(kDashes));
   text.remove_prefix(std::min(text.size(), label.size() + kDashes.size()));
-  const size_t end = text.find(absl::StrCat("-----END ", label, kDashes));
+  const size_t end = text.find(absl::StrCat(kPemEnd, label, kDashes));
   if (end == text.npos) {
     return absl::InvalidArgumentError(
         "its PEM has no END line to match the BEGIN line");
   }
-  if (absl::StrContains(text.substr(0, end), "DEK-Info:")) {
-    return absl::InvalidArgumentError(
-        "is PEM encrypted with a password, which is not supported");
+  const std::string_view body = text.substr(0, end);
+  if (std::optional<Secret> der = DecodeBody(body)) {
+    return Pem{label, *std::move(der)};
   }
-  absl::StatusOr<Secret> der = FromBase64(text.substr(0, end));
-  if (!der.ok()) return der.status();
-  return Pem{label, *std::move(der)};
+  return absl::InvalidArgumentError(
+      absl::StrContains(body, "DEK-Info:")
+          ? "is PEM encrypted with a password, which is not supported"
+          : "the base64 of its PEM is damaged");
 }
 
 }  // namespace pairingd::protocols

@@ -1,5 +1,6 @@
-// DER and PEM, on OpenSSL's routines for headers and base64. Its ASN.1 objects
-// are not used, since they take BER too, and leave copies of secrets behind.
+// DER, on OpenSSL's routines for headers, and PEM. OpenSSL's ASN.1 objects take
+// BER too, and leave copies of secrets behind. Its PEM is not constant-time,
+// and refuses a block that has been indented or put on one line.
 
 #ifndef PAIRINGD_CLIENT_PROTOCOLS_LOCAL_DER_H_
 #define PAIRINGD_CLIENT_PROTOCOLS_LOCAL_DER_H_

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -11,6 +12,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "client/protocols/local/digits.h"
 #include "client/protocols/local/primitives.h"
 #include "client/protocols/local/secret.h"
 #include "client/status_macros.h"
@@ -22,20 +24,8 @@ constexpr size_t kChecksumBytes = 4;
 // The format's name, the version, the kind and the suite.
 constexpr size_t kLeadingParts = 4;
 
-// All ones if low <= c <= high, and otherwise zero.
-int InRange(int c, int low, int high) {
-  return ((low - 1 - c) & (c - high - 1)) >> 8;
-}
-
-// In lower case, without white space.
 Secret Normalized(std::string_view text) {
-  Secret kept(text.size());
-  size_t size = 0;
-  for (const unsigned char c : text) {
-    kept.data()[size] = c | (InRange(c, 'A', 'Z') & 0x20);
-    size += 1 + (InRange(c, '\t', '\r') | InRange(c, ' ', ' '));
-  }
-  return Secret(kept.view().substr(0, size));
+  return ToLower(WithoutSpace(text).view());
 }
 
 Secret Checksum(std::string_view text) {
@@ -116,28 +106,10 @@ absl::StatusOr<Record> ParseRecord(std::string_view text, std::string_view kind,
   return record;
 }
 
-Secret ToHex(std::string_view bytes) {
-  Secret hex(2 * bytes.size());
-  for (size_t i = 0; i < hex.size(); ++i) {
-    const int digit = (Unsigned(bytes)[i / 2] >> (i % 2 == 0 ? 4 : 0)) & 15;
-    hex.data()[i] = '0' + digit + (InRange(digit, 10, 15) & ('a' - '0' - 10));
-  }
-  return hex;
-}
-
-absl::StatusOr<Secret> FromHex(std::string_view hex) {
-  Secret bytes((hex.size() + 1) / 2);
-  int valid = hex.size() % 2 == 0 ? -1 : 0;
-  for (size_t i = 0; i < hex.size(); ++i) {
-    const int c = Unsigned(hex)[i];
-    const int decimal = InRange(c, '0', '9');
-    const int letter = InRange(c, 'a', 'f');
-    const int digit = (decimal & (c - '0')) | (letter & (c - 'a' + 10));
-    bytes.data()[i / 2] |= digit << (i % 2 == 0 ? 4 : 0);
-    valid &= decimal | letter;
-  }
-  if (valid == 0) return absl::InvalidArgumentError("a field is not hex");
-  return bytes;
+absl::StatusOr<Secret> ParseHexField(std::string_view field) {
+  Decoded hex = FromHex(field);
+  if (!hex.valid) return absl::InvalidArgumentError("a field is not hex");
+  return std::move(hex.bytes);
 }
 
 }  // namespace pairingd::protocols

@@ -45,9 +45,8 @@ absl::StatusOr<Record> ParseRecord(std::string_view text, std::string_view kind,
 absl::Status CheckKind(const std::vector<std::string_view>& parts,
                        std::string_view kind);
 
-// Lower-case hex, with no branch or look-up on the digits.
-Secret ToHex(std::string_view bytes);
-absl::StatusOr<Secret> FromHex(std::string_view hex);
+// Returns InvalidArgument unless `field` is hex in lower case.
+absl::StatusOr<Secret> ParseHexField(std::string_view field);
 
 }  // namespace pairingd::protocols
 
