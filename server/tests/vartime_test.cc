@@ -46,17 +46,17 @@ class VartimeTest : public EngineTest {
     return MakeMultiplyRequest(suite_, v1::GROUP_G1, {MakeTerm(point)});
   }
 
-  // Checks of `count` signatures of one message, which are false at `forged`.
+  // Checks of `count` signatures, which are false at `forged`.
   std::vector<v1::Operation> Signatures(uint32_t count,
                                         const std::set<uint32_t>& forged = {}) {
-    const v1::Point message = Q(1000);
     std::vector<v1::Operation> checks;
     checks.reserve(count);
     for (uint32_t i = 0; i < count; ++i) {
+      const uint32_t message = 1000 + i % messages_;
       checks.push_back(MakeOperation(Public(MakeCheckRequest(
-          suite_, {MakeFactor(Pairing(P(i + 2), message))},
-          {MakeFactor(
-              Pairing(Generator(), Q(1000 * (i + 2) + forged.count(i))))}))));
+          suite_, {MakeFactor(Pairing(P(i + 2), Q(message)))},
+          {MakeFactor(Pairing(Generator(),
+                              Q(message * (i + 2) + forged.count(i))))}))));
     }
     return checks;
   }
@@ -73,6 +73,9 @@ class VartimeTest : public EngineTest {
   }
 
   size_t VartimeJobs() const { return Jobs("buckets") + Jobs("interleave"); }
+
+  // How many messages the signatures have among them.
+  uint32_t messages_ = 1;
 };
 
 TEST_P(VartimeTest, TrueChecksMergeUnderOneFinalExponentiation) {
@@ -168,6 +171,20 @@ TEST_P(SearchTest, GoesByHalvesWhileFewAreFalse) {
   EXPECT_LT(Find(64, {0, 63}), 32);
   Find(32, {1, 2, 9, 10, 17, 18, 31});
   EXPECT_EQ(Find(8, {0, 1, 2, 3, 4, 5, 6, 7}), 2 + 8);
+}
+
+TEST_P(SearchTest, ProbesFirstWhereAHalfIsDear) {
+  std::set<uint32_t> all;
+  for (uint32_t i = 0; i < 128; ++i) all.insert(i);
+  // The whole set, one half, and each check.
+  EXPECT_EQ(Find(128, all), 1 + 1 + 128);
+  messages_ = 128;
+  EXPECT_EQ(Find(128, all), 1 + 128);
+  EXPECT_EQ(Find(128, {}), 1);
+  // The whole set, eight probes, six halves, and the last two checks.
+  EXPECT_EQ(Find(128, {21}), 1 + 8 + 6 + 2);
+  // A probe that is false does not hide its neighbour.
+  Find(128, {16, 17});
 }
 
 class WeightsTest : public EngineTest {};

@@ -22,10 +22,15 @@ namespace {
 constexpr size_t kSampleChecks = 8;
 constexpr size_t kSampleTerms = 32;
 
-// When both halves are false, this many checks are verified to see whether many
-// are. After kMaxForks times they are taken to be, which keeps a search linear.
+// When both halves are false, this many *probes* are verified to see whether
+// many are. After kMaxForks times they are taken to be, which keeps a search
+// linear.
 constexpr size_t kProbes = 8;
 constexpr int kMaxForks = 2;
+
+// With this many checks, and as many pairs after merging, the probes cost far
+// less than a half does, and so go first.
+constexpr size_t kProbeFirst = 12 * kProbes;
 
 }  // namespace
 
@@ -50,9 +55,13 @@ Task CheckSet::Verify() {
     co_return;
   }
   core::Element sum;
-  co_await AddMerged(together_, suite.gt, checks_, sum);
+  size_t pairs = 0;
+  co_await AddMerged(together_, suite.gt, checks_, sum, &pairs);
   if (together_.flow().cancelled()) co_return;
   searched_ = !sum.is_identity;
+  if (searched_ && std::min(checks_.size(), pairs) >= kProbeFirst) {
+    co_await Probe(checks_);
+  }
   co_await Search(checks_, sum, {});
 }
 
@@ -85,7 +94,8 @@ Task CheckSet::Search(Checks checks, const core::Element& sum, Depth depth) {
   }
   const ServedSuite& suite = together_.suite();
   const Checks left = checks.first(checks.size() / 2);
-  if (++depth.tests > suite.weights->max_tests() || !CombiningPays(left)) {
+  if (++depth.tests > suite.weights->max_tests() || ManyAreFalse(checks) ||
+      !CombiningPays(left)) {
     co_await OneByOne(checks);
     co_return;
   }
@@ -97,12 +107,8 @@ Task CheckSet::Search(Checks checks, const core::Element& sum, Depth depth) {
   if (together_.flow().cancelled()) co_return;
 
   if (!left_sum.is_identity && !right_sum.is_identity) {
-    co_await OneByOne(checks, DivideUp(checks.size(), kProbes));
-    const auto is_false = [&](const Weighted& check) {
-      return ResponseOf(check).has_equal() && !ResponseOf(check).equal();
-    };
-    if (++depth.forks > kMaxForks ||
-        std::ranges::count_if(checks, is_false) > 1) {
+    co_await Probe(checks);
+    if (++depth.forks > kMaxForks || ManyAreFalse(checks)) {
       co_await OneByOne(checks);
       co_return;
     }
@@ -110,6 +116,16 @@ Task CheckSet::Search(Checks checks, const core::Element& sum, Depth depth) {
   Task halves[] = {Search(left, left_sum, depth),
                    Search(checks.subspan(left.size()), right_sum, depth)};
   co_await All(halves);
+}
+
+Task CheckSet::Probe(Checks checks) {
+  return OneByOne(checks, DivideUp(checks.size(), kProbes));
+}
+
+bool CheckSet::ManyAreFalse(Checks checks) const {
+  return std::ranges::count_if(checks, [&](const Weighted& check) {
+           return ResponseOf(check).has_equal() && !ResponseOf(check).equal();
+         }) > 1;
 }
 
 Task CheckSet::OneByOne(Checks checks, size_t stride) {

@@ -58,6 +58,10 @@ class CheckSet {
   bool CombiningPays(Checks checks) const;
   // Decides `checks`, whose weighted sum is `sum`.
   Task Search(Checks checks, const core::Element& sum, Depth depth);
+  // Verifies a few of them, evenly spaced.
+  Task Probe(Checks checks);
+  // Judges by the verdicts so far.
+  bool ManyAreFalse(Checks checks) const;
   // Verifies every `stride`th check with no weight.
   Task OneByOne(Checks checks, size_t stride = 1);
   v1::CheckResponse& ResponseOf(const Weighted& check) const {

@@ -62,6 +62,8 @@ class Piece {
     return false;
   }
 
+  size_t pairs() const { return pivots_.size(); }
+
   Duration Cost() const {
     Duration cost = CostOf(steps_, unpaired_);
     for (const Node* pivot : pivots_) {
@@ -217,7 +219,8 @@ class Piece {
 }  // namespace
 
 Task AddMerged(const Arithmetic& arithmetic, const GroupSteps& steps,
-               std::span<const Weighted> sums, core::Element& out) {
+               std::span<const Weighted> sums, core::Element& out,
+               size_t* pairs) {
   std::vector<core::Element> parts;
   for (Cursor rest = {sums}; !rest.sums.empty();) {
     if (arithmetic.flow().cancelled()) co_return;
@@ -225,6 +228,7 @@ Task AddMerged(const Arithmetic& arithmetic, const GroupSteps& steps,
     while (piece.Take(rest)) {
       if (!co_await arithmetic.Pause()) co_return;
     }
+    if (pairs != nullptr) *pairs += piece.pairs();
     co_await piece.Compute(arithmetic, parts.emplace_back());
   }
   co_await arithmetic.Add(steps, parts, out);

@@ -28,9 +28,11 @@ struct Weighted {
   const core::PublicScalar* weight = nullptr;
 };
 
-// `steps` is the group of the result.
+// `steps` is the group of the result. `pairs` grows by how many are left after
+// merging.
 Task AddMerged(const Arithmetic& arithmetic, const GroupSteps& steps,
-               std::span<const Weighted> sums, core::Element& out);
+               std::span<const Weighted> sums, core::Element& out,
+               size_t* pairs = nullptr);
 
 // About how long AddMerged takes in the target group, with full lanes.
 Duration MergedCost(const ServedSuite& suite, std::span<const Weighted> sums);
