@@ -193,7 +193,8 @@ step_clang_format() { on_files '*.cc' '*.h' -- "$bin/clang-format" --dry-run --W
 
 # It finds nothing in the code, and in tests/lint exactly the faults that comments announce.
 step_clang_tidy() {
-  bazel_build --config=tidy //... //tests/faults:emulated_cpu_test || return
+  bazel_build --config=tidy //... //tests/faults:emulated_cpu_test &&
+    "$(tools/toolchain.sh tidy)/bin/clang-tidy" --quiet tools/tidy_scope.cc -- -DNDEBUG || return
   diff <(awk '/\/\/ Next: / { print FILENAME ":" FNR + 1, $NF }' tests/lint/planted.* | sort) \
     <(bazel_build --config=tidy //tests/lint:planted 2>&1 |
       sed -nE 's|.*(tests/lint/[a-z.]+:[0-9]+):[0-9]+: error: .*\[([a-z-]+).*|\1 \2|p' | sort -u)

@@ -97,6 +97,7 @@ class Plugin : public clang::PluginASTAction {
   ActionType getActionType() override { return AddBeforeMainAction; }
 };
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): LLVM never throws.
 const clang::FrontendPluginRegistry::Add<Plugin> kPlugin(
     "scope", "Keeps checks out of the libraries");
 
