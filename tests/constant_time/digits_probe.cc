@@ -43,8 +43,12 @@ int main(int argc, char** argv) {
   ABSL_CHECK(test::CheckerIsRunning());
   const bool openssl = argv[argc - 1] == std::string_view("--openssl");
   for (const int bytes : {96, 97, 98}) {
-    (openssl ? test::ProbeOpenSsl
-             : test::ProbeDigits)(test::RandomSecret(bytes));
+    const std::string key = test::RandomSecret(bytes);
+    if (openssl) {
+      test::ProbeOpenSsl(key);
+    } else {
+      test::ProbeDigits(key);
+    }
   }
   return EXIT_SUCCESS;
 }

@@ -61,6 +61,10 @@ Task CheckSet::Verify() {
   searched_ = !sum.is_identity;
   if (searched_ && std::min(checks_.size(), pairs) >= kProbeFirst) {
     co_await Probe(checks_);
+    if (ManyAreFalse(checks_)) {
+      co_await OneByOne(checks_);
+      co_return;
+    }
   }
   co_await Search(checks_, sum, {});
 }
@@ -94,8 +98,7 @@ Task CheckSet::Search(Checks checks, const core::Element& sum, Depth depth) {
   }
   const ServedSuite& suite = together_.suite();
   const Checks left = checks.first(checks.size() / 2);
-  if (++depth.tests > suite.weights->max_tests() || ManyAreFalse(checks) ||
-      !CombiningPays(left)) {
+  if (++depth.tests > suite.weights->max_tests() || !CombiningPays(left)) {
     co_await OneByOne(checks);
     co_return;
   }
